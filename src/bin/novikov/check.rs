@@ -1,0 +1,42 @@
+//! `novikov check`
+
+use novikov::{Report, Verdict, render};
+use serde::Serialize;
+
+use crate::failure::Answer;
+use crate::folder;
+use crate::inputs::Inputs;
+use crate::output::Output;
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Check {
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+#[derive(Serialize)]
+struct Json<'r> {
+    #[serde(flatten)]
+    report: &'r Report,
+    reason: String,
+}
+
+impl Check {
+    pub fn run(self, session: &Session) -> Answer {
+        if self.inputs.level.path.is_dir() {
+            return folder::check(&self.inputs, session);
+        }
+        let (level, program) = self.inputs.load(session)?;
+        let report = novikov::check(&level, &program, &session.limits())?;
+        session.clear_progress();
+        let (mut out, reason) = (Output::new(), render::reason(&report));
+        if session.json() {
+            out.json(&Json { report: &report, reason })?;
+        } else {
+            out.line(format!("{}: {reason}", out.paint(report.verdict, report.verdict)))?;
+            out.map(&level, report.witness.as_ref())?;
+        }
+        Ok(report.verdict == Verdict::Win)
+    }
+}

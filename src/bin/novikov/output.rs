@@ -1,0 +1,104 @@
+//! Standard output, and files that are written whole or not at all.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::AnsiColor;
+use novikov::{Level, Timeline, Verdict, render};
+use serde::Serialize;
+
+use crate::failure::Failure;
+
+/// Standard output. Once its reader has gone, writing does nothing, so the exit code still gives the answer.
+pub struct Output {
+    stream: BufWriter<StdoutLock<'static>>,
+    coloured: bool,
+    closed: bool,
+}
+
+impl Output {
+    pub fn new() -> Output {
+        let coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        Output { stream: BufWriter::with_capacity(1 << 16, io::stdout().lock()), coloured, closed: false }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Result<(), Failure> {
+        match write(&mut self.stream).and_then(|()| self.stream.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.closed = true,
+            Err(error) => return Err(Failure::Usage(format!("can't write the output: {error}"))),
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+
+    pub fn text(&mut self, text: impl Display) -> Result<(), Failure> {
+        self.write(|stream| write!(stream, "{text}"))
+    }
+
+    pub fn line(&mut self, text: impl Display) -> Result<(), Failure> {
+        self.text(format_args!("{text}\n"))
+    }
+
+    /// Writes `value` as one line.
+    pub fn json(&mut self, value: &impl Serialize) -> Result<(), Failure> {
+        self.write(|stream| {
+            serde_json::to_writer(&mut *stream, value)?;
+            writeln!(stream)
+        })
+    }
+
+    pub fn map(&mut self, level: &Level, timeline: Option<&Timeline>) -> Result<(), Failure> {
+        let draw = if self.coloured { render::path_map_ansi } else { render::path_map };
+        self.text(format_args!("\n{}", draw(level, timeline)))
+    }
+
+    /// `word` in the colour of `verdict`.
+    pub fn paint(&self, word: impl Display, verdict: Verdict) -> String {
+        let colour = match verdict {
+            Verdict::Win => AnsiColor::Green,
+            Verdict::Lose => AnsiColor::Red,
+            Verdict::Paradox => AnsiColor::Magenta,
+        };
+        let style = colour.on_default().bold();
+        if self.coloured { format!("{style}{word}{style:#}") } else { word.to_string() }
+    }
+
+    /// A timeline for people: how it ends, its hidden bits and its map.
+    pub fn timeline(&mut self, heading: impl Display, timeline: &Timeline) -> Result<(), Failure> {
+        let result =
+            if timeline.is_won() { self.paint("won", Verdict::Win) } else { self.paint("lost", Verdict::Lose) };
+        self.line(format_args!("{heading}, {result}: {}", render::summary(timeline)))?;
+        let bits: Vec<_> = timeline.bits().map(|(bit, value)| format!("bit {bit} = {}", u8::from(value))).collect();
+        if !bits.is_empty() {
+            self.line(bits.join(", "))?;
+        }
+        self.map(timeline.level(), Some(timeline))
+    }
+}
+
+/// Replaces the file at `path` in one step, so that a failure leaves what was there.
+pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let write = || {
+        // Following a link first replaces its file and keeps the link.
+        let path = path.canonicalize().unwrap_or_else(|_| path.into());
+        let existing = path.metadata().ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return std::fs::write(&path, content);
+        }
+        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+        file.write_all(content.as_ref())?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        file.as_file().sync_all()?;
+        file.persist(&path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| Failure::Usage(format!("can't write {}: {error}", path.display())))
+}

@@ -1,0 +1,90 @@
+//! Places, directions and moments.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A moment of world time. Robots start at tick 0 and can travel to negative ticks.
+pub type Tick = i64;
+
+/// A place on the map, or outside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cell {
+    /// The column, from 0 at the left.
+    pub x: i32,
+    /// The row, from 0 at the top.
+    pub y: i32,
+}
+
+impl Cell {
+    /// The cell in column `x` and row `y`.
+    pub const fn new(x: i32, y: i32) -> Cell {
+        Cell { x, y }
+    }
+
+    pub(crate) fn ahead(self, heading: Heading) -> Cell {
+        let Cell { x, y } = self;
+        match heading {
+            Heading::Right => Cell::new(x + 1, y),
+            Heading::Up => Cell::new(x, y - 1),
+            Heading::Left => Cell::new(x - 1, y),
+            Heading::Down => Cell::new(x, y + 1),
+        }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.x, self.y)
+    }
+}
+
+/// The way a robot faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Heading {
+    /// Toward larger `x`.
+    Right,
+    /// Toward smaller `y`.
+    Up,
+    /// Toward smaller `x`.
+    Left,
+    /// Toward larger `y`.
+    Down,
+}
+
+impl Heading {
+    pub(crate) fn turned_left(self) -> Heading {
+        match self {
+            Heading::Right => Heading::Up,
+            Heading::Up => Heading::Left,
+            Heading::Left => Heading::Down,
+            Heading::Down => Heading::Right,
+        }
+    }
+
+    pub(crate) fn turned_right(self) -> Heading {
+        self.turned_left().turned_left().turned_left()
+    }
+}
+
+/// What `look` sees in the cell ahead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sight {
+    /// The way looks free.
+    #[default]
+    Open,
+    /// The way looks blocked.
+    Closed,
+}
+
+impl fmt::Display for Sight {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Sight::Open => "open",
+            Sight::Closed => "closed",
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! Flattens the syntax tree into instructions, and rejects programs that are certain to fault.
+
+use rustc_hash::FxHashMap;
+
+use super::syntax::{Action, Kind, Node, walk};
+use crate::diagnostic::{Diagnostic, Span, nearest, quoted};
+use crate::geometry::Sight;
+use crate::text::LineCounter;
+
+/// The index of an instruction.
+pub(crate) type Pc = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Op {
+    Act(Action),
+    If {
+        sight: Sight,
+        end: Pc,
+    },
+    /// Heads a loop, which runs `count` times or for ever. Its tail is the instruction before `end`.
+    Loop {
+        count: Option<u32>,
+        end: Pc,
+    },
+    RepeatTail {
+        body: Pc,
+    },
+    ForeverTail {
+        body: Pc,
+    },
+    Break,
+    Continue,
+    Stop,
+    Define {
+        name: u32,
+        end: Pc,
+    },
+    Call {
+        name: u32,
+    },
+    Return,
+    Nothing,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Instruction {
+    pub op: Op,
+    /// The head of the statement that it comes from.
+    pub span: Span,
+    /// The head of the innermost loop round it in the same function body.
+    pub enclosing_loop: Option<Pc>,
+    /// Whether a conditional may test the latest look, from here on, before another replaces it.
+    pub needs_sight: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Code {
+    /// Ends with [`Op::End`].
+    pub instructions: Vec<Instruction>,
+    pub name_count: u32,
+}
+
+impl Code {
+    pub fn compile(nodes: &[Node], text: &str) -> Result<Code, Diagnostic> {
+        let mut names = FxHashMap::default();
+        walk(nodes, &mut |node| {
+            if let Kind::Define(name) = &node.kind {
+                let next = names.len() as u32;
+                names.entry(&**name).or_insert(next);
+            }
+        });
+        let mut compiler = Compiler { text, lines: LineCounter::new(text), names, instructions: Vec::new() };
+        compiler.block(nodes, None, false)?;
+        compiler.push(Op::End, Span::default(), None);
+        let mut code = Code { instructions: compiler.instructions, name_count: compiler.names.len() as u32 };
+        code.find_where_sight_is_needed();
+        Ok(code)
+    }
+
+    pub fn at(&self, pc: Pc) -> &Instruction {
+        &self.instructions[pc as usize]
+    }
+
+    pub fn uses(&self, action: Action) -> bool {
+        self.instructions.iter().any(|instruction| instruction.op == Op::Act(action))
+    }
+
+    /// Backward liveness, so that robots that differ only in a look that no longer matters can merge.
+    /// Each pass carries the need round one more level of loops.
+    fn find_where_sight_is_needed(&mut self) {
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for pc in (0..self.instructions.len() as Pc).rev() {
+                let needed = |pc| self.at(pc).needs_sight;
+                let Instruction { op, enclosing_loop, needs_sight: before, .. } = *self.at(pc);
+                let now = match (op, enclosing_loop.map(|head| self.at(head).op)) {
+                    (Op::Act(Action::Look) | Op::Stop | Op::End, _) => false,
+                    (Op::Loop { count: Some(0), end } | Op::Define { end, .. }, _) => needed(end),
+                    (Op::Act(_) | Op::Nothing | Op::Loop { .. }, _) => needed(pc + 1),
+                    (Op::RepeatTail { body }, _) => needed(pc + 1) || needed(body),
+                    (Op::ForeverTail { body }, _) => needed(body),
+                    (Op::Break, Some(Op::Loop { end, .. })) => needed(end),
+                    (Op::Continue, Some(Op::Loop { end, .. })) => needed(end - 1),
+                    (Op::If { .. } | Op::Call { .. } | Op::Return | Op::Break | Op::Continue, _) => true,
+                };
+                self.instructions[pc as usize].needs_sight = now;
+                changed |= now != before;
+            }
+        }
+    }
+}
+
+struct Compiler<'t> {
+    text: &'t str,
+    lines: LineCounter<'t>,
+    names: FxHashMap<&'t str, u32>,
+    instructions: Vec<Instruction>,
+}
+
+impl Compiler<'_> {
+    fn push(&mut self, op: Op, span: Span, enclosing_loop: Option<Pc>) {
+        self.instructions.push(Instruction { op, span, enclosing_loop, needs_sight: false });
+    }
+
+    fn next_pc(&self) -> Pc {
+        self.instructions.len() as Pc
+    }
+
+    fn block(&mut self, nodes: &[Node], enclosing_loop: Option<Pc>, in_function: bool) -> Result<(), Diagnostic> {
+        for node in nodes {
+            let span =
+                Span { start: node.head.start, end: node.head.end, line: self.lines.line_at(node.range().start) };
+            let head = self.next_pc();
+            self.push(Op::Nothing, span, enclosing_loop);
+            self.instructions[head as usize].op = match &node.kind {
+                Kind::Act(action) => Op::Act(*action),
+                Kind::Debug(_) => Op::Nothing,
+                Kind::Stop => Op::Stop,
+                Kind::Break | Kind::Continue if enclosing_loop.is_none() && !in_function => {
+                    let message = format!("{} is outside every loop", quoted(&self.text[node.range()]));
+                    let error = Diagnostic::error(message).with_help("to end the program, use `stop`");
+                    return Err(error.at(self.text, node.range()));
+                }
+                Kind::Break => Op::Break,
+                Kind::Continue => Op::Continue,
+                Kind::Call(name) => Op::Call { name: self.defined(name, node)? },
+                Kind::If(sight) => {
+                    self.block(&node.body, enclosing_loop, in_function)?;
+                    Op::If { sight: *sight, end: self.next_pc() }
+                }
+                Kind::Repeat(count) => {
+                    self.block(&node.body, Some(head), in_function)?;
+                    self.push(Op::RepeatTail { body: head + 1 }, span, Some(head));
+                    Op::Loop { count: Some(*count), end: self.next_pc() }
+                }
+                Kind::Forever => {
+                    self.block(&node.body, Some(head), in_function)?;
+                    self.push(Op::ForeverTail { body: head + 1 }, span, Some(head));
+                    Op::Loop { count: None, end: self.next_pc() }
+                }
+                Kind::Define(name) => {
+                    self.block(&node.body, None, true)?;
+                    self.push(Op::Return, span, None);
+                    Op::Define { name: self.defined(name, node)?, end: self.next_pc() }
+                }
+            };
+        }
+        Ok(())
+    }
+
+    fn defined(&self, name: &str, node: &Node) -> Result<u32, Diagnostic> {
+        self.names.get(name).copied().ok_or_else(|| {
+            let help = match nearest(name, self.names.keys().copied()) {
+                Some(other) => format!("did you mean {}?", quoted(other)),
+                None => "define it first, with `def(name) { ... }`".into(),
+            };
+            let error = Diagnostic::error(format!("no function is named {}", quoted(name)));
+            error.with_help(help).at(self.text, node.range())
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! Warnings: conditionals that can run before any `look`, and loops that can spin without acting.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::syntax::{Action, Kind, Node, walk};
+use crate::diagnostic::Diagnostic;
+use crate::geometry::Sight;
+
+const MOST_WARNINGS: usize = 20;
+/// Calls are followed this deep. Beyond it a warning may be missed, but none is made up.
+const CALL_DEPTH: usize = 16;
+
+pub(crate) fn warnings(nodes: &[Node], text: &Arc<str>) -> Vec<Diagnostic> {
+    let (mut functions, mut loops) = (Functions::default(), Vec::new());
+    walk(nodes, &mut |node| match &node.kind {
+        Kind::Define(name) => functions.entry(name).or_default().push(&node.body),
+        Kind::Forever => loops.push(node),
+        _ => {}
+    });
+    let silent = [Sight::Open, Sight::Closed].map(|sight| Flow::new(&functions, Barrier::AnyAction(sight)));
+    loops.retain(|node| silent.iter().any(|flow| flow.block(&node.body, &mut |_| {}).comes_round()));
+
+    let mut doubtful = blind_conditionals(nodes, &functions);
+    doubtful.extend(loops);
+    doubtful.sort_by_key(|node| node.head.start);
+    doubtful.dedup_by_key(|node| node.head.start);
+    let warning = |node: &Node| match node.kind {
+        Kind::Forever => Diagnostic::warning("this loop can spin without acting")
+            .with_help("a robot that does so stalls for good; put an action, such as `look`, on every way through it"),
+        _ => Diagnostic::warning("this conditional can run before any `look`")
+            .with_help("it then tests the level's initial look, which is open by default; put `look;` before it"),
+    };
+    doubtful.iter().take(MOST_WARNINGS).map(|node| warning(node).at(text.clone(), node.range())).collect()
+}
+
+/// Every body that each name is given.
+type Functions<'n> = FxHashMap<&'n str, Vec<&'n [Node]>>;
+
+fn blind_conditionals<'n>(nodes: &'n [Node], functions: &Functions<'n>) -> Vec<&'n Node> {
+    let flow = Flow::new(functions, Barrier::Look);
+    let (mut found, mut called, mut blocks) = (Vec::new(), FxHashSet::default(), vec![nodes]);
+    while let Some(block) = blocks.pop() {
+        flow.block(block, &mut |node| match &node.kind {
+            Kind::If(_) => found.push(node),
+            Kind::Call(name) if called.insert(name) => blocks.extend(functions.get(&**name).into_iter().flatten()),
+            _ => {}
+        });
+    }
+    found
+}
+
+/// What ends a path.
+#[derive(Clone, Copy)]
+enum Barrier {
+    Look,
+    /// Any action, while the latest look is this.
+    AnyAction(Sight),
+}
+
+/// The ways out of a block that some path takes without meeting the barrier.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Exits {
+    ends: bool,
+    breaks: bool,
+    continues: bool,
+}
+
+impl Exits {
+    const ENDS: Exits = Exits { ends: true, breaks: false, continues: false };
+
+    fn or(self, other: Exits) -> Exits {
+        Exits {
+            ends: self.ends | other.ends,
+            breaks: self.breaks | other.breaks,
+            continues: self.continues | other.continues,
+        }
+    }
+
+    fn comes_round(self) -> bool {
+        self.ends || self.continues
+    }
+}
+
+struct Flow<'n> {
+    barrier: Barrier,
+    calls: FxHashMap<&'n str, Exits>,
+}
+
+impl<'n> Flow<'n> {
+    fn new(functions: &Functions<'n>, barrier: Barrier) -> Flow<'n> {
+        let mut flow = Flow { barrier, calls: FxHashMap::default() };
+        for _ in 0..CALL_DEPTH {
+            let of_any = |bodies: &[&'n [Node]]| {
+                bodies.iter().map(|body| flow.block(body, &mut |_| {})).fold(Exits::default(), Exits::or)
+            };
+            let calls: FxHashMap<_, _> = functions.iter().map(|(&name, bodies)| (name, of_any(bodies))).collect();
+            if calls == flow.calls {
+                break;
+            }
+            flow.calls = calls;
+        }
+        flow
+    }
+
+    /// Calls `reached` with each statement that a path can come to.
+    fn block(&self, nodes: &'n [Node], reached: &mut impl FnMut(&'n Node)) -> Exits {
+        let mut exits = Exits::ENDS;
+        for node in nodes {
+            reached(node);
+            exits = Exits { ends: false, ..exits }.or(self.statement(node, reached));
+            if !exits.ends {
+                break;
+            }
+        }
+        exits
+    }
+
+    fn statement(&self, node: &'n Node, reached: &mut impl FnMut(&'n Node)) -> Exits {
+        let none = Exits::default();
+        match (&node.kind, self.barrier) {
+            (Kind::Stop | Kind::Act(Action::Look), _) | (Kind::Act(_), Barrier::AnyAction(_)) => none,
+            (Kind::Act(_) | Kind::Define(_) | Kind::Debug(_) | Kind::Repeat(0), _) => Exits::ENDS,
+            (Kind::Break, _) => Exits { breaks: true, ..none },
+            (Kind::Continue, _) => Exits { continues: true, ..none },
+            (Kind::Call(name), _) => self.calls.get(&**name).copied().unwrap_or_default(),
+            (Kind::If(wanted), Barrier::AnyAction(sight)) if *wanted == sight => self.block(&node.body, reached),
+            (Kind::If(_), Barrier::AnyAction(_)) => Exits::ENDS,
+            (Kind::If(_), Barrier::Look) => self.block(&node.body, reached).or(Exits::ENDS),
+            (Kind::Repeat(_), _) => Exits { ends: self.block(&node.body, reached) != none, ..none },
+            (Kind::Forever, _) => Exits { ends: self.block(&node.body, reached).breaks, ..none },
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The robot language: from text, statements or a recording to control flow that yields actions.
+
+pub(crate) mod code;
+mod interner;
+pub(crate) mod lexer;
+mod lint;
+pub(crate) mod machine;
+mod parse;
+mod print;
+mod program;
+mod recording;
+mod silence;
+pub(crate) mod syntax;
+
+pub use machine::{Fault, Idle};
+pub use program::Program;
+pub use recording::{Logged, Outcome, Recording};
+pub use syntax::{Action, Statement};

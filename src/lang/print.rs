@@ -1,0 +1,109 @@
+//! Lays a program out: one statement a line, indented, with its comments and paragraphs kept.
+
+use std::ops::Range;
+
+use super::syntax::{Kind, Node};
+use crate::geometry::Sight;
+use crate::text;
+
+const INDENT: &str = "    ";
+
+/// `source` is the text that `nodes` and `comments` point into; it is empty for a tree built in code.
+pub(crate) fn print(nodes: &[Node], source: &str, comments: &[Range<usize>]) -> String {
+    let mut printer = Printer { out: String::new(), source, comments, printed_to: 0 };
+    printer.block(nodes, 0);
+    printer.comments_before(usize::MAX, 0);
+    if !printer.out.is_empty() {
+        printer.out.push('\n');
+    }
+    printer.out
+}
+
+struct Printer<'t> {
+    out: String,
+    source: &'t str,
+    /// The comments that are not printed yet.
+    comments: &'t [Range<usize>],
+    /// The offset in `source` just past what was printed last.
+    printed_to: usize,
+}
+
+impl Printer<'_> {
+    fn block(&mut self, nodes: &[Node], depth: usize) {
+        for node in nodes {
+            self.comments_before(node.range().start, depth);
+            self.start_line(node.range().start, depth);
+            self.head(node);
+            let Some(close) = node.close.map(|close| close as usize) else { continue };
+            let has_comment = self.comments.first().is_some_and(|comment| comment.start < close);
+            match &node.body[..] {
+                [] if !has_comment => self.out.push_str(" {}"),
+                [only] if !has_comment && only.close.is_none() && !matches!(only.kind, Kind::Debug(_)) => {
+                    self.out.push_str(" { ");
+                    self.head(only);
+                    self.out.push_str(" }");
+                }
+                body => {
+                    self.out.push_str(" {");
+                    self.block(body, depth + 1);
+                    self.comments_before(close, depth + 1);
+                    self.out.push('\n');
+                    self.out.push_str(&INDENT.repeat(depth));
+                    self.out.push('}');
+                }
+            }
+            self.printed_to = close + 1;
+        }
+    }
+
+    fn head(&mut self, node: &Node) {
+        if node.marked {
+            self.out.push('@');
+        }
+        match &node.kind {
+            Kind::Act(action) => self.out.push_str(action.keyword()),
+            Kind::Repeat(count) => self.out.push_str(&format!("repeat({count})")),
+            Kind::Forever => self.out.push_str("forever"),
+            Kind::If(Sight::Open) => self.out.push_str("ifOpen"),
+            Kind::If(Sight::Closed) => self.out.push_str("ifClosed"),
+            Kind::Break => self.out.push_str("break"),
+            Kind::Continue => self.out.push_str("continue"),
+            Kind::Stop => self.out.push_str("stop"),
+            Kind::Define(name) => self.out.push_str(&format!("def({name})")),
+            Kind::Call(name) => self.out.push_str(&format!("fun({name})")),
+            Kind::Debug(written) => self.out.push_str(written),
+        }
+        if node.close.is_none() {
+            self.out.push(';');
+        }
+        self.printed_to = node.range().end;
+    }
+
+    /// The source between what was printed last and `offset`.
+    fn gap(&self, offset: usize) -> &str {
+        self.source.get(self.printed_to..offset).unwrap_or("")
+    }
+
+    fn start_line(&mut self, offset: usize, depth: usize) {
+        if !self.out.is_empty() {
+            let gap = self.gap(offset);
+            let blank =
+                |(start, line): (usize, &str)| start > 0 && start + line.len() < gap.len() && line.trim().is_empty();
+            let new_paragraph = !self.out.ends_with('{') && text::lines(gap).any(blank);
+            self.out.push_str(if new_paragraph { "\n\n" } else { "\n" });
+        }
+        self.out.push_str(&INDENT.repeat(depth));
+    }
+
+    fn comments_before(&mut self, offset: usize, depth: usize) {
+        while let Some((comment, rest)) = self.comments.split_first().filter(|(comment, _)| comment.start < offset) {
+            if self.out.is_empty() || self.gap(comment.start).contains(['\n', '\r']) {
+                self.start_line(comment.start, depth);
+            } else {
+                self.out.push(' ');
+            }
+            self.out.push_str(self.source[comment.clone()].trim_end());
+            (self.comments, self.printed_to) = (rest, comment.end);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The public face of the language.
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::code::{Code, Pc};
+use super::lexer::is_name_char;
+use super::parse::{self, Tree};
+use super::recording::{Logged, Recording};
+use super::syntax::{self, Kind, Statement};
+use super::{lint, print};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::{bounds, input};
+
+/// What every robot of a level runs: a checked program, or a [`Recording`]. Clones are cheap.
+///
+/// It serializes as its text, or as its recording. Two programs are equal when those are.
+///
+/// ```
+/// use novikov::{Action, Program, Statement};
+///
+/// let parsed = Program::parse("repeat(3){fd}")?;
+/// let built = Program::from_statements(&[Statement::Repeat(3, vec![Action::Forward.into()])])?;
+/// assert_eq!(parsed.statements(), built.statements());
+/// assert_eq!(built.source(), "repeat(3) { fd; }\n");
+/// # Ok::<(), novikov::Diagnostic>(())
+/// ```
+#[derive(Clone)]
+pub struct Program(Arc<Parts>);
+
+struct Parts {
+    source: Arc<str>,
+    tree: Tree,
+    code: Code,
+    recording: Option<Recording>,
+    /// For each line of a recording's text, the index of the logged action that it stands for.
+    logged_lines: Vec<Option<usize>>,
+}
+
+impl Parts {
+    fn parse(text: &str) -> Result<Parts, Diagnostic> {
+        input::check_size(text.len())?;
+        let tree = parse::parse(text)?;
+        let code = Code::compile(&tree.nodes, text)?;
+        Ok(Parts { source: text.into(), tree, code, recording: None, logged_lines: Vec::new() })
+    }
+
+    fn build(statements: &[Statement]) -> Result<Parts, Diagnostic> {
+        let nodes = syntax::from_statements(statements, bounds::NESTING).ok_or_else(parse::too_deep)?;
+        let mut bad_name = None;
+        syntax::walk(&nodes, &mut |node| match &node.kind {
+            Kind::Define(name) | Kind::Call(name) if name.is_empty() || !name.chars().all(is_name_char) => {
+                bad_name.get_or_insert(name);
+            }
+            _ => {}
+        });
+        if let Some(name) = bad_name {
+            let error = Diagnostic::error(format!("{} can't name a function", quoted(name)));
+            return Err(error.with_help("a name is made of letters, digits, `_` and `-`"));
+        }
+        Parts::parse(&print::print(&nodes, "", &[]))
+    }
+}
+
+impl Program {
+    /// Reads a program's text, or a recording's JSON, which is told by its opening `{"`.
+    pub fn parse(text: &str) -> Result<Program, Diagnostic> {
+        let opening = text.trim_start_matches('\u{feff}');
+        if opening.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+            input::check_size(text.len())?;
+            return Program::from_recording(Recording::from_json(opening)?);
+        }
+        Ok(Program(Arc::new(Parts::parse(text)?)))
+    }
+
+    /// Reads a program or a recording from a file, in UTF-8 or UTF-16.
+    pub fn load(path: impl AsRef<Path>) -> Result<Program, Diagnostic> {
+        input::load(path.as_ref(), Program::parse)
+    }
+
+    /// Reads a program or a recording from a stream of bytes, as [`load`](Program::load) does from a file.
+    pub fn read(bytes: impl Read) -> Result<Program, Diagnostic> {
+        Program::parse(&input::read(bytes)?)
+    }
+
+    /// Builds a program in code. Its [`source`](Program::source) is the printed statements.
+    pub fn from_statements(statements: &[Statement]) -> Result<Program, Diagnostic> {
+        Ok(Program(Arc::new(Parts::build(statements)?)))
+    }
+
+    /// The program that takes the logged actions and sleeps in the gaps.
+    ///
+    /// Only runs that bear out every logged outcome count as its timelines.
+    pub fn from_recording(recording: Recording) -> Result<Program, Diagnostic> {
+        let (statements, logged_lines): (Vec<_>, Vec<_>) = recording.script()?.into_iter().unzip();
+        Ok(Program(Arc::new(Parts { recording: Some(recording), logged_lines, ..Parts::build(&statements)? })))
+    }
+
+    /// The text that every [`Span`](crate::Span) of this program points into.
+    pub fn source(&self) -> &str {
+        &self.0.source
+    }
+
+    /// The statements, without comments, `debug` and `@`.
+    pub fn statements(&self) -> Vec<Statement> {
+        syntax::to_statements(&self.0.tree.nodes)
+    }
+
+    /// The recording that this program was made from, if it was.
+    pub fn recording(&self) -> Option<&Recording> {
+        self.0.recording.as_ref()
+    }
+
+    /// The text laid out with one statement a line, with its comments kept.
+    pub fn formatted(&self) -> String {
+        print::print(&self.0.tree.nodes, &self.0.source, &self.0.tree.comments)
+    }
+
+    /// The first 20 places that are legal but doubtful, in the order of the text.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        lint::warnings(&self.0.tree.nodes, &self.0.source)
+    }
+
+    pub(crate) fn code(&self) -> &Code {
+        &self.0.code
+    }
+
+    /// The logged action, with its index, whose outcome the instruction at `pc` must bear out.
+    #[inline]
+    pub(crate) fn expectation(&self, pc: Pc) -> Option<(usize, &Logged)> {
+        self.0.recording.as_ref()?;
+        self.logged_on_line(self.0.code.at(pc).span.line).filter(|(_, logged)| logged.has_outcome())
+    }
+
+    /// The logged action, with its index, that a line of a recording's text stands for.
+    pub(crate) fn logged_on_line(&self, line: u32) -> Option<(usize, &Logged)> {
+        let index = (*self.0.logged_lines.get(line as usize - 1)?)?;
+        Some((index, &self.0.recording.as_ref()?.actions[index]))
+    }
+
+    /// The indices of the logged actions that have an outcome, in the order in which they were taken.
+    pub(crate) fn expectations(&self) -> impl Iterator<Item = usize> {
+        let logged = (1..=self.0.logged_lines.len() as u32).filter_map(|line| self.logged_on_line(line));
+        logged.filter(|(_, logged)| logged.has_outcome()).map(|(index, _)| index)
+    }
+}
+
+impl FromStr for Program {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Program, Diagnostic> {
+        Program::parse(text)
+    }
+}
+
+impl PartialEq for Program {
+    fn eq(&self, other: &Program) -> bool {
+        self.0.source == other.0.source && self.0.recording == other.0.recording
+    }
+}
+
+/// A checked recording holds no NaN.
+impl Eq for Program {}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.source())
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Program").field(&self.source()).finish()
+    }
+}
+
+impl Serialize for Program {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.recording() {
+            Some(recording) => recording.serialize(serializer),
+            None => self.source().serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Program {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Program, D::Error> {
+        deserializer.deserialize_any(TextOrRecording)
+    }
+}
+
+struct TextOrRecording;
+
+impl<'de> de::Visitor<'de> for TextOrRecording {
+    type Value = Program;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a program's text or a recording")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Program, E> {
+        Program::parse(text).map_err(E::custom)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Program, A::Error> {
+        let recording = Recording::deserialize(de::value::MapAccessDeserializer::new(map))?;
+        Program::from_recording(recording).map_err(de::Error::custom)
+    }
+}

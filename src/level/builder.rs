@@ -1,0 +1,175 @@
+//! Checks a level. Every way of making one ends here, so all get the same checks.
+
+use std::sync::Arc;
+
+use super::gate::{Gate, rank_signals};
+use super::index::Index;
+use super::tile::Tile;
+use super::{Level, Parts};
+use crate::bounds;
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::geometry::{Cell, Sight, Tick};
+
+/// Everything about a level but its map.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Settings {
+    pub title: Option<String>,
+    pub rewinds: u32,
+    pub deadline: Option<Tick>,
+    pub initial_look: Sight,
+    pub solution: Option<String>,
+    pub gates: Vec<Gate>,
+}
+
+/// A level in the making. See [`Level::builder`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct LevelBuilder {
+    pub(super) rows: Vec<Vec<Tile>>,
+    pub(super) settings: Settings,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+/// The part of a level that an error is about, so that a reader can point into its file.
+#[derive(Clone, Copy)]
+pub(super) enum Site {
+    Map,
+    Cell(Cell),
+    Gate(usize),
+    Deadline,
+}
+
+/// Names a cell as a spreadsheet's user counts, from 1.
+pub(super) fn row_and_column(cell: Cell) -> String {
+    format!(" in row {}, column {}", cell.y + 1, cell.x + 1)
+}
+
+pub(super) fn check_area(width: usize, height: usize) -> Result<(), Diagnostic> {
+    if width.max(1).saturating_mul(height) > bounds::CELLS {
+        return Err(Diagnostic::error(format!("the map is over the limit of {} cells", bounds::CELLS)));
+    }
+    Ok(())
+}
+
+impl LevelBuilder {
+    /// Names the level.
+    pub fn title(mut self, title: impl Into<String>) -> LevelBuilder {
+        self.settings.title = Some(title.into());
+        self
+    }
+
+    /// Lets each robot rewind this many times. The default is 0.
+    pub fn rewinds(mut self, rewinds: u32) -> LevelBuilder {
+        self.settings.rewinds = rewinds;
+        self
+    }
+
+    /// Makes robots leave the world at `tick`. The default is no deadline.
+    pub fn deadline(mut self, tick: Tick) -> LevelBuilder {
+        self.settings.deadline = Some(tick);
+        self
+    }
+
+    /// Sets what conditionals test before the first `look`. The default is open.
+    pub fn initial_look(mut self, sight: Sight) -> LevelBuilder {
+        self.settings.initial_look = sight;
+        self
+    }
+
+    /// Stores the text of the program to use when none is given.
+    pub fn solution(mut self, text: impl Into<String>) -> LevelBuilder {
+        self.settings.solution = Some(text.into());
+        self
+    }
+
+    /// Adds a gate.
+    pub fn gate(mut self, gate: Gate) -> LevelBuilder {
+        self.settings.gates.push(gate);
+        self
+    }
+
+    /// Checks the level as a file would be checked.
+    pub fn build(self) -> Result<Level, Diagnostic> {
+        self.finish().map_err(|(error, _)| error)
+    }
+
+    pub(super) fn finish(self) -> Result<Level, (Diagnostic, Site)> {
+        let LevelBuilder { rows, settings, warnings } = self;
+        let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
+        check_area(width, height).map_err(|error| (error, Site::Map))?;
+        if let Some((y, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != width) {
+            let error = Diagnostic::error(format!("row {} has {} cells, but row 1 has {width}", y + 1, row.len()));
+            let last = Cell::new(row.len().min(width + 1).saturating_sub(1) as i32, y as i32);
+            return Err((
+                error.with_help("every row needs the same number of cells; write floor as `.`"),
+                Site::Cell(last),
+            ));
+        }
+        if settings.deadline.is_some_and(|tick| !(0..=bounds::TICK).contains(&tick)) {
+            let message = format!("the deadline must be from 0 to the limit of {}", bounds::TICK);
+            return Err((Diagnostic::error(message), Site::Deadline));
+        }
+        let mut index = Index::wire(&settings.gates, check_gates(&settings.gates)?);
+        for (y, row) in rows.iter().enumerate() {
+            for (x, &tile) in row.iter().enumerate().filter(|(_, tile)| !matches!(tile, Tile::Floor | Tile::Wall)) {
+                let cell = Cell::new(x as i32, y as i32);
+                if let Some(flaw) = flaw_in(tile) {
+                    let message = format!("{}{}: {flaw}", quoted(&tile.to_string()), row_and_column(cell));
+                    return Err((Diagnostic::error(message), Site::Cell(cell)));
+                }
+                index.add(cell, tile);
+            }
+        }
+        check_cast(&index)?;
+        Ok(Level(Arc::new(Parts { width, height, tiles: rows.concat(), settings, index, warnings })))
+    }
+}
+
+fn flaw_in(tile: Tile) -> Option<String> {
+    match tile {
+        Tile::Start { energy, .. } if energy > bounds::ENERGY => {
+            Some(format!("the energy is over the limit of {}", bounds::ENERGY))
+        }
+        Tile::Portal { letter } | Tile::Destination { letter } if !letter.is_ascii_uppercase() => {
+            Some("the letter must be from `A` to `Z`".into())
+        }
+        Tile::OpeningTimedDoor { tick }
+        | Tile::ClosingTimedDoor { tick }
+        | Tile::TimeGate { tick }
+        | Tile::TimePortal { shift: tick }
+            if !(-bounds::TICK..=bounds::TICK).contains(&tick) =>
+        {
+            Some(format!("the number is past the limit of plus or minus {} ticks", bounds::TICK))
+        }
+        Tile::TimedButton { ticks, .. } if !(1..=bounds::TICK).contains(&ticks.into()) => {
+            Some(format!("the length must be from 1 to the limit of {} ticks", bounds::TICK))
+        }
+        _ => None,
+    }
+}
+
+fn check_gates(gates: &[Gate]) -> Result<rustc_hash::FxHashMap<u32, u32>, (Diagnostic, Site)> {
+    if let Some(empty) = gates.iter().position(|gate| gate.all.is_empty()) {
+        let error = Diagnostic::error(format!("the gate for signal {} has no inputs", gates[empty].signal));
+        return Err((error.with_help("list at least one signal in `all`"), Site::Gate(empty)));
+    }
+    rank_signals(gates).map_err(|looped| {
+        let error = Diagnostic::error(format!("the gate for signal {} is on a cycle of gates", gates[looped].signal));
+        (error.with_help("a gate may feed other gates, but never itself"), Site::Gate(looped))
+    })
+}
+
+/// Checks the robots and boxes.
+fn check_cast(index: &Index) -> Result<(), (Diagnostic, Site)> {
+    if index.starts.is_empty() {
+        let error = Diagnostic::error("the level has no robot");
+        return Err((error.with_help("add a start cell, such as `$R:50`: facing right, with 50 energy"), Site::Map));
+    }
+    match index.copying_portal() {
+        Some(portal) if !index.boxes.is_empty() => {
+            let error = Diagnostic::error(format!("the portal{} has several destinations", row_and_column(portal)));
+            Err((error.with_help("in a level with boxes, a portal may have only one"), Site::Cell(portal)))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,225 @@
+//! Levels: their cells, their settings and their two file formats.
+
+mod builder;
+mod csv;
+mod document;
+mod gate;
+pub(crate) mod index;
+mod notation;
+mod tile;
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+pub use builder::LevelBuilder;
+pub use gate::Gate;
+pub use tile::{Face, Tile};
+
+use crate::diagnostic::Diagnostic;
+use crate::geometry::{Cell, Sight, Tick};
+use crate::{input, text};
+use builder::Settings;
+use index::Index;
+
+/// A checked maze, with its robots and settings. Clones are cheap.
+///
+/// ```
+/// use novikov::{Heading, Level, Tile};
+///
+/// let read = Level::from_csv("$R:5,,@")?;
+/// let start = Tile::Start { heading: Heading::Right, energy: 5 };
+/// let built = Level::builder([[start, Tile::Floor, Tile::Target]]).build()?;
+/// assert_eq!(read, built);
+/// # Ok::<(), novikov::Diagnostic>(())
+/// ```
+#[derive(Clone)]
+pub struct Level(Arc<Parts>);
+
+#[derive(Clone)]
+struct Parts {
+    width: usize,
+    height: usize,
+    tiles: Vec<Tile>,
+    settings: Settings,
+    index: Index,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Level {
+    /// Starts a level from its rows, top first. They must be equally long.
+    pub fn builder<R: IntoIterator<Item = Tile>>(rows: impl IntoIterator<Item = R>) -> LevelBuilder {
+        let rows = rows.into_iter().map(|row| row.into_iter().collect()).collect();
+        LevelBuilder { rows, settings: Settings::default(), warnings: Vec::new() }
+    }
+
+    /// A builder that holds this level, for making a variant of it.
+    pub fn to_builder(&self) -> LevelBuilder {
+        LevelBuilder { settings: self.0.settings.clone(), ..Level::builder(self.rows().map(<[Tile]>::to_vec)) }
+    }
+
+    /// Reads Paradox Maze's CSV format.
+    pub fn from_csv(text: &str) -> Result<Level, Diagnostic> {
+        Level::read_with(csv::read, text)
+    }
+
+    /// Reads the TOML format.
+    pub fn from_toml(text: &str) -> Result<Level, Diagnostic> {
+        Level::read_with(document::read, text)
+    }
+
+    /// Reads either format. The text is TOML if a line starts with a key and `=`, apart from a CSV's title.
+    pub fn parse(text: &str) -> Result<Level, Diagnostic> {
+        let is_toml = text::lines(text.trim_start_matches('\u{feff}').trim_start()).any(|(offset, line)| {
+            let key = line.split_once('=').map(|(key, _)| key.trim().trim_matches(['"', '\'']));
+            key.is_some_and(|key| {
+                key == "map" || (offset > 0 && key.len() > 1 && key.chars().all(|c| c.is_ascii_lowercase()))
+            })
+        });
+        if is_toml { Level::from_toml(text) } else { Level::from_csv(text) }
+    }
+
+    /// Reads a file in UTF-8 or UTF-16. A name that ends in `.toml` is TOML; otherwise the text decides.
+    pub fn load(path: impl AsRef<Path>) -> Result<Level, Diagnostic> {
+        let path = path.as_ref();
+        let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let mut level = input::load(path, if is_toml { Level::from_toml } else { Level::parse })?;
+        for warning in &mut Arc::make_mut(&mut level.0).warnings {
+            *warning = warning.clone().in_file(path.display().to_string());
+        }
+        Ok(level)
+    }
+
+    fn read_with(read: fn(&str) -> Result<Level, Diagnostic>, text: &str) -> Result<Level, Diagnostic> {
+        input::check_size(text.len())?;
+        let text = text.trim_start_matches('\u{feff}');
+        read(text).map_err(|error| {
+            let has_code = ["fd;", "fd ;", "lt;", "rt;", "look;", "repeat(", "forever", "\"tick_length\""]
+                .iter()
+                .any(|code| text.contains(code));
+            if has_code && !text.contains('$') && !text.contains("map") {
+                return Diagnostic::error("this looks like a program, not a level")
+                    .with_help("give the level first and the program second");
+            }
+            error
+        })
+    }
+
+    /// The level as TOML, which holds all of it.
+    pub fn to_toml(&self) -> String {
+        document::write(self)
+    }
+
+    /// The level as CSV, or an error that lists what CSV can't hold. It holds the map and a title.
+    pub fn to_csv(&self) -> Result<String, Diagnostic> {
+        csv::write(self)
+    }
+
+    /// The same level with no stored solution.
+    #[must_use]
+    pub fn without_solution(mut self) -> Level {
+        Arc::make_mut(&mut self.0).settings.solution = None;
+        self
+    }
+
+    /// The same level with another initial look.
+    #[must_use]
+    pub fn with_initial_look(mut self, sight: Sight) -> Level {
+        Arc::make_mut(&mut self.0).settings.initial_look = sight;
+        self
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.0.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.0.height
+    }
+
+    /// What is in `cell`. Everything outside the map is wall.
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> Tile {
+        let Parts { width, height, tiles, .. } = &*self.0;
+        match (usize::try_from(cell.x), usize::try_from(cell.y)) {
+            (Ok(x), Ok(y)) if x < *width && y < *height => tiles[y * width + x],
+            _ => Tile::Wall,
+        }
+    }
+
+    /// The rows, top first.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Tile]> {
+        self.0.tiles.chunks(self.0.width)
+    }
+
+    /// The level's name.
+    pub fn title(&self) -> Option<&str> {
+        self.0.settings.title.as_deref()
+    }
+
+    /// How many times each robot may rewind.
+    pub fn rewinds(&self) -> u32 {
+        self.0.settings.rewinds
+    }
+
+    /// The tick at which robots leave the world.
+    #[inline]
+    pub fn deadline(&self) -> Option<Tick> {
+        self.0.settings.deadline
+    }
+
+    /// What conditionals test before the first `look`.
+    pub fn initial_look(&self) -> Sight {
+        self.0.settings.initial_look
+    }
+
+    /// The text of the program to use when none is given.
+    pub fn solution(&self) -> Option<&str> {
+        self.0.settings.solution.as_deref()
+    }
+
+    /// The gates between signals.
+    pub fn gates(&self) -> &[Gate] {
+        &self.0.settings.gates
+    }
+
+    /// What the reader skipped or doubted in the file.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.0.warnings.clone()
+    }
+
+    #[inline]
+    pub(crate) fn index(&self) -> &Index {
+        &self.0.index
+    }
+
+    #[inline]
+    pub(crate) fn has_boxes(&self) -> bool {
+        !self.0.index.boxes.is_empty()
+    }
+}
+
+impl FromStr for Level {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Level, Diagnostic> {
+        Level::parse(text)
+    }
+}
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Level) -> bool {
+        self.0.width == other.0.width && self.0.tiles == other.0.tiles && self.0.settings == other.0.settings
+    }
+}
+
+impl Eq for Level {}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_toml())
+    }
+}

@@ -1,0 +1,65 @@
+//! Finds every self-consistent timeline of a time-travelling robot, by SAT.
+//!
+//! A robot runs a small [`Program`] in a [`Level`] of doors, buttons, boxes and time portals. It can change the
+//! past, so a run counts as a [`Timeline`] only if it is consistent with itself. There may be none, one, or 2^1000.
+//!
+//! ```
+//! use novikov::{Level, Limits, Program, Verdict};
+//!
+//! // A door that only a toggle beyond it opens, and a time gate on the way there.
+//! let level = Level::parse("$R:9,[:0,>:-5,+:0,@")?;
+//! let program = Program::parse("repeat(4) { fd; }")?;
+//!
+//! // In one timeline the robot opens the door for itself. In the other it crashes, so nobody does.
+//! let report = novikov::check(&level, &program, &Limits::default())?;
+//! assert_eq!(report.verdict, Verdict::Lose);
+//! let lost = report.witness.expect("a loss comes with a lost timeline");
+//! assert_eq!(lost.world_at(1).doors[0].open, Some(false));
+//! # Ok::<(), novikov::Error>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | get the verdict | [`check`] |
+//! | list the timelines | [`timelines`] |
+//! | draw one | [`Timeline::world_at`], [`Timeline::positions_at`], [`render`] |
+//! | check a player's log | [`Recording`] |
+//! | bound the time and memory | [`Limits`] |
+//!
+//! The rules come from the games Paradox Maze and TENET.
+
+// In the order of the pipeline: a module imports only those in the groups above its own.
+mod bounds;
+mod diagnostic;
+mod error;
+mod geometry;
+mod input;
+mod limits;
+mod text;
+
+mod lang;
+mod level;
+
+mod rules;
+
+mod unroll;
+
+mod encode;
+
+mod sat;
+mod timeline;
+
+mod verify;
+
+pub mod render;
+
+pub use diagnostic::{Diagnostic, Severity, Span};
+pub use error::Error;
+pub use geometry::{Cell, Heading, Sight, Tick};
+pub use lang::{Action, Fault, Idle, Logged, Outcome, Program, Recording, Statement};
+pub use level::{Face, Gate, Level, LevelBuilder, Tile};
+pub use limits::{CancelFlag, Limits, Phase, Progress, Stop};
+pub use rules::action::{Hazard, Vehicle};
+pub use rules::facts::Fact;
+pub use timeline::{Door, Ending, Glide, Jump, Pose, Presence, Robot, Step, StepId, Timeline, World, replay};
+pub use verify::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};

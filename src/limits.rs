@@ -1,0 +1,246 @@
+//! Time-outs, cancelling and the memory budget, and the meter that enforces them.
+
+use std::cell::Cell;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use web_time::Instant;
+
+/// How far one call may go before it gives up with a [`Stop`].
+///
+/// The default has no time-out and a budget of 1 GiB.
+///
+/// ```
+/// use std::time::Duration;
+/// use novikov::{CancelFlag, Limits};
+///
+/// let flag = CancelFlag::new();
+/// let limits = Limits::default().with_timeout(Duration::from_millis(16)).with_cancel(&flag);
+/// ```
+#[derive(Clone)]
+pub struct Limits {
+    timeout: Option<Duration>,
+    cancel: Option<CancelFlag>,
+    budget: usize,
+    watcher: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { timeout: None, cancel: None, budget: 1 << 30, watcher: None }
+    }
+}
+
+impl Limits {
+    /// Gives up once `timeout` has passed since the call began. For an iterator, that covers the whole listing.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Limits {
+        Limits { timeout: Some(timeout), ..self }
+    }
+
+    /// Gives up once `flag` is raised, from any thread.
+    #[must_use]
+    pub fn with_cancel(self, flag: &CancelFlag) -> Limits {
+        Limits { cancel: Some(flag.clone()), ..self }
+    }
+
+    /// Gives up when the call's working memory, by a cautious estimate, would pass `bytes`.
+    #[must_use]
+    pub fn with_budget(self, bytes: usize) -> Limits {
+        Limits { budget: bytes, ..self }
+    }
+
+    /// Calls `watcher` about every 50 ms of work, on the working thread.
+    #[must_use]
+    pub fn with_progress(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Limits {
+        Limits { watcher: Some(Arc::new(watcher)), ..self }
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Limits")
+            .field("timeout", &self.timeout)
+            .field("cancel", &self.cancel)
+            .field("budget", &self.budget)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A switch that stops calls from another thread. Clones share one switch.
+#[derive(Clone, Debug, Default)]
+pub struct CancelFlag(Arc<AtomicBool>);
+
+impl CancelFlag {
+    /// A flag that is not raised.
+    pub fn new() -> CancelFlag {
+        CancelFlag::default()
+    }
+
+    /// Stops every call that was given this flag, now and later.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](CancelFlag::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The limit that ended a call before it had an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
+#[serde(tag = "limit", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time-out passed.
+    #[error("the time-out was reached")]
+    Timeout,
+    /// The cancel flag was raised.
+    #[error("the work was cancelled")]
+    Cancelled,
+    /// The work needs more memory than the budget allows.
+    #[error("the memory budget of {} was reached", in_units(*bytes))]
+    Budget {
+        /// The budget.
+        bytes: usize,
+    },
+}
+
+fn in_units(bytes: usize) -> String {
+    if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{bytes} bytes") }
+}
+
+/// The kind of work that a call is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Phase {
+    /// Running the robots along every branch.
+    Unrolling,
+    /// Building the formula.
+    Encoding,
+    /// Looking for a model of the formula.
+    Solving,
+    /// Running the robots through one timeline.
+    Replaying,
+    /// Counting models.
+    Counting,
+}
+
+/// How far a long call has come.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What it is doing.
+    pub phase: Phase,
+    /// The share of this phase that is done, from 0 to 1, where that can be told.
+    pub done: Option<f64>,
+}
+
+/// Units of work, each some tens of nanoseconds, between two looks at the clock.
+const WORK_BETWEEN_POLLS: usize = 4096;
+const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(50);
+
+/// One call's running account against its [`Limits`].
+///
+/// Every loop whose length depends on the input reports its work, and every growing structure its memory.
+pub(crate) struct Meter {
+    limits: Limits,
+    deadline: Option<Instant>,
+    work_until_poll: Cell<usize>,
+    held: Cell<usize>,
+    progress: Cell<Progress>,
+    reported: Cell<Option<Instant>>,
+}
+
+impl Meter {
+    pub fn start(limits: &Limits) -> Meter {
+        Meter {
+            limits: limits.clone(),
+            deadline: limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+            work_until_poll: Cell::new(0),
+            held: Cell::new(0),
+            progress: Cell::new(Progress { phase: Phase::Unrolling, done: None }),
+            reported: Cell::new(None),
+        }
+    }
+
+    /// Whether anything but memory can stop the call, or wants to hear from it.
+    pub fn needs_polling(&self) -> bool {
+        self.deadline.is_some() || self.limits.cancel.is_some() || self.limits.watcher.is_some()
+    }
+
+    pub fn report(&self, phase: Phase, done: Option<f64>) {
+        self.progress.set(Progress { phase, done });
+    }
+
+    #[inline]
+    pub fn work(&self, units: usize) -> Result<(), Stop> {
+        match self.work_until_poll.get().checked_sub(units) {
+            Some(left) => {
+                self.work_until_poll.set(left);
+                Ok(())
+            }
+            None => self.poll(),
+        }
+    }
+
+    #[cold]
+    pub fn poll(&self) -> Result<(), Stop> {
+        self.work_until_poll.set(0);
+        if let Some(watcher) = &self.limits.watcher {
+            let now = Instant::now();
+            match self.reported.get() {
+                Some(last) if now.duration_since(last) < TIME_BETWEEN_REPORTS => {}
+                Some(_) => {
+                    self.reported.set(Some(now));
+                    watcher(self.progress.get());
+                }
+                None => self.reported.set(Some(now)),
+            }
+        }
+        if self.limits.cancel.as_ref().is_some_and(CancelFlag::is_cancelled) {
+            return Err(Stop::Cancelled);
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Stop::Timeout);
+        }
+        self.work_until_poll.set(WORK_BETWEEN_POLLS);
+        Ok(())
+    }
+
+    /// Counts `bytes` against the budget until the enclosing [`scoped`](Meter::scoped) call ends.
+    #[inline]
+    pub fn hold(&self, bytes: usize) -> Result<(), Stop> {
+        self.afford(bytes)?;
+        self.held.set(self.held.get() + bytes);
+        Ok(())
+    }
+
+    /// Holds room for `count` values in a collection that grows by doubling.
+    #[inline]
+    pub fn hold_items<T>(&self, count: usize) -> Result<(), Stop> {
+        self.hold(count.saturating_mul(2 * size_of::<T>()))
+    }
+
+    /// Checks that `bytes` of short-lived memory fit beside what is held.
+    #[inline]
+    pub fn afford(&self, bytes: usize) -> Result<(), Stop> {
+        match self.held.get().checked_add(bytes) {
+            Some(total) if total <= self.limits.budget => Ok(()),
+            _ => Err(Stop::Budget { bytes: self.limits.budget }),
+        }
+    }
+
+    /// Runs `job`, and gives back to the budget whatever it held.
+    pub fn scoped<T>(&self, job: impl FnOnce() -> T) -> T {
+        let held = self.held.get();
+        let result = job();
+        self.held.set(held);
+        result
+    }
+}

@@ -1,0 +1,124 @@
+//! One-line accounts of verdicts and timelines.
+
+use crate::geometry::Sight;
+use crate::lang::{Action, Fault, Idle, Outcome};
+use crate::rules::action::Hazard;
+use crate::rules::facts::Fact;
+use crate::timeline::{Ending, Robot, Timeline};
+use crate::verify::{Culprit, Discrepancy, Report, Verdict};
+
+/// Why the verdict is what it is, in one line.
+pub fn reason(report: &Report) -> String {
+    match (report.verdict, &report.witness, &report.discrepancy) {
+        (Verdict::Win, ..) => "in every timeline, each target is reached and no robot is harmed".into(),
+        (_, Some(lost), _) => format!("there is a timeline in which {}", summary(lost)),
+        (_, _, Some(discrepancy)) => describe_discrepancy(discrepancy),
+        _ => "no run is consistent with itself: each one changes a past that it depends on".into(),
+    }
+}
+
+/// How a timeline is won or lost, in one line.
+pub fn summary(timeline: &Timeline) -> String {
+    let robots = timeline.robots();
+    let name = |number| if robots.len() == 1 { "the robot".into() } else { format!("robot {number}") };
+    if let Some((number, robot)) = robots.iter().enumerate().find(|(_, robot)| robot.ending.loses()) {
+        return format!("{} {}", name(number), mishap(robot));
+    }
+    let missed = match timeline.missed_targets() {
+        [] => return "each target is reached and no robot is harmed".into(),
+        [only] => format!("the target at {only} is never reached"),
+        [first, rest @ ..] => format!("the target at {first} and {} more are never reached", rest.len()),
+    };
+    let why = match robots {
+        [Robot { idle: Some(Idle::Stalled), .. }] => ": the program stalls, looping without an action",
+        [Robot { idle: Some(_), .. }] => ": the program ends first",
+        [Robot { ending: Ending::Spent, .. }] => ": the robot runs out of energy",
+        [Robot { ending: Ending::Deadline, .. }] => ": the deadline comes first",
+        [Robot { ending: Ending::Left, .. }] => ": the robot takes a portal that leads nowhere",
+        _ => "",
+    };
+    missed + why
+}
+
+fn mishap(robot: &Robot) -> String {
+    match (robot.ending, robot.steps.last()) {
+        (Ending::Crashed { hazard }, Some(step)) => {
+            let what = match (hazard, step.action) {
+                (Hazard::Wall, _) => "walks into a wall",
+                (Hazard::Lava, _) => "walks into lava",
+                (Hazard::Door, Action::Forward) => "walks into a closed door",
+                (Hazard::Door, _) => "is crushed by a door",
+                (Hazard::Box, Action::Forward) => "walks into a box",
+                (Hazard::Box, _) => "is crushed by a box",
+                (Hazard::Clash, _) => "clashes with another self or robot, reaching from its place",
+            };
+            let line = step.span.map_or(String::new(), |span| format!(" (line {})", span.line));
+            format!("{what} at {} at tick {}{line}", step.cell, step.tick)
+        }
+        (Ending::Faulted { fault: Fault::UndefinedFunction, span }, _) => {
+            format!("calls a function before defining it (line {})", span.line)
+        }
+        (Ending::Faulted { span, .. }, _) => format!("runs `break` or `continue` in no loop (line {})", span.line),
+        (Ending::Deadline, _) => "reaches the deadline".into(),
+        (Ending::Left, _) => "takes a portal that leads nowhere".into(),
+        _ => "runs out of energy".into(),
+    }
+}
+
+/// A fact with the value that it has.
+pub(crate) fn state_fact(fact: Fact, value: bool) -> String {
+    match (fact, value) {
+        (_, true) => fact.to_string(),
+        (Fact::Signal { signal, tick }, _) => format!("signal {signal} is off at tick {tick}"),
+        (Fact::Bit { bit }, _) => format!("hidden bit {bit} is 0"),
+        (Fact::Box { cell, tick }, _) => format!("no box is on {cell} at tick {tick}"),
+        (Fact::Clash { cell, tick }, _) => format!("no robots clash over {cell} at tick {tick}"),
+    }
+}
+
+fn name_action(culprit: &Culprit) -> String {
+    let robot = if culprit.robot > 0 { format!(" of robot {}", culprit.robot) } else { String::new() };
+    let who = format!("self {}{robot}", culprit.generation + 1);
+    match culprit.logged {
+        Some((index, logged)) => format!("the `{}` of {who} (actions[{index}], time {})", logged.action, logged.time),
+        None => format!("the wait of {who}"),
+    }
+}
+
+fn describe_outcome(outcome: &Outcome, action: Option<Action>) -> String {
+    match (outcome, action) {
+        (Outcome { crashed: true, cell, .. }, _) => format!("ends in a crash at {cell}"),
+        (Outcome { saw: Some(Sight::Open), cell, .. }, _) => format!("sees open from {cell}"),
+        (Outcome { saw: Some(Sight::Closed), cell, .. }, _) => format!("sees closed from {cell}"),
+        (Outcome { moved_box, cell, .. }, Some(Action::Grab | Action::Drop)) => {
+            format!("moves {} box from its place at {cell}", if *moved_box { "a" } else { "no" })
+        }
+        (Outcome { cell, .. }, _) => format!("ends safely at {cell}"),
+    }
+}
+
+fn describe_discrepancy(discrepancy: &Discrepancy) -> String {
+    let Discrepancy { action, outcome, fact, changed_by, ended } = discrepancy;
+    let (name, tick) = (name_action(action), action.tick);
+    let Some(outcome) = outcome else {
+        let how = match ended {
+            Some(Ending::Spent) => "runs out of energy",
+            Some(Ending::Deadline) => "reaches the deadline",
+            Some(Ending::Crashed { .. }) => "crashes",
+            _ => "leaves the world",
+        };
+        return format!("{name} never happens: the robot {how} at tick {tick}");
+    };
+    let result = describe_outcome(outcome, action.logged.map(|(_, logged)| logged.action));
+    let cause = match (fact, changed_by) {
+        (Some((fact, value)), Some(influence)) => {
+            let (by, tick) = (name_action(&influence.by), influence.by.tick);
+            format!("{}, because of {by} at {} at tick {tick}", state_fact(*fact, *value), influence.cell)
+        }
+        (Some((fact, value)), None) => {
+            format!("{}, and nothing in the recording changes that", state_fact(*fact, *value))
+        }
+        (None, _) => "the level allows no other outcome".into(),
+    };
+    format!("at tick {tick}, {name} {result}, which is not what the player saw: {cause}")
+}

@@ -1,0 +1,87 @@
+//! What robots read, and what they cause.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{Cell, Tick};
+
+/// Something about the world that is true or false in a timeline, and that a robot's fate can depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(tag = "fact", rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's text says what its fields are")]
+pub enum Fact {
+    /// `signal` is on at `tick`.
+    Signal { signal: u32, tick: Tick },
+    /// The hidden `bit` is 1. It needs no cause.
+    Bit { bit: u32 },
+    /// A box rests on `cell` at `tick`.
+    Box { cell: Cell, tick: Tick },
+    /// More than one robot reaches for `cell` at `tick`.
+    Clash { cell: Cell, tick: Tick },
+}
+
+impl Fact {
+    /// The tick that it is about. A hidden bit has none.
+    pub fn tick(self) -> Option<Tick> {
+        match self {
+            Fact::Signal { tick, .. } | Fact::Box { tick, .. } | Fact::Clash { tick, .. } => Some(tick),
+            Fact::Bit { .. } => None,
+        }
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Fact::Signal { signal, tick } => write!(f, "signal {signal} is on at tick {tick}"),
+            Fact::Bit { bit } => write!(f, "hidden bit {bit} is 1"),
+            Fact::Box { cell, tick } => write!(f, "a box rests on {cell} at tick {tick}"),
+            Fact::Clash { cell, tick } => write!(f, "robots clash over {cell} at tick {tick}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Trigger {
+    Press,
+    Set,
+    Clear,
+    Flip,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Handling {
+    Reach,
+    Take,
+    Put,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Effect {
+    /// Acts on a signal at every tick from the event's own to `until`.
+    Signal {
+        signal: u32,
+        trigger: Trigger,
+        until: Tick,
+    },
+    Box {
+        cell: Cell,
+        handling: Handling,
+    },
+}
+
+/// Something a robot does that can make a fact true or false.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Event {
+    pub tick: Tick,
+    pub effect: Effect,
+}
+
+/// The world as one acting robot meets it.
+pub(crate) trait Surroundings {
+    fn read(&mut self, fact: Fact) -> bool;
+    fn cause(&mut self, event: Event);
+    fn hit_target(&mut self, cell: Cell);
+}

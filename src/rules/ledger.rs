@@ -1,0 +1,268 @@
+//! What events make true: signals, latches, gates, boxes and clashes, worked out in tick order.
+//!
+//! Only ticks at which something starts or stops are visited, so a gap of a billion ticks costs nothing.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use rustc_hash::FxHashMap;
+
+use super::facts::{Effect, Event, Fact, Handling, Trigger};
+use super::logic::Logic;
+use super::track::Track;
+use crate::geometry::{Cell, Tick};
+use crate::level::{Level, Tile};
+use crate::limits::{Meter, Stop};
+
+/// A trigger that is acting on a signal, if `when` is true.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Acting<V> {
+    trigger: Trigger,
+    when: V,
+    until: Reverse<Tick>,
+    from: Tick,
+}
+
+struct Account<V> {
+    on: Track<V>,
+    latch: Track<V>,
+    acting: Vec<Acting<V>>,
+}
+
+/// The value of every fact but the hidden bits, given events that each happen when some value is true.
+pub(crate) struct Ledger<L: Logic> {
+    level: Level,
+    signals: FxHashMap<u32, Account<L::Value>>,
+    boxes: FxHashMap<Cell, Track<L::Value>>,
+    clashes: FxHashMap<(Cell, Tick), L::Value>,
+    /// The ticks at which a trigger has just stopped acting on a signal.
+    releases: BinaryHeap<Reverse<(Tick, u32)>>,
+    /// The latest tick entered, and what was worked out for it: the signals by rank, and the cells.
+    open_tick: Tick,
+    open_signals: BTreeSet<(u32, u32)>,
+    open_cells: Vec<Cell>,
+    scratch: Vec<L::Value>,
+}
+
+impl<L: Logic> Ledger<L> {
+    pub fn new(level: &Level) -> Ledger<L> {
+        Ledger {
+            level: level.clone(),
+            signals: FxHashMap::default(),
+            boxes: FxHashMap::default(),
+            clashes: FxHashMap::default(),
+            releases: BinaryHeap::new(),
+            open_tick: Tick::MIN,
+            open_signals: BTreeSet::new(),
+            open_cells: Vec::new(),
+            scratch: Vec::new(),
+        }
+    }
+
+    /// The complete ledger of `events`, which may come in any order.
+    pub fn of(
+        level: &Level,
+        logic: &mut L,
+        mut events: Vec<(Event, L::Value)>,
+        meter: &Meter,
+    ) -> Result<Ledger<L>, Stop> {
+        let mut ledger = Ledger::new(level);
+        events.sort_unstable_by_key(|(event, _)| event.tick);
+        for same_tick in events.chunk_by_mut(|a, b| a.0.tick == b.0.tick) {
+            ledger.enter(logic, same_tick[0].0.tick, same_tick, meter)?;
+        }
+        ledger.enter(logic, Tick::MAX, &mut [], meter)?;
+        Ok(ledger)
+    }
+
+    /// The value of `fact`, which must not lie after the latest tick entered. A hidden bit reads as false.
+    pub fn value(&self, fact: Fact) -> L::Value {
+        match fact {
+            Fact::Signal { signal, tick } => {
+                self.signals.get(&signal).map_or(L::constant(false), |account| account.on.at(tick))
+            }
+            Fact::Box { cell, tick } => {
+                self.boxes.get(&cell).map_or_else(|| self.box_at_first(cell), |track| track.at(tick))
+            }
+            Fact::Clash { cell, tick } => self.clashes.get(&(cell, tick)).copied().unwrap_or(L::constant(false)),
+            Fact::Bit { .. } => L::constant(false),
+        }
+    }
+
+    /// The first tick after that of `fact` at which its signal or box may change.
+    pub fn next_change(&self, fact: Fact) -> Option<Tick> {
+        match fact {
+            Fact::Signal { signal, tick } => self.signals.get(&signal)?.on.next_change(tick),
+            Fact::Box { cell, tick } => self.boxes.get(&cell)?.next_change(tick),
+            Fact::Clash { .. } | Fact::Bit { .. } => None,
+        }
+    }
+
+    /// The signals that something may act on, in no particular order. So are the two below.
+    pub fn signals(&self) -> impl Iterator<Item = (u32, &Track<L::Value>)> {
+        self.signals.iter().map(|(&signal, account)| (signal, &account.on))
+    }
+
+    pub fn boxes(&self) -> impl Iterator<Item = (Cell, &Track<L::Value>)> {
+        self.boxes.iter().map(|(&cell, track)| (cell, track))
+    }
+
+    pub fn clashes(&self) -> impl Iterator<Item = ((Cell, Tick), L::Value)> {
+        self.clashes.iter().map(|(&place, &value)| (place, value))
+    }
+
+    fn box_at_first(&self, cell: Cell) -> L::Value {
+        L::constant(self.level.tile(cell) == Tile::Box)
+    }
+
+    /// Enters all the events that start at `tick`. Ticks may not fall; entering one again replaces its events.
+    pub fn enter(
+        &mut self,
+        logic: &mut L,
+        tick: Tick,
+        events: &mut [(Event, L::Value)],
+        meter: &Meter,
+    ) -> Result<(), Stop> {
+        if tick == self.open_tick {
+            self.withdraw();
+        } else {
+            while let Some(&Reverse((release, _))) = self.releases.peek().filter(|next| next.0.0 < tick) {
+                self.open(release);
+                self.settle_signals(logic, meter)?;
+            }
+            self.open(tick);
+        }
+        meter.work(events.len())?;
+        meter.hold_items::<(Account<L::Value>, Acting<L::Value>)>(events.len())?;
+        events.sort_unstable();
+        let (triggers, handlings) =
+            events.split_at(events.partition_point(|(event, _)| matches!(event.effect, Effect::Signal { .. })));
+        for &(event, when) in triggers {
+            if let Effect::Signal { signal, trigger, until } = event.effect {
+                self.touch(signal).acting.push(Acting { trigger, when, until: Reverse(until), from: tick });
+                self.releases.push(Reverse((until + 1, signal)));
+            }
+        }
+        let cell_of = |&(event, _): &(Event, L::Value)| match event.effect {
+            Effect::Box { cell, .. } => cell,
+            Effect::Signal { .. } => Cell::default(),
+        };
+        for same_cell in handlings.chunk_by(|a, b| cell_of(a) == cell_of(b)) {
+            self.settle_cell(logic, cell_of(&same_cell[0]), same_cell);
+        }
+        self.settle_signals(logic, meter)
+    }
+
+    fn open(&mut self, tick: Tick) {
+        self.open_tick = tick;
+        self.open_signals.clear();
+        self.open_cells.clear();
+        while let Some(&Reverse((_, signal))) = self.releases.peek().filter(|next| next.0.0 == tick) {
+            self.releases.pop();
+            self.touch(signal);
+        }
+    }
+
+    /// Takes back the events of the open tick. Its signals stay open, to be worked out again.
+    fn withdraw(&mut self) {
+        let tick = self.open_tick;
+        for (_, signal) in &self.open_signals {
+            self.signals.entry(*signal).and_modify(|account| account.acting.retain(|acting| acting.from != tick));
+        }
+        for cell in self.open_cells.drain(..) {
+            self.clashes.remove(&(cell, tick));
+            self.boxes.entry(cell).and_modify(|track| _ = track.changes.pop_if(|&mut (from, _)| from == tick));
+        }
+    }
+
+    /// Marks `signal` to be worked out for the open tick.
+    fn touch(&mut self, signal: u32) -> &mut Account<L::Value> {
+        let off = || Track::new(L::constant(false));
+        let account =
+            self.signals.entry(signal).or_insert_with(|| Account { on: off(), latch: off(), acting: Vec::new() });
+        let rank = self.level.index().signals.get(&signal).map_or(0, |wiring| wiring.rank);
+        if self.open_signals.insert((rank, signal)) {
+            // Of two like triggers, only the one that lasts longer still matters.
+            account.acting.retain(|acting| acting.until.0 >= self.open_tick);
+            account.acting.sort_unstable();
+            account.acting.dedup_by_key(|acting| (acting.trigger, acting.when));
+        }
+        account
+    }
+
+    fn settle_cell(&mut self, logic: &mut L, cell: Cell, events: &[(Event, L::Value)]) {
+        let tick = self.open_tick;
+        let [reaches, takes, puts] = [Handling::Reach, Handling::Take, Handling::Put].map(|handling| {
+            let wanted = Effect::Box { cell, handling };
+            events.iter().filter(|(event, _)| event.effect == wanted).map(|&(_, when)| when).collect::<Vec<_>>()
+        });
+        self.open_cells.push(cell);
+        if reaches.len() > 1 {
+            self.clashes.insert((cell, tick), logic.at_least_two(&reaches));
+        }
+        if takes.is_empty() && puts.is_empty() {
+            return;
+        }
+        let at_first = self.box_at_first(cell);
+        let track = self.boxes.entry(cell).or_insert_with(|| Track::new(at_first));
+        let (taken, put) = (logic.any(&takes), logic.any(&puts));
+        let stays = logic.and(track.at(tick - 1), L::not(taken));
+        if track.set::<L>(tick, logic.or(put, stays))
+            && let Tile::Plate { signal } = self.level.tile(cell)
+        {
+            self.touch(signal);
+        }
+    }
+
+    /// Works out the open signals by rising rank. One that changes opens those it feeds, which rank higher.
+    fn settle_signals(&mut self, logic: &mut L, meter: &Meter) -> Result<(), Stop> {
+        let mut next = self.open_signals.first().copied();
+        while let Some((rank, signal)) = next {
+            if self.settle_signal(logic, signal, meter)? && !self.level.gates().is_empty() {
+                let level = self.level.clone();
+                let fed = level.index().signals.get(&signal).map_or(&[][..], |wiring| &wiring.feeds);
+                meter.hold_items::<(Tick, L::Value)>(2 * fed.len())?;
+                fed.iter().for_each(|&fed| _ = self.touch(fed));
+            }
+            next = self.open_signals.range((rank, signal)..).nth(1).copied();
+        }
+        Ok(())
+    }
+
+    fn settle_signal(&mut self, logic: &mut L, signal: u32, meter: &Meter) -> Result<bool, Stop> {
+        let tick = self.open_tick;
+        let mut causes = std::mem::take(&mut self.scratch);
+        let (account, wiring) = (&self.signals[&signal], &self.level.index().signals[&signal]);
+        let mut cost = 1;
+        let [pressed, set, cleared, flipped] =
+            [Trigger::Press, Trigger::Set, Trigger::Clear, Trigger::Flip].map(|trigger| {
+                causes.clear();
+                causes
+                    .extend(account.acting.iter().filter(|acting| acting.trigger == trigger).map(|acting| acting.when));
+                if trigger == Trigger::Press {
+                    causes.extend(wiring.plates.iter().map(|&cell| self.value(Fact::Box { cell, tick })));
+                }
+                for gate in wiring.gates.iter().map(|&number| &self.level.gates()[number]) {
+                    if trigger == if gate.latch { Trigger::Set } else { Trigger::Press } {
+                        cost += gate.all.len();
+                        causes
+                            .push(logic.all(gate.all.iter().map(|&signal| self.value(Fact::Signal { signal, tick }))));
+                    }
+                }
+                cost += causes.len();
+                logic.any(&causes)
+            });
+        self.scratch = causes;
+        meter.work(cost)?;
+        meter.hold(cost * L::BYTES_PER_OPERAND)?;
+
+        let after_switches = logic.xor(account.latch.at(tick - 1), flipped);
+        let kept = logic.and(L::not(cleared), after_switches);
+        let latched = logic.or(set, kept);
+        let on = logic.or(pressed, latched);
+        Ok(self.signals.get_mut(&signal).is_some_and(|account| {
+            account.latch.set::<L>(tick, latched);
+            account.on.set::<L>(tick, on)
+        }))
+    }
+}

@@ -1,0 +1,44 @@
+//! Lines and offsets in text. A line ends at LF, CRLF or a lone CR.
+
+/// The nearest character boundary at or before `offset`.
+pub(crate) fn boundary_before(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
+pub(crate) fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1)
+}
+
+/// Each line without its ending, with the offset at which it starts.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(rest.len());
+        let line = (start, &rest[..length]);
+        start += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        Some(line)
+    })
+}
+
+/// Finds the lines of offsets that never decrease, in one pass over the text.
+pub(crate) struct LineCounter<'t> {
+    text: &'t [u8],
+    offset: usize,
+    line: u32,
+}
+
+impl<'t> LineCounter<'t> {
+    pub fn new(text: &'t str) -> LineCounter<'t> {
+        LineCounter { text: text.as_bytes(), offset: 0, line: 1 }
+    }
+
+    pub fn line_at(&mut self, offset: usize) -> u32 {
+        while self.offset < offset {
+            let byte = self.text[self.offset];
+            self.offset += 1;
+            self.line += u32::from(byte == b'\n' || (byte == b'\r' && self.text.get(self.offset) != Some(&b'\n')));
+        }
+        self.line
+    }
+}

@@ -1,0 +1,109 @@
+//! Checks a timeline against the rules. It is the only way to make one.
+
+use std::sync::OnceLock;
+
+use super::Timeline;
+use super::history::{Answers, History};
+use super::run::Run;
+use super::step::Robot;
+use crate::error::Error;
+use crate::lang::Program;
+use crate::level::Level;
+use crate::limits::{Limits, Meter};
+
+/// Checks, with no SAT, that `timeline` is a timeline of `level` and `program`.
+///
+/// It runs the robots with the facts that the timeline claims, and requires that they take the timeline's steps
+/// and that their events make exactly those facts true. Otherwise the error is [`Error::NotATimeline`].
+///
+/// ```
+/// use novikov::{Level, Limits, Program};
+///
+/// let (level, program, limits) = (Level::parse("$R:2,,@")?, Program::parse("fd; fd;")?, Limits::default());
+/// let timeline = novikov::check(&level, &program, &limits)?.witness.expect("a win has a witness");
+/// assert!(novikov::replay(&level, &program, &timeline, &limits).is_ok());
+/// assert!(novikov::replay(&Level::parse("$R:2,#,@")?, &program, &timeline, &limits).is_err());
+/// # Ok::<(), novikov::Error>(())
+/// ```
+pub fn replay(level: &Level, program: &Program, timeline: &Timeline, limits: &Limits) -> Result<(), Error> {
+    Timeline::replayed(level, program, &timeline.history, Some(&timeline.robots), &Meter::start(limits)).map(drop)
+}
+
+impl Timeline {
+    /// The timeline whose facts are `claimed`, if there is one and its robots are the `expected`.
+    pub(crate) fn replayed(
+        level: &Level,
+        program: &Program,
+        claimed: &History,
+        expected: Option<&[Robot]>,
+        meter: &Meter,
+    ) -> Result<Timeline, Error> {
+        let run = Run::new(level, program, &claimed.on(level), false, meter)?;
+        if let Some(difference) = expected.and_then(|expected| first_difference(expected, &run.robots)) {
+            return Err(Error::NotATimeline(difference));
+        }
+        let history = run.history(level, meter)?;
+        if history != *claimed {
+            return Err(Error::NotATimeline(uncaused(level, program, claimed, &history, meter)?));
+        }
+        if let Some(index) = run.first_unmet_expectation(program) {
+            return Err(Error::NotATimeline(format!("actions[{index}] of the recording doesn't turn out as logged")));
+        }
+        let mut first_hits: Vec<_> =
+            run.targets.iter().map(|&(cell, at)| (cell, run.robots[at.robot].steps[at.step].tick)).collect();
+        first_hits.sort_unstable();
+        first_hits.dedup_by_key(|&mut (cell, _)| cell);
+        let was_missed = |cell: &_| first_hits.binary_search_by_key(cell, |&(hit, _)| hit).is_err();
+        let missed_targets = level.index().targets.iter().copied().filter(was_missed).collect();
+        Ok(Timeline {
+            level: level.clone(),
+            program: program.clone(),
+            robots: run.robots,
+            history,
+            missed_targets,
+            first_hits,
+            legs: OnceLock::new(),
+        })
+    }
+}
+
+fn first_difference(expected: &[Robot], found: &[Robot]) -> Option<String> {
+    let Some(robot) = expected.iter().zip(found).position(|(a, b)| a != b) else {
+        return (expected.len() != found.len())
+            .then(|| format!("it has {} robots, but the rules give {}", expected.len(), found.len()));
+    };
+    let (expected, found) = (&expected[robot], &found[robot]);
+    Some(match (0..found.steps.len()).find(|&step| expected.steps.get(step) != found.steps.get(step)) {
+        Some(number) => {
+            let step = &found.steps[number];
+            format!(
+                "step {number} of robot {robot} differs: the rules give `{}` at {}, tick {}",
+                step.action, step.cell, step.tick
+            )
+        }
+        None => format!(
+            "robot {robot} differs: the rules give {} steps and the ending {:?}",
+            found.steps.len(),
+            found.ending
+        ),
+    })
+}
+
+fn uncaused(
+    level: &Level,
+    program: &Program,
+    claimed: &History,
+    caused: &History,
+    meter: &Meter,
+) -> Result<String, Error> {
+    let run = Run::new(level, program, &claimed.on(level), true, meter)?;
+    Ok(match run.reads.iter().find(|&&(fact, value, _)| caused.on(level).holds(fact) != value) {
+        Some((fact, value, at)) => {
+            format!(
+                "step {} of robot {} takes \"{fact}\" as {value}, but the run makes it {}",
+                at.step, at.robot, !value
+            )
+        }
+        None => "its bits, signals or boxes are not those that its robots meet and cause".into(),
+    })
+}

@@ -1,0 +1,241 @@
+//! Runs every robot once through the rules, with each read answered from outside. No search, no SAT.
+
+use rustc_hash::FxHashMap;
+
+use super::history::{Answers, Bit, History};
+use super::step::{Ending, Jump, Pose, Robot, Step, StepId};
+use crate::geometry::{Cell, Tick};
+use crate::lang::machine::Machine;
+use crate::lang::{Action, Outcome, Program};
+use crate::level::Level;
+use crate::limits::{Meter, Phase, Stop};
+use crate::rules::action::{self, End, Move, Source, State};
+use crate::rules::facts::{Event, Fact, Surroundings};
+
+/// What the robots did. It is a timeline only if its events make true exactly what they read.
+#[derive(Default)]
+pub(crate) struct Run {
+    pub robots: Vec<Robot>,
+    /// In the order in which they were run: each start in turn, with its copies side by side.
+    pub events: Vec<(Event, StepId)>,
+    /// Every read, if they were asked for; otherwise only those of hidden bits.
+    pub reads: Vec<(Fact, bool, StepId)>,
+    pub targets: Vec<(Cell, StepId)>,
+    /// For a recording, how each logged action with an outcome, by its index, turned out for each robot.
+    pub outcomes: Vec<(usize, Outcome, StepId)>,
+}
+
+impl Run {
+    pub fn new(
+        level: &Level,
+        program: &Program,
+        answers: &impl Answers,
+        all_reads: bool,
+        meter: &Meter,
+    ) -> Result<Run, Stop> {
+        meter.report(Phase::Replaying, None);
+        let world = Recorder { answers, all_reads, run: Run::default(), at: StepId { robot: 0, step: 0 } };
+        let mut runner = Runner { level, program, meter, machine: Machine::new(program.code()), world };
+        for (start, state) in action::starts(level).enumerate() {
+            runner.run_family(start, state)?;
+        }
+        Ok(runner.world.run)
+    }
+
+    /// What this run's events make true, with the hidden bits that it met.
+    pub fn history(&self, level: &Level, meter: &Meter) -> Result<History, Stop> {
+        let met = self.reads.iter().filter_map(|&(fact, value, _)| match fact {
+            Fact::Bit { bit } => Some(Bit { bit, value }),
+            _ => None,
+        });
+        let mut history = History::of(level, self.events.iter().map(|&(event, _)| event), met, meter)?;
+        history.bits.dedup();
+        Ok(history)
+    }
+
+    /// The index of the first logged action whose outcome no robot bears out.
+    pub fn first_unmet_expectation(&self, program: &Program) -> Option<usize> {
+        let actions = &program.recording()?.actions;
+        let mut borne_out = vec![false; actions.len()];
+        self.outcomes
+            .iter()
+            .for_each(|(index, outcome, _)| borne_out[*index] |= actions[*index].is_borne_out_by(outcome));
+        program.expectations().find(|&index| !borne_out[index])
+    }
+}
+
+struct Recorder<'a, A> {
+    answers: &'a A,
+    all_reads: bool,
+    run: Run,
+    /// The step that is being taken.
+    at: StepId,
+}
+
+impl<A: Answers> Surroundings for Recorder<'_, A> {
+    #[inline]
+    fn read(&mut self, fact: Fact) -> bool {
+        let value = self.answers.holds(fact);
+        if self.all_reads || fact.tick().is_none() {
+            self.run.reads.push((fact, value, self.at));
+        }
+        value
+    }
+
+    fn cause(&mut self, event: Event) {
+        self.run.events.push((event, self.at));
+    }
+
+    fn hit_target(&mut self, cell: Cell) {
+        self.run.targets.push((cell, self.at));
+    }
+}
+
+struct Runner<'r, A> {
+    level: &'r Level,
+    program: &'r Program,
+    meter: &'r Meter,
+    machine: Machine<'r>,
+    world: Recorder<'r, A>,
+}
+
+fn pose(&State { tick, cell, heading, energy, .. }: &State) -> Pose {
+    Pose { tick, cell, heading, energy }
+}
+
+impl<A: Answers> Runner<'_, A> {
+    /// Runs one start and its copies in step with each other, so that copies that become alike are noticed.
+    fn run_family(&mut self, start: usize, state: State) -> Result<(), Stop> {
+        let mut living = vec![(self.add_robot(start, None, &state)?, state)];
+        let (mut next, mut seen) = (Vec::new(), FxHashMap::default());
+        while !living.is_empty() {
+            if living.len() > 1 {
+                seen.clear();
+                living.retain(|&(robot, state)| {
+                    let into = *seen.entry(state).or_insert(robot);
+                    if into != robot {
+                        self.world.run.robots[robot].ending = Ending::Merged { into };
+                    }
+                    into == robot
+                });
+            }
+            for (robot, state) in living.drain(..) {
+                self.act(robot, state, &mut next)?;
+            }
+            std::mem::swap(&mut living, &mut next);
+        }
+        Ok(())
+    }
+
+    fn add_robot(&mut self, start: usize, copied_from: Option<StepId>, state: &State) -> Result<usize, Stop> {
+        self.meter.hold_items::<(Robot, [Step; 2], [State; 3])>(1)?;
+        let robots = &mut self.world.run.robots;
+        robots.push(Robot {
+            start,
+            copied_from,
+            first: pose(state),
+            steps: Vec::new(),
+            idle: None,
+            ending: Ending::Spent,
+        });
+        Ok(robots.len() - 1)
+    }
+
+    #[inline]
+    fn act(&mut self, robot: usize, state: State, living: &mut Vec<(usize, State)>) -> Result<(), Stop> {
+        self.meter.work(1)?;
+        let moved = match action::begin(self.level, &mut self.machine, state, self.meter)? {
+            Ok(moved) => moved,
+            Err(end) => {
+                self.end(robot, end);
+                return Ok(());
+            }
+        };
+        let count = action::stretch(self.level, &moved, |fact| self.world.answers.next_change(fact));
+        self.take(robot, &moved, count, living)
+    }
+
+    #[inline]
+    fn take(&mut self, robot: usize, moved: &Move, count: u32, living: &mut Vec<(usize, State)>) -> Result<(), Stop> {
+        let here = StepId { robot, step: self.world.run.robots[robot].steps.len() };
+        self.world.at = here;
+        let passage = match action::stand(self.level, moved, count, &mut self.world) {
+            Ok(passage) => passage,
+            Err((End::Deadline, last)) if count > 1 => {
+                // Only the last of an idle robot's jumps is cut off, so it is a step of its own.
+                self.take(robot, moved, count - 1, &mut Vec::new())?;
+                return self.take(robot, &Move { state: last, ..*moved }, 1, living);
+            }
+            Err((end, last)) => {
+                self.add_step(moved, &moved.state, &last, Some(end))?;
+                self.end(robot, end);
+                return Ok(());
+            }
+        };
+        let mut copies = Vec::new();
+        for arrival in passage.arrivals().skip(1) {
+            let copy = self.add_robot(self.world.run.robots[robot].start, Some(here), &arrival)?;
+            self.world.at = StepId { robot: copy, step: 0 };
+            let after = action::land(self.level, arrival, moved.action, &mut self.world);
+            self.add_step(moved, &arrival, &after, None)?;
+            copies.push(copy);
+            living.push((copy, after));
+        }
+        self.world.at = here;
+        let after = action::land(self.level, passage.state, moved.action, &mut self.world);
+        living.insert(living.len() - copies.len(), (robot, after));
+        let stride =
+            if count > 1 { action::idle_stride(self.level.tile(moved.state.cell), moved.state.tick) } else { None };
+        let step = self.add_step(moved, &moved.state, &after, None)?;
+        step.repeats = count - 1;
+        if let Some(by) = passage.vehicle {
+            let first_landing = after.tick - Tick::from(count - 1) * stride.unwrap_or(0);
+            step.jump = Some(Box::new(Jump { by, cell: after.cell, tick: first_landing, copies }));
+        }
+        Ok(())
+    }
+
+    /// Adds the step that the recorder is at, by a robot that stood as `stood` and is now as `after`.
+    #[inline]
+    fn add_step(&mut self, moved: &Move, stood: &State, after: &State, end: Option<End>) -> Result<&mut Step, Stop> {
+        self.meter.hold_items::<(Step, Jump)>(1)?;
+        let Recorder { run, at, .. } = &mut self.world;
+        let robot = &mut run.robots[at.robot];
+        let span = match moved.source {
+            Source::Statement(pc) => {
+                run.outcomes
+                    .extend(self.program.expectation(pc).map(|(index, _)| (index, moved.outcome(after, end), *at)));
+                Some(self.program.code().at(pc).span)
+            }
+            Source::Idle(why) => {
+                robot.idle.get_or_insert(why);
+                None
+            }
+        };
+        let State { tick, cell, heading, energy, .. } = *stood;
+        let saw = (moved.action == Action::Look && end.is_none()).then_some(after.sight);
+        robot.steps.push(Step {
+            action: moved.action,
+            tick,
+            cell,
+            heading,
+            energy,
+            holding: after.holding,
+            saw,
+            span,
+            jump: None,
+            repeats: 0,
+        });
+        Ok(&mut robot.steps[at.step])
+    }
+
+    fn end(&mut self, robot: usize, end: End) {
+        self.world.run.robots[robot].ending = match end {
+            End::Spent => Ending::Spent,
+            End::Deadline => Ending::Deadline,
+            End::NoExit => Ending::Left,
+            End::Crash(hazard) => Ending::Crashed { hazard },
+            End::Fault(fault, pc) => Ending::Faulted { fault, span: self.program.code().at(pc).span },
+        };
+    }
+}

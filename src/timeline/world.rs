@@ -1,0 +1,245 @@
+//! The whole world at one moment, for drawing it without knowing the rules.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::Timeline;
+use super::legs::{Leg, Legs};
+use super::step::{Ending, Robot, Step};
+use crate::geometry::{Cell, Heading, Sight, Tick};
+use crate::rules::facts::Fact;
+use crate::rules::terrain::{self, Condition};
+
+/// Everything that can change, as it is at one tick. The rest is in the [`Level`](crate::Level).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct World {
+    /// The tick.
+    pub tick: Tick,
+    /// The ticks until the level's deadline, or 0 once it has passed.
+    pub time_left: Option<Tick>,
+    /// Every self of every robot, by robot and then in the order lived.
+    pub selves: Vec<Presence>,
+    /// The cells on which a box rests. Held boxes are with their [`selves`](World::selves).
+    pub boxes: Vec<Cell>,
+    /// The signals that are on, in order.
+    pub signals: Vec<u32>,
+    /// Every door, in reading order.
+    pub doors: Vec<Door>,
+    /// The targets that have been stood on at this tick or an earlier one.
+    pub targets_hit: Vec<Cell>,
+}
+
+/// One self at one tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Presence {
+    /// Its index in [`Timeline::robots`].
+    pub robot: usize,
+    /// The index of the step that brought it here. A robot on its start has none.
+    pub step: Option<usize>,
+    /// How many times it has gone back in time so far.
+    pub generation: u32,
+    /// Whether the robot later comes back to this tick or an earlier one, which makes this self its ghost.
+    pub ghost: bool,
+    /// Its cell. After a portal, that is the destination.
+    pub cell: Cell,
+    /// The portal through which it came in this tick.
+    pub via: Option<Cell>,
+    /// The way it faces.
+    pub heading: Heading,
+    /// The energy that it has left.
+    pub energy: u32,
+    /// Whether it holds a box.
+    pub holding: bool,
+    /// How it ends, if this is its last moment.
+    pub ending: Option<Ending>,
+}
+
+/// A timed, signal or hidden door at one tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Door {
+    /// Its cell.
+    pub cell: Cell,
+    /// Whether it is safe to stand in, unless a hidden bit that no robot met decides that.
+    pub open: Option<bool>,
+    /// What `look` would see, unless a hidden bit that no robot met decides that.
+    pub looks: Option<Sight>,
+    /// For a timed door, the ticks until it opens or closes.
+    pub changes_in: Option<Tick>,
+}
+
+/// One self between two ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Glide {
+    /// The self at the tick before.
+    pub from: Presence,
+    /// Its column, which is whole at a cell's centre.
+    pub x: f64,
+    /// Its row.
+    pub y: f64,
+    /// Its heading in degrees anticlockwise from right, from 0 up to 360.
+    pub degrees: f64,
+}
+
+impl Timeline {
+    fn legs(&self) -> &Legs {
+        self.legs.get_or_init(|| Legs::new(&self.robots))
+    }
+
+    /// From the first to the last tick at which a robot is in the world.
+    pub fn ticks(&self) -> RangeInclusive<Tick> {
+        let (first, last) = self.legs().span();
+        first..=last
+    }
+
+    /// The world at any tick. The first call builds an index; after that, each thing in the answer takes
+    /// logarithmic time.
+    pub fn world_at(&self, tick: Tick) -> World {
+        let (level, index) = (&self.level, self.level.index());
+        let holds = |fact| self.fact(fact) == Some(true);
+        let decide = |condition| match condition {
+            Condition::Fixed(holds) => Some(holds),
+            Condition::When(fact, wanted) => self.fact(fact).map(|value| value == wanted),
+        };
+        let door = |&cell: &Cell| Door {
+            cell,
+            open: decide(terrain::deadly(level, cell, tick)).map(|deadly| !deadly),
+            looks: decide(terrain::looks_closed(level, cell, tick))
+                .map(|closed| if closed { Sight::Closed } else { Sight::Open }),
+            changes_in: terrain::next_timed_change(level.tile(cell), tick).map(|change| change.saturating_sub(tick)),
+        };
+        let places = index.boxes.iter().copied().chain(self.history.boxes.iter().map(|flips| flips.cell));
+        let mut boxes: Vec<_> = places.filter(|&cell| holds(Fact::Box { cell, tick })).collect();
+        boxes.sort_unstable();
+        boxes.dedup();
+        World {
+            tick,
+            time_left: level.deadline().map(|deadline| deadline.saturating_sub(tick).max(0)),
+            selves: self.selves_at(tick).map(|(presence, _)| presence).collect(),
+            boxes,
+            signals: self
+                .history
+                .signals
+                .iter()
+                .map(|flips| flips.signal)
+                .filter(|&signal| holds(Fact::Signal { signal, tick }))
+                .collect(),
+            doors: index.doors.iter().map(door).collect(),
+            targets_hit: self.first_hits.iter().filter(|&&(_, hit)| hit <= tick).map(|&(cell, _)| cell).collect(),
+        }
+    }
+
+    /// Each self of the tick at or before `time`, part-way through its next action.
+    ///
+    /// A self glides to the cell that it walks into, and never across a jump. One that is about to jump in time or
+    /// to leave the world stays where it is.
+    pub fn positions_at(&self, time: f64) -> Vec<Glide> {
+        if !time.is_finite() {
+            return Vec::new();
+        }
+        let (tick, share) = (time.floor() as Tick, time - time.floor());
+        let glide = |(from, next): (Presence, Option<&Step>)| {
+            let (cell, heading) = next.map_or((from.cell, from.heading), |step| (step.cell, step.heading));
+            let between = |from: i32, to: i32| f64::from(from) + share * f64::from(to - from);
+            let quarter_turns = (heading as i32 - from.heading as i32 + 5) % 4 - 1;
+            let degrees = (90.0 * between(from.heading as i32, from.heading as i32 + quarter_turns)).rem_euclid(360.0);
+            Glide { from, x: between(from.cell.x, cell.x), y: between(from.cell.y, cell.y), degrees }
+        };
+        self.selves_at(tick).map(glide).collect()
+    }
+
+    /// Each self at `tick`, with the step that takes it to the next tick.
+    fn selves_at(&self, tick: Tick) -> impl Iterator<Item = (Presence, Option<&Step>)> {
+        self.legs()
+            .at(tick)
+            .into_iter()
+            .flat_map(move |leg| Visit { robot: &self.robots[leg.robot], leg, tick }.selves())
+    }
+}
+
+/// One leg at one of its ticks.
+struct Visit<'t> {
+    robot: &'t Robot,
+    leg: &'t Leg,
+    tick: Tick,
+}
+
+impl<'t> Visit<'t> {
+    fn selves(&self) -> Vec<(Presence, Option<&'t Step>)> {
+        let steps = &self.robot.steps[self.leg.steps.clone()];
+        if let [step] = steps
+            && step.repeats > 0
+            && step.stride() != 1
+        {
+            return self.of_repeated_jump(step).map(|presence| (presence, None)).collect();
+        }
+        let begun = steps.partition_point(|step| step.tick <= self.tick);
+        let presence = match (begun.checked_sub(1), self.leg.steps.start.checked_sub(1)) {
+            (Some(at), _) => self.after(self.leg.steps.start + at, (self.tick - steps[at].tick) as u32, false),
+            (None, Some(jumped)) => self.after(jumped, self.robot.steps[jumped].repeats, true),
+            (None, None) => self.on_start(),
+        };
+        let still_repeating =
+            steps[..begun].last().is_some_and(|step| self.tick < step.tick + Tick::from(step.repeats));
+        vec![(presence, steps.get(begun).filter(|_| !still_repeating))]
+    }
+
+    /// The stands of an idle robot on a time tile, and its landings but the last, which begins the next leg.
+    fn of_repeated_jump(&self, step: &Step) -> impl Iterator<Item = Presence> {
+        let stride = step.stride();
+        let repeats_at = move |first: Tick, most: u32| match self.tick - first {
+            0 if stride == 0 => 0..most + 1,
+            gap if stride != 0 && gap % stride == 0 && (0..=most.into()).contains(&(gap / stride)) => {
+                (gap / stride) as u32..(gap / stride) as u32 + 1
+            }
+            _ => 0..0,
+        };
+        let stands = repeats_at(step.tick, step.repeats).map(|repeat| (repeat, false));
+        let landings = repeats_at(step.tick + stride - 1, step.repeats - 1).map(|repeat| (repeat, true));
+        stands.chain(landings).map(move |(repeat, landed)| {
+            let presence = self.after(self.leg.steps.start, repeat, landed);
+            Presence {
+                generation: presence.generation + if stride < 1 { repeat + u32::from(landed) } else { 0 },
+                ..presence
+            }
+        })
+    }
+
+    fn on_start(&self) -> Presence {
+        let first = self.robot.first;
+        Presence {
+            robot: self.leg.robot,
+            step: None,
+            generation: self.leg.generation,
+            ghost: self.leg.relived_from <= self.tick,
+            cell: first.cell,
+            via: None,
+            heading: first.heading,
+            energy: first.energy,
+            holding: false,
+            ending: self.robot.steps.is_empty().then_some(self.robot.ending),
+        }
+    }
+
+    /// The self that took one repeat of a step: where it stood, or where it `landed` at another tick.
+    fn after(&self, at: usize, repeat: u32, landed: bool) -> Presence {
+        let step = &self.robot.steps[at];
+        let in_time = step.jump.as_ref().is_some_and(|jump| jump.tick != step.tick);
+        let cell = step.jump.as_ref().filter(|_| landed || !in_time).map_or(step.cell, |jump| jump.cell);
+        let is_last = at + 1 == self.robot.steps.len() && repeat == step.repeats && landed == in_time;
+        Presence {
+            step: Some(at),
+            cell,
+            via: (!in_time && cell != step.cell).then_some(step.cell),
+            heading: step.heading,
+            energy: step.energy - repeat,
+            holding: step.holding,
+            ending: is_last.then_some(self.robot.ending),
+            ..self.on_start()
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Finds the action of a recording that can't have turned out as the player saw it.
+//!
+//! It first finds the run that the player saw, by letting facts go without causes, as few as it can. The first
+//! fact that this run reads wrongly marks the action, and the event that tips that fact is what changed it.
+
+use serde::{Deserialize, Serialize};
+
+use super::supposed::Suppositions;
+use crate::encode::circuit::{Lit, Values};
+use crate::error::Error;
+use crate::geometry::{Cell, Tick};
+use crate::lang::{Action, Logged, Outcome, Program};
+use crate::level::Level;
+use crate::limits::{Meter, Stop};
+use crate::rules::facts::Fact;
+use crate::sat::Solver;
+use crate::timeline::history::{Answers, History};
+use crate::timeline::run::Run;
+use crate::timeline::{Ending, StepId};
+
+/// Why no timeline bears out a recording.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Discrepancy {
+    /// The action that turns out otherwise.
+    pub action: Culprit,
+    /// How it turns out instead, unless the robot is gone by then.
+    pub outcome: Option<Outcome>,
+    /// The fact that is not as the player saw it, with its real value. There is none if the map alone rules the
+    /// logged outcome out.
+    pub fact: Option<(Fact, bool)>,
+    /// The action that gave the fact that value. There is none if it has it because nothing acts on it.
+    pub changed_by: Option<Influence>,
+    /// How the robot has already ended, if it never takes the action.
+    pub ended: Option<Ending>,
+}
+
+/// The action of a [`Discrepancy`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Culprit {
+    /// Its index in the recording's actions, with its entry there. A sleep in a gap or after the end has none.
+    pub logged: Option<(usize, Logged)>,
+    /// The robot, counted as a timeline would.
+    pub robot: usize,
+    /// Which self of it: how many times it had gone back in time.
+    pub generation: u32,
+    /// The tick of the action, or of the robot's end if that came first.
+    pub tick: Tick,
+}
+
+/// An action that changed what another depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Influence {
+    /// Who acted, and when.
+    pub by: Culprit,
+    /// What it did.
+    pub action: Action,
+    /// Where it stood.
+    pub cell: Cell,
+}
+
+impl Discrepancy {
+    /// For a level and program that have no timeline. It is `None` unless the program is a recording.
+    pub(crate) fn find(level: &Level, program: &Program, meter: &Meter) -> Result<Option<Discrepancy>, Error> {
+        if program.recording().is_none() {
+            return Ok(None);
+        }
+        let suppositions = Suppositions::new(level, program, false, meter)?;
+        let values = closest_run(&suppositions, meter)?;
+        let run = suppositions.run(&values, meter)?;
+        let history = run.history(level, meter)?;
+        let past = history.on(level);
+        let unmet = run.first_unmet_expectation(program);
+        let attempt = run.outcomes.iter().find(|&&(index, ..)| Some(index) == unmet);
+        let misread = run
+            .reads
+            .iter()
+            .find(|&&(fact, value, at)| past.holds(fact) != value && attempt.is_none_or(|attempt| at <= attempt.2));
+
+        let mut found = Discrepancy {
+            action: culprit(program, &run, StepId { robot: 0, step: usize::MAX }),
+            outcome: None,
+            fact: None,
+            changed_by: None,
+            ended: None,
+        };
+        if let Some(&(fact, seen, at)) = misread {
+            let mut corrected = values.clone();
+            if let Some(unknown) = suppositions.encoding.unknown(fact) {
+                corrected.make_true(unknown.input.is(!seen));
+            }
+            found.action = culprit(program, &run, at);
+            found.outcome = outcome_of(&suppositions.run(&corrected, meter)?, at);
+            found.fact = Some((fact, !seen));
+            found.changed_by = tipping_step(level, &run, fact, seen, meter)?.map(|at| {
+                let step = &run.robots[at.robot].steps[at.step];
+                Influence { by: culprit(program, &run, at), action: step.action, cell: step.cell }
+            });
+        } else if let Some(&(_, outcome, at)) = attempt {
+            (found.action, found.outcome) = (culprit(program, &run, at), Some(outcome));
+        } else {
+            found.action.logged =
+                unmet.zip(program.recording()).map(|(index, recording)| (index, recording.actions[index]));
+            found.ended = run.robots.first().map(|robot| robot.ending);
+        }
+        Ok(Some(found))
+    }
+}
+
+/// Grants wishes in turn, each if it can be had beside those granted: the logged outcomes, no crash, then causes.
+fn closest_run(suppositions: &Suppositions, meter: &Meter) -> Result<Values, Error> {
+    let encoding = &suppositions.encoding;
+    let switched = suppositions.switched();
+    let outcomes = encoding.outcomes.iter().map(|&(_, borne_out)| borne_out);
+    let wishes: Vec<Lit> =
+        outcomes.chain([!encoding.crashed]).chain(switched.switches.iter().map(|&(_, switch)| switch)).collect();
+    let cnf = encoding.cnf(&switched.circuit, switched.demands, &wishes, meter)?;
+    let mut solver = Solver::new(&switched.circuit, &cnf, meter)?;
+    // A group that can't be granted whole is halved, so a long log with few faults takes few calls.
+    let (mut granted, mut groups) = (Vec::new(), vec![&wishes[..]]);
+    while let Some(group) = groups.pop() {
+        granted.extend(group);
+        if !solver.is_satisfiable(&granted)? {
+            granted.truncate(granted.len() - group.len());
+            let (first, second) = group.split_at(group.len() / 2);
+            groups.extend([second, first].into_iter().filter(|_| group.len() > 1));
+        }
+    }
+    solver.solve(&granted)?.ok_or_else(|| Error::Internal("a run with free facts has no model".into()))
+}
+
+/// A step whose event turns `fact` away from the value `seen`, as the run's events are added in the order of play.
+fn tipping_step(level: &Level, run: &Run, fact: Fact, seen: bool, meter: &Meter) -> Result<Option<StepId>, Stop> {
+    let as_seen = |count: usize| {
+        let events = run.events[..count].iter().map(|&(event, _)| event);
+        meter.scoped(|| Ok(History::of(level, events, std::iter::empty(), meter)?.on(level).holds(fact) == seen))
+    };
+    let Some(reader) = run.reads.iter().find(|read| read.0 == fact).map(|read| read.2) else { return Ok(None) };
+    let before_reading = run.events.iter().take_while(|&&(_, at)| at <= reader).count();
+    let (mut low, mut high) = match (as_seen(before_reading)?, as_seen(0)?) {
+        (true, _) => (before_reading, run.events.len()),
+        (false, true) => (0, before_reading),
+        (false, false) => return Ok(None),
+    };
+    while high - low > 1 {
+        let middle = low.midpoint(high);
+        *(if as_seen(middle)? { &mut low } else { &mut high }) = middle;
+    }
+    Ok(run.events.get(low).map(|&(_, at)| at))
+}
+
+/// Describes the step `at`, or the robot's end if it has no such step.
+fn culprit(program: &Program, run: &Run, at: StepId) -> Culprit {
+    let steps = &run.robots[at.robot].steps;
+    let went_back = |step: &&crate::timeline::Step| step.jump.as_ref().is_some_and(|jump| jump.tick < step.tick);
+    Culprit {
+        logged: steps
+            .get(at.step)
+            .and_then(|step| program.logged_on_line(step.span?.line))
+            .map(|(index, logged)| (index, *logged)),
+        robot: at.robot,
+        generation: steps.iter().take(at.step).filter(went_back).count() as u32,
+        tick: steps.get(at.step).or(steps.last()).map_or(0, |step| step.tick),
+    }
+}
+
+fn outcome_of(run: &Run, at: StepId) -> Option<Outcome> {
+    let robot = run.robots.get(at.robot)?;
+    let step = robot.steps.get(at.step)?;
+    Some(Outcome {
+        cell: step.jump.as_ref().map_or(step.cell, |jump| jump.cell),
+        moved_box: step.holding != robot.steps[..at.step].last().is_some_and(|before| before.holding),
+        saw: step.saw,
+        crashed: at.step + 1 == robot.steps.len() && matches!(robot.ending, Ending::Crashed { .. }),
+    })
+}
