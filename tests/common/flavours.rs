@@ -1,0 +1,233 @@
+//! Families of random cases. Each leans on one of the solver's shortcuts.
+
+use std::ops::RangeInclusive;
+
+/// What a family of cases is made of.
+#[derive(Clone)]
+pub struct Flavour {
+    pub name: &'static str,
+    /// Cells, the likelier the more often they are named. `S` stands for a signal or bit, and `T` for a tick.
+    pub tiles: &'static str,
+    /// Cells that are placed once for sure, unless a later one lands on them.
+    pub staples: &'static str,
+    /// What most often lies ahead of a robot in the top left corner: a choice of cells for each column. Chance alone
+    /// seldom puts a cause behind its effect.
+    pub runway: &'static str,
+    /// How a program may begin, so as to go down the runway.
+    pub openings: &'static str,
+    /// Pieces of program, the likelier the more often they are named.
+    pub phrases: &'static str,
+    /// Signals and bits are numbered from 0 up to this.
+    pub signals: u32,
+    pub width: RangeInclusive<usize>,
+    pub height: RangeInclusive<usize>,
+    pub robots: RangeInclusive<usize>,
+    pub energy: RangeInclusive<u32>,
+    pub rewinds: RangeInclusive<u32>,
+    pub gates: usize,
+    pub deadline_chance: f64,
+    /// The share of programs that repeat for ever. The others end, and leave their robots idle.
+    pub looping_chance: f64,
+    /// The most statements at the top of a program.
+    pub length: usize,
+}
+
+const WALK: &str =
+    "fd | fd | fd | fd;fd | look;ifOpen{fd} | look;ifOpen{fd} | look;ifClosed{rt};ifOpen{fd} | rt;rt | lt | sleep";
+const ROAM: &str = "look;ifOpen{fd};ifClosed{rt} | look;ifOpen{fd};ifClosed{lt} | look;ifClosed{rt;rt};fd \
+                    | look;ifOpen{fd} | fd | sleep";
+const HAUL: &str = "grab | grab | drop | drop | grab;fd | grab;rt;rt;drop | look;ifClosed{grab};ifOpen{drop} \
+                    | look;ifOpen{fd} | fd | rt;rt | lt | sleep";
+const HAUL_AND_REWIND: &str = "grab | grab | drop | drop | grab;fd | grab;rewind;drop | sleep;grab;rewind | rewind \
+                               | record | look;ifClosed{grab};ifOpen{drop} | look;ifOpen{fd} | look;ifOpen{rewind} \
+                               | fd | rt;rt | lt | sleep";
+const WALK_AND_REWIND: &str = "fd | fd | fd | look;ifOpen{fd} | look;ifClosed{rt};ifOpen{fd} | rewind | rewind \
+                               | record | look;ifOpen{rewind} | rt;rt | sleep";
+
+pub const TIME_TILES: Flavour = Flavour {
+    name: "time tiles",
+    tiles: ". @ *:-3 *:-2 *:-1 *:+2 >:T >:-2 [:S [:S ]:S ]:S ^:S +:S +:S -:S /:S ~:S:3 (:T ):T",
+    staples: "",
+    runway: "]:0,]:0,[:0 *:-3,*:-4,>:-2,>:-1,*:-2 +:0,/:0,~:0:4,^:0",
+    openings: "fd;fd;fd | fd;fd;fd | look;ifOpen{fd;fd;fd} | sleep;fd;fd;fd;sleep | fd | sleep",
+    phrases: WALK,
+    signals: 2,
+    width: 4..=7,
+    height: 1..=2,
+    robots: 1..=2,
+    energy: 4..=10,
+    rewinds: 0..=0,
+    gates: 1,
+    deadline_chance: 0.05,
+    looping_chance: 0.6,
+    length: 5,
+};
+
+/// Tick order settles the past, but robots can still cause one another's facts within a tick.
+pub const CROWD: Flavour = Flavour {
+    name: "several robots and no way back",
+    tiles: ". @ [:S [:S ]:S ]:S ]:S ^:S ^:S +:S +:S -:S /:S /:S ~:S:2 |:S:--:++ |:S:-+:-- *:+2",
+    staples: "]:0",
+    runway: "]:0,[:0,^:1,/:1 ]:1,[:1,^:0,+:0",
+    openings: "fd | fd;fd | look;ifOpen{fd} | sleep",
+    signals: 3,
+    width: 3..=5,
+    height: 2..=3,
+    robots: 2..=4,
+    gates: 3,
+    ..TIME_TILES
+};
+
+/// A lone robot's own path tells it the latches, for each value of the bits.
+pub const LONER: Flavour = Flavour {
+    name: "one robot with latches and bits",
+    tiles: ". @ [:S ]:S ]:S +:S -:S /:S /:S |:S:--:++ |:S:-+:-- |:S:--:-+ |:S:--:-+ |:S:+-:-- |:S:++:-- *:+1 2",
+    staples: "|:3:--:-+ |:4:-+:-- /:0 ]:0",
+    runway: "",
+    openings: "",
+    phrases: ROAM,
+    signals: 3,
+    width: 3..=5,
+    height: 2..=4,
+    robots: 1..=1,
+    energy: 10..=40,
+    looping_chance: 0.9,
+    ..TIME_TILES
+};
+
+pub const COPIES: Flavour = Flavour {
+    name: "copying portals",
+    tiles: ". @ A a a B b C [:S ]:S ]:S ^:S +:S -:S /:S *:-2 |:S:--:-+",
+    staples: "a a",
+    runway: "A,A,]:0 a,a,A ]:0,[:0,]:0 *:-3,*:-4,>:-1 +:0,/:0",
+    openings: "fd;fd;fd;fd | fd;look;ifOpen{fd;fd;fd} | fd",
+    width: 6..=7,
+    height: 1..=3,
+    energy: 4..=8,
+    ..TIME_TILES
+};
+
+pub const GHOSTS: Flavour = Flavour {
+    name: "rewinds without boxes",
+    tiles: ". @ [:S [:S ]:S ]:S ^:S +:S +:S -:S /:S ~:S:3 (:T |:S:--:-+",
+    runway: "]:0,]:0,[:0 +:0,/:0,~:0:3",
+    openings: "repeat(3){sleep};fd;rewind;fd;fd | sleep;sleep;look;ifOpen{rewind;fd;fd} | fd;fd | sleep;record;fd",
+    phrases: WALK_AND_REWIND,
+    width: 3..=5,
+    energy: 6..=14,
+    rewinds: 1..=3,
+    gates: 2,
+    length: 7,
+    ..TIME_TILES
+};
+
+/// Without time tiles, the solver surveys where boxes can be before it unrolls.
+pub const BOXES_AND_REWINDS: Flavour = Flavour {
+    name: "boxes and rewinds",
+    tiles: ". . . % % _:S _:S @ [:S ]:S",
+    staples: "%",
+    runway: "%,%,. .,_:0,%",
+    openings: "sleep;grab;rewind | sleep;look;ifClosed{rewind} | grab;fd | sleep;sleep;grab;rewind;sleep | sleep",
+    phrases: HAUL_AND_REWIND,
+    width: 3..=4,
+    energy: 4..=10,
+    rewinds: 1..=2,
+    deadline_chance: 0.15,
+    length: 6,
+    ..TIME_TILES
+};
+
+pub const BOXES_AND_TIME_TILES: Flavour = Flavour {
+    name: "boxes and time tiles",
+    tiles: ". . % % _:S @ ]:S *:-2 *:-3 *:+1 >:T A",
+    staples: "a %",
+    runway: "%,.,_:0 *:-2,*:-3,*:-4,>:-1 .,%,_:0",
+    openings: "grab;fd;fd | grab;fd;fd;drop | grab;fd;fd;rt;rt | look;ifOpen{fd;fd;grab} | sleep",
+    width: 4..=5,
+    rewinds: 0..=1,
+    ..BOXES_AND_REWINDS
+};
+
+pub const BOXES_AND_CROWDS: Flavour = Flavour {
+    name: "boxes and several robots",
+    openings: "grab | sleep",
+    phrases: HAUL,
+    height: 2..=2,
+    robots: 2..=3,
+    rewinds: 0..=0,
+    ..BOXES_AND_REWINDS
+};
+
+pub const DEADLINES: Flavour = Flavour {
+    name: "deadlines",
+    tiles: ". @ *:-2 *:+2 *:+5 >:T >:9 [:S ]:S ]:S ^:S +:S ~:S:4 ):T",
+    phrases: WALK_AND_REWIND,
+    rewinds: 0..=2,
+    deadline_chance: 0.99,
+    ..TIME_TILES
+};
+
+/// Short programs and much energy: the solver takes an idle robot's sleeps in stretches.
+pub const IDLERS: Flavour = Flavour {
+    name: "idle robots",
+    tiles: "[:S ]:S ]:S ]:S ^:S ^:S +:S -:S /:S ~:S:3 ):T (:T *:-1 *:-2 *:-3 *:+2 >:T |:S:--:++",
+    staples: "]:0",
+    runway: "]:0,[:0,^:0,*:-2 *:-2,*:-3,]:0,[:0 ^:0,+:0,]:0,~:0:2",
+    openings: "fd | fd;fd | fd;fd;fd | ",
+    phrases: "fd | fd | fd | fd | fd;fd | sleep;fd | repeat(3){sleep};fd | look;ifOpen{fd} | rewind",
+    width: 4..=4,
+    height: 2..=3,
+    robots: 2..=4,
+    energy: 3..=18,
+    rewinds: 0..=1,
+    gates: 2,
+    deadline_chance: 0.2,
+    looping_chance: 0.01,
+    length: 3,
+    ..TIME_TILES
+};
+
+pub const IDLERS_WITH_BOXES: Flavour = Flavour {
+    name: "idle robots with boxes",
+    tiles: ". % % _:S _:S _:S ]:S ]:S [:S *:-1 *:-2",
+    staples: "%",
+    runway: "% _:0,*:-2,]:0 _:0,.",
+    openings: "grab;fd | grab | ",
+    phrases: "grab;fd | grab;fd;fd | grab | fd | drop | grab;rt;drop | sleep | rewind",
+    robots: 2..=3,
+    energy: 3..=10,
+    ..IDLERS
+};
+
+/// Long walks among doors, with a way back. Past 32 forks the solver narrows the facts and unrolls again.
+pub const LONG_RUNS: Flavour = Flavour {
+    name: "many forks",
+    tiles: "]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S [:S ^:S ~:S:2 /:S -:S *:-1 *:+1",
+    staples: "",
+    runway: "]:0,]:1,^:0,/:0 ^:0,^:1,/:1,+:0",
+    openings: "repeat(9){sleep} | repeat(36){fd;rt};rewind | fd;repeat(34){lt};rewind | fd;look;ifOpen{fd;rt;rt} | ",
+    phrases: "fd;rt | fd;rt | fd;rt | repeat(4){fd;rt} | repeat(12){sleep} | repeat(8){fd;rt} | repeat(6){lt;rt} \
+              | rewind | record",
+    signals: 3,
+    width: 3..=3,
+    height: 2..=3,
+    energy: 45..=100,
+    rewinds: 1..=2,
+    looping_chance: 0.9,
+    ..TIME_TILES
+};
+
+pub const FLAVOURS: [Flavour; 12] = [
+    TIME_TILES,
+    CROWD,
+    LONER,
+    COPIES,
+    GHOSTS,
+    BOXES_AND_REWINDS,
+    BOXES_AND_TIME_TILES,
+    BOXES_AND_CROWDS,
+    DEADLINES,
+    IDLERS,
+    IDLERS_WITH_BOXES,
+    LONG_RUNS,
+];
