@@ -124,7 +124,7 @@ pub const GHOSTS: Flavour = Flavour {
 /// Without time tiles, the solver surveys where boxes can be before it unrolls.
 pub const BOXES_AND_REWINDS: Flavour = Flavour {
     name: "boxes and rewinds",
-    tiles: ". . . % % _:S _:S @ [:S ]:S",
+    tiles: ". . . % % _:S _:S @ [:S ]:S |:S:--:-+",
     staples: "%",
     runway: "%,%,. .,_:0,%",
     openings: "sleep;grab;rewind | sleep;look;ifClosed{rewind} | grab;fd | sleep;sleep;grab;rewind;sleep | sleep",
@@ -189,7 +189,7 @@ pub const IDLERS: Flavour = Flavour {
 
 pub const IDLERS_WITH_BOXES: Flavour = Flavour {
     name: "idle robots with boxes",
-    tiles: ". % % _:S _:S _:S ]:S ]:S [:S *:-1 *:-2",
+    tiles: ". % % _:S _:S _:S ]:S ]:S [:S *:-1 *:-2 |:S:--:++",
     staples: "%",
     runway: "% _:0,*:-2,]:0 _:0,.",
     openings: "grab;fd | grab | ",
@@ -202,7 +202,7 @@ pub const IDLERS_WITH_BOXES: Flavour = Flavour {
 /// Long walks among doors, with a way back. Past 32 forks the solver narrows the facts and unrolls again.
 pub const LONG_RUNS: Flavour = Flavour {
     name: "many forks",
-    tiles: "]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S [:S ^:S ~:S:2 /:S -:S *:-1 *:+1",
+    tiles: "]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S ]:S [:S ^:S ~:S:2 /:S -:S *:-1 *:+1 |:S:--:++",
     staples: "",
     runway: "]:0,]:1,^:0,/:0 ^:0,^:1,/:1,+:0",
     openings: "repeat(9){sleep} | repeat(36){fd;rt};rewind | fd;repeat(34){lt};rewind | fd;look;ifOpen{fd;rt;rt} | ",
@@ -217,7 +217,22 @@ pub const LONG_RUNS: Flavour = Flavour {
     ..TIME_TILES
 };
 
-pub const FLAVOURS: [Flavour; 12] = [
+/// Rules that the other flavours keep apart.
+pub const EVERYTHING: Flavour = Flavour {
+    name: "everything",
+    tiles: ". . % _:S @ 1 2 A B [:S ]:S ]:S ^:S +:S -:S /:S ~:S:2 (:T ):T *:-2 *:0 *:+2 >:T |:S:--:-+ |:S:++:--",
+    staples: "a",
+    runway: "%,]:0,.,*:+2 _:0,+:0,/:0,*:-2,]:0",
+    phrases: "fd | look;ifOpen{fd} | look;ifOpen{fd};ifClosed{grab;rt} | drop | grab | record | rewind | lt | ifOpen{rt}",
+    signals: 3,
+    height: 2..=3,
+    energy: 0..=12,
+    rewinds: 0..=2,
+    gates: 3,
+    ..BOXES_AND_REWINDS
+};
+
+pub const FLAVOURS: [Flavour; 13] = [
     TIME_TILES,
     CROWD,
     LONER,
@@ -230,4 +245,5 @@ pub const FLAVOURS: [Flavour; 12] = [
     IDLERS,
     IDLERS_WITH_BOXES,
     LONG_RUNS,
+    EVERYTHING,
 ];

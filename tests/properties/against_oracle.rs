@@ -45,6 +45,7 @@ agree! {
     idle_robots: 300 of IDLERS,
     idle_robots_with_boxes: 200 of IDLERS_WITH_BOXES,
     many_forks: 100 of LONG_RUNS,
+    everything: 300 of EVERYTHING,
 }
 
 #[test]
@@ -71,19 +72,25 @@ fn facts_agree_whether_or_not_a_robot_read_them() {
 /// The other properties prove little unless their cases are interesting.
 #[test]
 fn the_generator_yields_paradoxes_and_several_timelines() {
+    let mut total = [0; 4];
     for flavour in &FLAVOURS {
         let (strategy, mut runner) = (flavour.cases(), generate::runner(0));
-        let (mut wins, mut losses, mut paradoxes, mut several) = (0, 0, 0, 0);
-        for _ in 0..500 {
+        let [mut wins, mut losses, mut paradoxes, mut several] = [0; 4];
+        for _ in 0..200 {
             let Case { level, program } = strategy.new_tree(&mut runner).unwrap().current();
-            let listed = all_timelines(&level, &program);
-            several += usize::from(listed.len() > 1);
-            match novikov::check(&level, &program, &Default::default()).unwrap().verdict {
+            let Some(found) = oracle::timelines(&level, &program) else { continue };
+            several += usize::from(found.len() > 1);
+            match oracle::verdict(&found) {
                 Verdict::Win => wins += 1,
                 Verdict::Lose => losses += 1,
                 Verdict::Paradox => paradoxes += 1,
             }
         }
         eprintln!("{}: {wins} wins, {losses} losses, {paradoxes} paradoxes, {several} with several", flavour.name);
+        assert!(wins >= 10 && losses >= 10 && paradoxes + several > 0, "{} is too dull", flavour.name);
+        total.iter_mut().zip([wins, losses, paradoxes, several]).for_each(|(sum, count)| *sum += count);
     }
+    let [wins, losses, paradoxes, several] = total;
+    assert!(paradoxes * 20 >= wins + losses + paradoxes, "under 1 case in 20 is a paradox: {total:?}");
+    assert!(several * 20 >= wins + losses + paradoxes, "under 1 case in 20 has several timelines: {total:?}");
 }

@@ -13,7 +13,7 @@ use novikov::{Cell, Level, Program, Tick, Tile, Verdict};
 
 use history::{Event, Fact, Guesses, History};
 use robot::Body;
-pub use robot::{Ending, Step, turned};
+pub use robot::{Ending, Step, ahead, turned};
 
 /// How many actions the oracle tries before it gives up on a case.
 const PATIENCE: usize = 200_000;

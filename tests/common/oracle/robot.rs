@@ -104,7 +104,7 @@ impl<'p> Body<'p> {
         self.energy -= 1;
         self.tick += 1;
         match action {
-            Action::Forward => self.cell = self.ahead(),
+            Action::Forward => self.cell = ahead(self.cell, self.heading),
             Action::Left => self.heading = turned(self.heading, 1),
             Action::Right => self.heading = turned(self.heading, 3),
             _ => {}
@@ -117,18 +117,18 @@ impl<'p> Body<'p> {
         }
         // 4
         let mut events = Vec::new();
-        let ahead = self.ahead();
-        if matches!(action, Action::Grab | Action::Drop) && world.may_hold_a_box(ahead) {
-            events.push((tick, Event::Reach(ahead)));
-            if world.read(Fact::Clash(ahead, tick))? {
+        let reached = ahead(cell, heading);
+        if matches!(action, Action::Grab | Action::Drop) && world.may_hold_a_box(reached) {
+            events.push((tick, Event::Reach(reached)));
+            if world.read(Fact::Clash(reached, tick))? {
                 return Ok(self.end(Ending::Crashed, Some(step), events));
             }
-            if action == Action::Grab && !holding && world.read(Fact::Box(ahead, tick - 1))? {
-                events.push((tick, Event::Take(ahead)));
+            if action == Action::Grab && !holding && world.read(Fact::Box(reached, tick - 1))? {
+                events.push((tick, Event::Take(reached)));
                 self.holding = true;
             }
-            if action == Action::Drop && holding && !world.read(Fact::Box(ahead, tick - 1))? {
-                events.push((tick, Event::Put(ahead)));
+            if action == Action::Drop && holding && !world.read(Fact::Box(reached, tick - 1))? {
+                events.push((tick, Event::Put(reached)));
                 self.holding = false;
             }
             step.holding = self.holding;
@@ -149,7 +149,7 @@ impl<'p> Body<'p> {
             let (mut body, mut step) = (self.clone(), Step { landing, ..step.clone() });
             (body.cell, body.tick) = landing.unwrap_or((cell, tick));
             if action == Action::Look {
-                let closed = world.blocks(body.ahead(), body.tick, |face| face.looks == Sight::Closed)?;
+                let closed = world.blocks(ahead(body.cell, heading), body.tick, |face| face.looks == Sight::Closed)?;
                 body.latest_look = if closed { Sight::Closed } else { Sight::Open };
                 step.saw = Some(body.latest_look);
             }
@@ -163,16 +163,6 @@ impl<'p> Body<'p> {
 
     fn end(self, ending: Ending, step: Option<Step>, events: Vec<(Tick, Event)>) -> Turn<'p> {
         Turn { events, results: vec![(self, step, Some(ending))] }
-    }
-
-    fn ahead(&self) -> Cell {
-        let Cell { x, y } = self.cell;
-        match self.heading {
-            Heading::Right => Cell::new(x + 1, y),
-            Heading::Up => Cell::new(x, y - 1),
-            Heading::Left => Cell::new(x - 1, y),
-            Heading::Down => Cell::new(x, y + 1),
-        }
     }
 
     fn stand(&self, tile: Tile, action: Action) -> Option<Event> {
@@ -203,6 +193,15 @@ impl<'p> Body<'p> {
             Tile::TimeGate { tick } => vec![Some((self.cell, tick))],
             _ => vec![None],
         }
+    }
+}
+
+pub fn ahead(Cell { x, y }: Cell, heading: Heading) -> Cell {
+    match heading {
+        Heading::Right => Cell::new(x + 1, y),
+        Heading::Up => Cell::new(x, y - 1),
+        Heading::Left => Cell::new(x - 1, y),
+        Heading::Down => Cell::new(x, y + 1),
     }
 }
 
