@@ -1,0 +1,230 @@
+//! What a user reads about a level file that is wrong, and the slack that the formats allow.
+
+use insta::assert_snapshot;
+use novikov::{Cell, Level, Tile};
+
+use crate::errors;
+
+#[test]
+fn a_bad_csv_cell_is_named_by_row_and_column() {
+    let texts = ["0,0,0\n$R:5,?,@", "$R:5,[,@", "$R:5,[:one", "$X:5,@", "$R,@", "$R:5,|:1:--", "$R:5,~:1:0", "$R:5,3"];
+    assert_snapshot!(errors(Level::from_csv, &texts), @r"
+    error: unknown cell `?` in row 2, column 2
+      |
+    2 | $R:5,?,@
+      |      ^
+      |
+      = help: a cell is one of . # 0 1 2 @ % A-Z a-z, or starts with one of $ ( ) * > ^ + - [ ] | _ ~ /
+
+    error: unknown cell `[` in row 1, column 2
+      |
+    1 | $R:5,[,@
+      |      ^
+      |
+      = help: an opening door is written `[:1`
+
+    error: unknown cell `[:one` in row 1, column 2
+      |
+    1 | $R:5,[:one
+      |      ^^^^^
+      |
+      = help: an opening door is written `[:1`
+
+    error: unknown cell `$X:5` in row 1, column 1
+      |
+    1 | $X:5,@
+      | ^^^^
+      |
+      = help: a start is written `$R:50`: R, U, L or D, then the energy
+
+    error: unknown cell `$R` in row 1, column 1
+      |
+    1 | $R,@
+      | ^^
+      |
+      = help: a start is written `$R:50`: R, U, L or D, then the energy
+
+    error: unknown cell `|:1:--` in row 1, column 2
+      |
+    1 | $R:5,|:1:--
+      |      ^^^^^^
+      |
+      = help: a hidden door is written `|:1:--:++`: the bit, then two pairs of signs
+
+    error: `~:1:0` in row 1, column 2: the length must be from 1 to the limit of 1000000000 ticks
+      |
+    1 | $R:5,~:1:0
+      |      ^^^^^
+
+    error: unknown cell `3` in row 1, column 2
+      |
+    1 | $R:5,3
+      |      ^
+      |
+      = help: a cell is one of . # 0 1 2 @ % A-Z a-z, or starts with one of $ ( ) * > ^ + - [ ] | _ ~ /
+    ");
+}
+
+#[test]
+fn a_map_that_breaks_a_rule() {
+    assert_snapshot!(errors(Level::from_csv, &["", "0,,@", "$R:5,%,A\na,,a"]), @r"
+    error: the level has no robot
+     |
+     = help: add a start cell, such as `$R:50`: facing right, with 50 energy
+
+    error: the level has no robot
+     |
+     = help: add a start cell, such as `$R:50`: facing right, with 50 energy
+
+    error: the portal in row 1, column 3 has several destinations
+      |
+    1 | $R:5,%,A
+      |        ^
+      |
+      = help: in a level with boxes, a portal may have only one
+    ");
+}
+
+#[test]
+fn a_program_given_as_the_level() {
+    assert_snapshot!(errors(Level::parse, &["fd;\nlt;\n"]), @r"
+    error: this looks like a program, not a level
+     |
+     = help: give the level first and the program second
+    ");
+}
+
+#[test]
+fn a_short_csv_row_is_filled_with_floor() {
+    let level = Level::from_csv("$R:5\n0,0,@").unwrap();
+    assert_eq!((level.width(), level.tile(Cell::new(2, 0))), (3, Tile::Floor));
+    assert_eq!(level.tile(Cell::new(3, 0)), Tile::Wall);
+}
+
+#[test]
+fn a_csv_title_is_skipped_with_a_warning() {
+    let level = Level::from_csv("First steps\n$R:5,@").unwrap();
+    assert_eq!((level.title(), level.height(), level.warnings().len()), (Some("First steps"), 1, 1));
+    assert_snapshot!(level.warnings()[0], @r"
+    warning: `First steps` is no cell, so this line is read as a title
+      |
+    1 | First steps
+      | ^^^^^^^^^^^
+    ");
+}
+
+#[test]
+fn toml_errors_point_into_the_map() {
+    let texts = [
+        "title = 'Ragged'\nmap = \"\"\"\n$R:5 . @\n# #\n\"\"\"\n",
+        "map = \"\"\"\n$R:5 . @\n#    ? #\n\"\"\"\n",
+        "map = \"\"\"\n$R:5,,@\n\"\"\"\n",
+    ];
+    assert_snapshot!(errors(Level::from_toml, &texts), @r"
+    error: row 2 has 2 cells, but row 1 has 3
+      |
+    4 | # #
+      |   ^
+      |
+      = help: every row needs the same number of cells; write floor as `.`
+
+    error: unknown cell `?` in row 2, column 2
+      |
+    3 | #    ? #
+      |      ^
+      |
+      = help: a cell is one of . # 0 1 2 @ % A-Z a-z, or starts with one of $ ( ) * > ^ + - [ ] | _ ~ /
+
+    error: unknown cell `$R:5,,@` in row 1, column 1
+      |
+    2 | $R:5,,@
+      | ^^^^^^^
+      |
+      = help: a start is written `$R:50`: R, U, L or D, then the energy
+    ");
+}
+
+#[test]
+fn toml_errors_point_at_the_key() {
+    let texts = [
+        "rewind = 1\nmap = '$R:5 @'",
+        "rewinds = -1\nmap = '$R:5 @'",
+        "deadline = 'soon'\nmap = '$R:5 @'",
+        "initial_look = 'shut'\nmap = '$R:5 @'",
+        "title = 'No map'",
+        "map = \"\"\"\n$R:5 @\n",
+    ];
+    assert_snapshot!(errors(Level::from_toml, &texts), @r#"
+    error: unknown key `rewind`
+      |
+    1 | rewind = 1
+      | ^^^^^^
+      |
+      = help: did you mean `rewinds`?
+
+    error: invalid value: integer `-1`, expected u32
+      |
+    1 | rewinds = -1
+      |           ^^
+
+    error: invalid type: string "soon", expected i64
+      |
+    1 | deadline = 'soon'
+      |            ^^^^^^
+
+    error: unknown variant `shut`, expected `open` or `closed`
+      |
+    1 | initial_look = 'shut'
+      |                ^^^^^^
+
+    error: missing field `map`
+
+    error: invalid multi-line basic string, expected `"`
+      |
+    3 |
+      | ^
+    "#);
+}
+
+#[test]
+fn a_newer_format_is_named_before_its_new_keys() {
+    assert_snapshot!(errors(Level::from_toml, &["gravity = true\nformat = 2\nmap = '$R:5 @'"]), @r"
+    error: format 2 is newer than this version of novikov reads
+      |
+    2 | format = 2
+      |          ^
+      |
+      = help: upgrade novikov; this version reads up to format 1
+    ");
+}
+
+#[test]
+fn bad_gates() {
+    let texts = [
+        "map = '$R:5'\n[[gate]]\nsignal = 9\nall = [1]\n[[gate]]\nsignal = 1\nall = [2]\n[[gate]]\nsignal = 2\nall = [1]",
+        "map = '$R:5'\n[[gate]]\nsignal = 1\nall = []",
+        "map = '$R:5'\n[[gate]]\nsignal = 1\nany = [2]",
+    ];
+    assert_snapshot!(errors(Level::from_toml, &texts), @r"
+    error: the gate for signal 1 is on a cycle of gates
+      |
+    5 | [[gate]]
+      | ^^^^^^^^
+      |
+      = help: a gate may feed other gates, but never itself
+
+    error: the gate for signal 1 has no inputs
+      |
+    2 | [[gate]]
+      | ^^^^^^^^
+      |
+      = help: list at least one signal in `all`
+
+    error: unknown key `any`
+      |
+    4 | any = [2]
+      | ^^^
+      |
+      = help: the keys here are signal, all, latch
+    ");
+}
