@@ -160,6 +160,12 @@ pub(crate) fn begin(
         Next::Idle(why) => (Action::Sleep, Source::Idle(why)),
         Next::Fault(fault, pc) => return Ok(Err(End::Fault(fault, pc))),
     };
+    Ok(Ok(start_move(state, action, source)))
+}
+
+/// Step 2, for a robot that has no [`departure`].
+#[inline]
+pub(crate) fn start_move(mut state: State, action: Action, source: Source) -> Move {
     state.energy -= 1;
     state.tick += 1;
     match action {
@@ -168,7 +174,7 @@ pub(crate) fn begin(
         Action::Right => state.heading = state.heading.turned_right(),
         _ => {}
     }
-    Ok(Ok(Move { state, action, source }))
+    Move { state, action, source }
 }
 
 impl Move {

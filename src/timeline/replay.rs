@@ -49,13 +49,19 @@ impl Timeline {
         if let Some(index) = run.first_unmet_expectation(program) {
             return Err(Error::NotATimeline(format!("actions[{index}] of the recording doesn't turn out as logged")));
         }
+        Ok(Timeline::supposed(level, program, run, history))
+    }
+
+    /// A run dressed as a timeline in which the facts are `history`, without any check. A run that contradicts
+    /// itself can be drawn this way, but such a value must never reach a user.
+    pub(crate) fn supposed(level: &Level, program: &Program, run: Run, history: History) -> Timeline {
         let mut first_hits: Vec<_> =
             run.targets.iter().map(|&(cell, at)| (cell, run.robots[at.robot].steps[at.step].tick)).collect();
         first_hits.sort_unstable();
         first_hits.dedup_by_key(|&mut (cell, _)| cell);
         let was_missed = |cell: &_| first_hits.binary_search_by_key(cell, |&(hit, _)| hit).is_err();
         let missed_targets = level.index().targets.iter().copied().filter(was_missed).collect();
-        Ok(Timeline {
+        Timeline {
             level: level.clone(),
             program: program.clone(),
             robots: run.robots,
@@ -63,7 +69,7 @@ impl Timeline {
             missed_targets,
             first_hits,
             legs: OnceLock::new(),
-        })
+        }
     }
 }
 
