@@ -1,11 +1,22 @@
 //! Places, directions and moments.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 /// A moment of world time. Robots start at tick 0 and can travel to negative ticks.
 pub type Tick = i64;
+
+/// Of `count` ticks that start at `first` and lie `stride` apart, the numbers of those that are `tick`.
+pub(crate) fn repeats_at(first: Tick, stride: Tick, count: u32, tick: Tick) -> Range<u32> {
+    let gap = tick.saturating_sub(first);
+    match gap.checked_div(stride).and_then(|number| u32::try_from(number).ok()) {
+        Some(number) if number < count && gap % stride == 0 => number..number + 1,
+        _ if gap == 0 && stride == 0 => 0..count,
+        _ => 0..0,
+    }
+}
 
 /// A place on the map, or outside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -22,6 +22,7 @@
 //! | --- | --- |
 //! | get the verdict | [`check`] |
 //! | list the timelines | [`timelines`] |
+//! | query, count, sample or export them | [`Study`], [`Query`] |
 //! | draw one | [`Timeline::world_at`], [`Timeline::positions_at`], [`render`] |
 //! | check a player's log | [`Recording`] |
 //! | bound the time and memory | [`Limits`] |
@@ -49,7 +50,11 @@ mod encode;
 mod sat;
 mod timeline;
 
+mod count;
+mod query;
 mod verify;
+
+mod study;
 
 pub mod render;
 
@@ -59,7 +64,10 @@ pub use geometry::{Cell, Heading, Sight, Tick};
 pub use lang::{Action, Fault, Idle, Logged, Outcome, Program, Recording, Statement};
 pub use level::{Face, Gate, Level, LevelBuilder, Tile};
 pub use limits::{CancelFlag, Limits, Phase, Progress, Stop};
+pub use num_bigint::BigUint;
+pub use query::{Moment, Query};
 pub use rules::action::{Hazard, Vehicle};
 pub use rules::facts::Fact;
+pub use study::{Consequence, Count, Finding, Holds, Proof, Samples, Study, Subject};
 pub use timeline::{Door, Ending, Glide, Jump, Pose, Presence, Robot, Step, StepId, Timeline, World, replay};
 pub use verify::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};

@@ -129,6 +129,8 @@ pub enum Phase {
     Replaying,
     /// Counting models.
     Counting,
+    /// Looking for a program.
+    Searching,
 }
 
 /// How far a long call has come.

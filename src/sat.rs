@@ -4,12 +4,13 @@
 
 use std::io;
 
+use varisat::solver::SolverError;
 use varisat::{ExtendFormula, ProofFormat, Var};
 
 use crate::encode::circuit::{Circuit, Lit, Values};
 use crate::encode::cnf::Cnf;
 use crate::error::Error;
-use crate::limits::{Meter, Phase};
+use crate::limits::{Meter, Phase, Stop};
 
 /// varisat has no interrupt, but it stops when writing its proof fails. This sink discards the proof, and fails
 /// once a limit is reached.
@@ -23,6 +24,47 @@ impl io::Write for Tripwire<'_> {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// Keeps a proof, within the limits.
+struct Transcript<'m>(&'m mut Vec<u8>, &'m Meter);
+
+impl io::Write for Transcript<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.poll().and_then(|()| self.1.hold(2 * bytes.len())).map_err(io::Error::other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A textual DRAT proof that `cnf` has no model. varisat's DRAT holds only for one call without assumptions.
+pub(crate) fn refute(circuit: &Circuit, cnf: &Cnf, meter: &Meter) -> Result<String, Error> {
+    let mut proof = Vec::new();
+    let mut varisat = varisat::Solver::new();
+    varisat.write_proof(Transcript(&mut proof, meter), ProofFormat::Drat);
+    let mut solver = Solver::load(varisat, circuit, cnf, meter)?;
+    if solver.varisat.solve().map_err(interrupted)? {
+        return Err(Error::Internal("a formula that was to be refuted has a model".into()));
+    }
+    solver.varisat.close_proof().map_err(interrupted)?;
+    drop(solver);
+    // A conflict that shows while the clauses load leaves no last line.
+    if !(proof == b"0\n" || proof.ends_with(b"\n0\n")) {
+        proof.extend(b"0\n");
+    }
+    Ok(String::from_utf8_lossy(&proof).into_owned())
+}
+
+/// The limit that one of the sinks above ran into.
+fn interrupted(error: SolverError) -> Error {
+    match &error {
+        SolverError::ProofIoError { cause } => cause.get_ref().and_then(|cause| cause.downcast_ref::<Stop>()),
+        _ => None,
+    }
+    .map_or_else(|| Error::Internal(error.to_string()), |&stop| stop.into())
 }
 
 pub(crate) struct Solver<'m> {
@@ -103,10 +145,7 @@ impl<'m> Solver<'m> {
         self.translate(&assumptions.iter().copied().filter(|&lit| lit != Lit::TRUE).collect::<Vec<_>>())?;
         self.buffer.extend(switch.map(Var::positive));
         self.varisat.assume(&self.buffer);
-        self.varisat.solve().or_else(|error| {
-            self.meter.poll()?;
-            Err(Error::Internal(error.to_string()))
-        })
+        self.varisat.solve().map_err(interrupted)
     }
 
     /// After an unsatisfiable call, assumptions that are enough to make it so. They need not be minimal.

@@ -43,6 +43,13 @@ pub(crate) enum Op {
     End,
 }
 
+impl Op {
+    /// Whether it stands for a statement of the text, rather than for the end of one.
+    pub fn is_statement(self) -> bool {
+        !matches!(self, Op::RepeatTail { .. } | Op::ForeverTail { .. } | Op::Return | Op::End)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Instruction {
     pub op: Op,
@@ -80,6 +87,14 @@ impl Code {
 
     pub fn at(&self, pc: Pc) -> &Instruction {
         &self.instructions[pc as usize]
+    }
+
+    /// The lines on which a statement starts, in order.
+    pub fn statement_lines(&self) -> Vec<u32> {
+        let statements = self.instructions.iter().filter(|instruction| instruction.op.is_statement());
+        let mut lines: Vec<_> = statements.map(|instruction| instruction.span.line).collect();
+        lines.dedup();
+        lines
     }
 
     pub fn uses(&self, action: Action) -> bool {

@@ -107,10 +107,8 @@ impl<'c> Machine<'c> {
         // Shortcuts learnt earlier would skip statements unseen.
         self.watch = Watch::default();
         let code = self.code;
-        let is_statement =
-            |pc| !matches!(code.at(pc).op, Op::RepeatTail { .. } | Op::ForeverTail { .. } | Op::Return | Op::End);
         self.run(&mut control, sight, meter, |pc| {
-            if is_statement(pc) {
+            if code.at(pc).op.is_statement() {
                 visit(pc)
             }
         })

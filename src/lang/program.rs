@@ -126,6 +126,10 @@ impl Program {
         lint::warnings(&self.0.tree.nodes, &self.0.source)
     }
 
+    pub(crate) fn nodes(&self) -> &[syntax::Node] {
+        &self.0.tree.nodes
+    }
+
     pub(crate) fn code(&self) -> &Code {
         &self.0.code
     }

@@ -191,6 +191,10 @@ impl Level {
         self.0.warnings.clone()
     }
 
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
+        (0..self.0.width as i32).contains(&cell.x) && (0..self.0.height as i32).contains(&cell.y)
+    }
+
     #[inline]
     pub(crate) fn index(&self) -> &Index {
         &self.0.index

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::facts::{Effect, Event, Fact, Handling, Surroundings, Trigger};
-use super::terrain::{self, Condition};
+use super::terrain;
 use crate::geometry::{Cell, Heading, Sight, Tick};
 use crate::lang::code::Pc;
 use crate::lang::machine::{Control, Machine, Next};
@@ -224,10 +224,7 @@ pub(crate) fn stretch(level: &Level, moved: &Move, next_change: impl FnOnce(Fact
     let State { cell, tick, energy, .. } = moved.state;
     let tile = level.tile(cell);
     let Some(stride) = idle_stride(tile, tick) else { return 1 };
-    let change = match terrain::deadly(level, cell, tick) {
-        Condition::When(fact, _) => next_change(fact),
-        Condition::Fixed(_) => terrain::next_timed_change(tile, tick),
-    };
+    let change = terrain::next_change(level, cell, tick, next_change);
     let last_tick = [change.map(|change| change - 1), level.deadline()].into_iter().flatten().min();
     let more = last_tick.filter(|_| stride > 0).map_or(Tick::MAX, |last| (last - tick) / stride);
     more.clamp(0, energy.into()) as u32 + 1

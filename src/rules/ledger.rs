@@ -89,6 +89,11 @@ impl<L: Logic> Ledger<L> {
         }
     }
 
+    /// The latch of `signal` over time, if anything acts on that signal.
+    pub fn latch(&self, signal: u32) -> Option<&Track<L::Value>> {
+        self.signals.get(&signal).map(|account| &account.latch)
+    }
+
     /// The first tick after that of `fact` at which its signal or box may change.
     pub fn next_change(&self, fact: Fact) -> Option<Tick> {
         match fact {

@@ -50,6 +50,19 @@ fn blocked(level: &Level, cell: Cell, now: Tick, sign: impl Fn(Face) -> bool) ->
     }
 }
 
+/// The next tick after `now` at which `cell` may turn deadly or safe. `of_fact` gives the same for a fact.
+pub(crate) fn next_change(
+    level: &Level,
+    cell: Cell,
+    now: Tick,
+    of_fact: impl FnOnce(Fact) -> Option<Tick>,
+) -> Option<Tick> {
+    match deadly(level, cell, now) {
+        Condition::When(fact, _) => of_fact(fact),
+        Condition::Fixed(_) => next_timed_change(level.tile(cell), now),
+    }
+}
+
 /// The next tick after `now` at which `tile` opens or closes by the clock.
 pub(crate) fn next_timed_change(tile: Tile, now: Tick) -> Option<Tick> {
     match tile {

@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::Timeline;
 use super::legs::{Leg, Legs};
 use super::step::{Ending, Robot, Step};
-use crate::geometry::{Cell, Heading, Sight, Tick};
+use crate::geometry::{Cell, Heading, Sight, Tick, repeats_at};
 use crate::rules::facts::Fact;
 use crate::rules::terrain::{self, Condition};
+
+/// A robot that idles on a time gate is there once for each energy that it has, which may be a billion times.
+const LARGEST_CROWD: usize = 1000;
 
 /// Everything that can change, as it is at one tick. The rest is in the [`Level`](crate::Level).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,7 +22,8 @@ pub struct World {
     pub tick: Tick,
     /// The ticks until the level's deadline, or 0 once it has passed.
     pub time_left: Option<Tick>,
-    /// Every self of every robot, by robot and then in the order lived.
+    /// Every self of every robot, by robot and then in the order lived. Of a robot that idles through one tick
+    /// again and again, the first 1,000 selves are listed.
     pub selves: Vec<Presence>,
     /// The cells on which a box rests. Held boxes are with their [`selves`](World::selves).
     pub boxes: Vec<Cell>,
@@ -101,17 +105,6 @@ impl Timeline {
     pub fn world_at(&self, tick: Tick) -> World {
         let (level, index) = (&self.level, self.level.index());
         let holds = |fact| self.fact(fact) == Some(true);
-        let decide = |condition| match condition {
-            Condition::Fixed(holds) => Some(holds),
-            Condition::When(fact, wanted) => self.fact(fact).map(|value| value == wanted),
-        };
-        let door = |&cell: &Cell| Door {
-            cell,
-            open: decide(terrain::deadly(level, cell, tick)).map(|deadly| !deadly),
-            looks: decide(terrain::looks_closed(level, cell, tick))
-                .map(|closed| if closed { Sight::Closed } else { Sight::Open }),
-            changes_in: terrain::next_timed_change(level.tile(cell), tick).map(|change| change.saturating_sub(tick)),
-        };
         let places = index.boxes.iter().copied().chain(self.history.boxes.iter().map(|flips| flips.cell));
         let mut boxes: Vec<_> = places.filter(|&cell| holds(Fact::Box { cell, tick })).collect();
         boxes.sort_unstable();
@@ -128,9 +121,29 @@ impl Timeline {
                 .map(|flips| flips.signal)
                 .filter(|&signal| holds(Fact::Signal { signal, tick }))
                 .collect(),
-            doors: index.doors.iter().map(door).collect(),
+            doors: index.doors.iter().map(|&cell| self.door_at(cell, tick)).collect(),
             targets_hit: self.first_hits.iter().filter(|&&(_, hit)| hit <= tick).map(|&(cell, _)| cell).collect(),
         }
+    }
+
+    pub(crate) fn door_at(&self, cell: Cell, tick: Tick) -> Door {
+        let decide = |condition| match condition {
+            Condition::Fixed(holds) => Some(holds),
+            Condition::When(fact, wanted) => self.fact(fact).map(|value| value == wanted),
+        };
+        let closed = decide(terrain::looks_closed(&self.level, cell, tick));
+        Door {
+            cell,
+            open: decide(terrain::deadly(&self.level, cell, tick)).map(|deadly| !deadly),
+            looks: closed.map(|closed| if closed { Sight::Closed } else { Sight::Open }),
+            changes_in: terrain::next_timed_change(self.level.tile(cell), tick)
+                .map(|change| change.saturating_sub(tick)),
+        }
+    }
+
+    /// The earliest tick at which a robot stands on `target`.
+    pub(crate) fn first_hit(&self, target: Cell) -> Option<Tick> {
+        self.first_hits.binary_search_by_key(&target, |&(cell, _)| cell).ok().map(|at| self.first_hits[at].1)
     }
 
     /// Each self of the tick at or before `time`, part-way through its next action.
@@ -191,16 +204,9 @@ impl<'t> Visit<'t> {
     /// The stands of an idle robot on a time tile, and its landings but the last, which begins the next leg.
     fn of_repeated_jump(&self, step: &Step) -> impl Iterator<Item = Presence> {
         let stride = step.stride();
-        let repeats_at = move |first: Tick, most: u32| match self.tick - first {
-            0 if stride == 0 => 0..most + 1,
-            gap if stride != 0 && gap % stride == 0 && (0..=most.into()).contains(&(gap / stride)) => {
-                (gap / stride) as u32..(gap / stride) as u32 + 1
-            }
-            _ => 0..0,
-        };
-        let stands = repeats_at(step.tick, step.repeats).map(|repeat| (repeat, false));
-        let landings = repeats_at(step.tick + stride - 1, step.repeats - 1).map(|repeat| (repeat, true));
-        stands.chain(landings).map(move |(repeat, landed)| {
+        let stands = repeats_at(step.tick, stride, step.repeats + 1, self.tick).map(|repeat| (repeat, false));
+        let landings = repeats_at(step.tick + stride - 1, stride, step.repeats, self.tick).map(|repeat| (repeat, true));
+        stands.take(LARGEST_CROWD).chain(landings.take(LARGEST_CROWD)).map(move |(repeat, landed)| {
             let presence = self.after(self.leg.steps.start, repeat, landed);
             Presence {
                 generation: presence.generation + if stride < 1 { repeat + u32::from(landed) } else { 0 },

@@ -122,10 +122,7 @@ impl Iterator for Timelines {
         if self.ready.is_empty() {
             self.refill();
         }
-        let next = self.ready.pop_front()?.and_then(|values| {
-            self.meter.poll()?;
-            self.problem.timeline(&values, &self.meter)
-        });
+        let next = self.ready.pop_front()?.and_then(|values| self.problem.timeline(&values, &self.meter));
         if next.is_err() {
             self.finished = true;
             self.ready.clear();
@@ -155,7 +152,7 @@ impl<'s> Search<'s> {
     /// Moves `path` to the next leaf.
     fn advance(&mut self, path: &mut Path) -> Result<Option<Values>, Error> {
         let found = match path.model.take() {
-            None => self.problem.find(self.circuit, self.wanted, self.meter)?,
+            None => self.problem.find(self.circuit, &[self.wanted], self.meter)?,
             Some(latest) => self.next_after(&latest, path)?,
         };
         if let Some(values) = &found {
@@ -229,12 +226,10 @@ impl<'s> Search<'s> {
             Some(solver) => Ok(solver),
             empty => {
                 let encoding = &self.problem.encoding;
-                let mut demands = encoding.consistency();
-                demands.add([self.wanted]);
                 let watched = self
                     .distinct
                     .map_or_else(|| encoding.unknowns.iter().map(|unknown| unknown.input).collect(), <[Lit]>::to_vec);
-                let cnf = encoding.cnf(self.circuit, demands, &watched, self.meter)?;
+                let cnf = self.problem.cnf(self.circuit, &[self.wanted], &watched, self.meter)?;
                 Ok(empty.insert(Solver::new(self.circuit, &cnf, self.meter)?))
             }
         }

@@ -2,6 +2,7 @@
 
 use crate::encode::Encoding;
 use crate::encode::circuit::{Circuit, Lit, Values};
+use crate::encode::cnf::Cnf;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
@@ -27,20 +28,26 @@ impl Problem {
         Ok(Problem { level: level.clone(), program: program.clone(), graph, encoding })
     }
 
-    /// A model of some timeline in which `wanted` holds. `circuit` is the encoding's, or an extension of it.
+    /// The formula of the timelines in which all of `wanted` hold. `circuit` is the encoding's, or an extension of it.
     ///
-    /// The wish is a clause rather than an assumption, so that the solver simplifies the formula by it for good.
-    pub fn find(&self, circuit: &Circuit, wanted: Lit, meter: &Meter) -> Result<Option<Values>, Error> {
-        meter.scoped(|| {
-            let mut demands = self.encoding.consistency();
-            demands.add([wanted]);
-            let cnf = self.encoding.cnf(circuit, demands, &[], meter)?;
-            Solver::new(circuit, &cnf, meter)?.solve(&[])
-        })
+    /// The wishes are clauses rather than assumptions, so that the solver simplifies the formula by them for good.
+    pub fn cnf(&self, circuit: &Circuit, wanted: &[Lit], watched: &[Lit], meter: &Meter) -> Result<Cnf, Stop> {
+        let mut demands = self.encoding.consistency();
+        wanted.iter().for_each(|&wish| demands.add([wish]));
+        self.encoding.cnf(circuit, demands, watched, meter)
+    }
+
+    /// A model of [`cnf`](Problem::cnf).
+    pub fn find(&self, circuit: &Circuit, wanted: &[Lit], meter: &Meter) -> Result<Option<Values>, Error> {
+        if wanted.contains(&Lit::FALSE) {
+            return Ok(None);
+        }
+        meter.scoped(|| Solver::new(circuit, &self.cnf(circuit, wanted, &[], meter)?, meter)?.solve(&[]))
     }
 
     /// The timeline of a model, replayed.
     pub fn timeline(&self, values: &Values, meter: &Meter) -> Result<Timeline, Error> {
+        meter.poll()?;
         let encoding = &self.encoding;
         let events =
             self.graph.events.iter().filter(|&&(_, node)| values.get(encoding.reaches(node))).map(|&(event, _)| event);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::discrepancy::Discrepancy;
 use super::problem::Problem;
-use crate::encode::circuit::Lit;
+use crate::encode::circuit::{Circuit, Lit};
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
@@ -61,17 +61,30 @@ pub struct Report {
 /// ```
 pub fn check(level: &Level, program: &Program, limits: &Limits) -> Result<Report, Error> {
     let meter = Meter::start(limits);
-    Problem::new(level, program, false, &meter)?.check(&meter)
+    let problem = Problem::new(level, program, false, &meter)?;
+    problem.check(&problem.encoding.circuit, Lit::TRUE, &meter)
 }
 
 impl Problem {
-    pub fn check(&self, meter: &Meter) -> Result<Report, Error> {
+    /// The verdict over the timelines in which `admitted` holds, with its witness.
+    pub fn verdict(
+        &self,
+        circuit: &Circuit,
+        admitted: Lit,
+        meter: &Meter,
+    ) -> Result<(Verdict, Option<Timeline>), Error> {
         for (verdict, wanted) in [(Verdict::Lose, !self.encoding.won), (Verdict::Win, Lit::TRUE)] {
-            if let Some(values) = self.find(&self.encoding.circuit, wanted, meter)? {
-                return Ok(Report { verdict, witness: Some(self.timeline(&values, meter)?), discrepancy: None });
+            if let Some(values) = self.find(circuit, &[admitted, wanted], meter)? {
+                return Ok((verdict, Some(self.timeline(&values, meter)?)));
             }
         }
-        let discrepancy = Discrepancy::find(&self.level, &self.program, meter)?;
-        Ok(Report { verdict: Verdict::Paradox, witness: None, discrepancy })
+        Ok((Verdict::Paradox, None))
+    }
+
+    pub fn check(&self, circuit: &Circuit, admitted: Lit, meter: &Meter) -> Result<Report, Error> {
+        let (verdict, witness) = self.verdict(circuit, admitted, meter)?;
+        let has_no_timeline = verdict == Verdict::Paradox && admitted == Lit::TRUE;
+        let discrepancy = if has_no_timeline { Discrepancy::find(&self.level, &self.program, meter)? } else { None };
+        Ok(Report { verdict, witness, discrepancy })
     }
 }

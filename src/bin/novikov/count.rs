@@ -1,32 +1,38 @@
 //! `novikov count`
 
-use serde_json::json;
+use novikov::BigUint;
 
 use crate::failure::Answer;
-use crate::inputs::Inputs;
 use crate::output::Output;
 use crate::session::Session;
+use crate::topic::Topic;
 
 #[derive(clap::Args)]
 pub struct Count {
     #[command(flatten)]
-    inputs: Inputs,
+    topic: Topic,
 }
 
 impl Count {
     pub fn run(self, session: &Session) -> Answer {
-        let (level, program) = self.inputs.load(session)?;
-        let (mut all, mut won) = (0u64, 0u64);
-        for timeline in novikov::timelines(&level, &program, &session.limits())? {
-            all += 1;
-            won += u64::from(timeline?.is_won());
-        }
+        let count = self.topic.open(session)?.study()?.count(&session.limits())?;
+        session.clear_progress();
         let mut out = Output::new();
         if session.json() {
-            out.json(&json!({ "timelines": all.to_string(), "winning": won.to_string() }))?;
+            out.json(&count)?;
         } else {
-            out.line(format!("timelines: {all}\nwinning:   {won}"))?;
+            out.line(format!("timelines: {}\nwinning:   {}", readable(&count.timelines), readable(&count.winning)))?;
         }
         Ok(true)
+    }
+}
+
+/// The digits, and for a long number its size.
+fn readable(number: &BigUint) -> String {
+    let digits = number.to_string();
+    match digits.len() {
+        ..7 => digits,
+        _ if number.count_ones() == 1 => format!("{digits} (2^{})", number.bits() - 1),
+        length => format!("{digits} (about {}.{}e{})", &digits[..1], &digits[1..3], length - 1),
     }
 }

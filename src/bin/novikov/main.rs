@@ -1,14 +1,19 @@
 //! The `novikov` command: arguments, printing and exit codes. The logic is all in the library.
 
 mod check;
+mod consequences;
 mod convert;
 mod count;
+mod export;
 mod failure;
 mod folder;
 mod inputs;
 mod output;
+mod query;
+mod sample;
 mod session;
 mod timelines;
+mod topic;
 
 use std::process::ExitCode;
 
@@ -35,6 +40,18 @@ enum Command {
     Check(check::Check),
     /// Count the timelines, and the won ones.
     Count(count::Count),
+    /// Ask whether something is true in all timelines, or in some.
+    Query(query::Query),
+    /// Say what happens in every timeline, in some, and in none.
+    Consequences(consequences::Consequences),
+    /// Draw timelines uniformly at random.
+    Sample(sample::Sample),
+    /// Write the formula as DIMACS, for outside solvers and counters.
+    Export(export::Export),
+    /// Read an outside solver's model of the exported formula as a timeline.
+    Import(export::Import),
+    /// Write evidence for the verdict: a DRAT proof with its formula, a witness, or both.
+    Prove(export::Prove),
     /// List the timelines.
     Timelines(timelines::Timelines),
     /// Convert a level between CSV and TOML.
@@ -47,6 +64,12 @@ fn main() -> ExitCode {
     let answer = match command {
         Command::Check(command) => command.run(&session),
         Command::Count(command) => command.run(&session),
+        Command::Query(command) => command.run(&session),
+        Command::Consequences(command) => command.run(&session),
+        Command::Sample(command) => command.run(&session),
+        Command::Export(command) => command.run(&session),
+        Command::Import(command) => command.run(&session),
+        Command::Prove(command) => command.run(&session),
         Command::Timelines(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),
     };

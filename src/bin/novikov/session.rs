@@ -51,8 +51,17 @@ impl Session {
 
     /// The limits for the next call, which gets what is left of the time.
     pub fn limits(&self) -> Limits {
+        self.limits_with(self.options.timeout)
+    }
+
+    /// The same, for a command that has a time-out of its own when the user gives none.
+    pub fn limits_within(&self, default: Duration) -> Limits {
+        self.limits_with(self.options.timeout.or(Some(default)))
+    }
+
+    fn limits_with(&self, timeout: Option<Duration>) -> Limits {
         let mut limits = Limits::default().with_budget(self.options.memory.saturating_mul(1 << 20));
-        if let Some(timeout) = self.options.timeout {
+        if let Some(timeout) = timeout {
             limits = limits.with_timeout(timeout.saturating_sub(self.began.elapsed()));
         }
         let Some(bar) = self.bar.clone() else { return limits };
@@ -68,6 +77,20 @@ impl Session {
         if let Some(bar) = self.bar.as_ref().filter(|bar| !bar.message().is_empty()) {
             bar.finish_and_clear();
         }
+    }
+
+    /// For output that comes bit by bit: the bar gives way only if they share the terminal.
+    pub fn before_printing(&self) {
+        if let Some(bar) = self.bar.as_ref().filter(|_| std::io::stdout().is_terminal()) {
+            self.clear_progress();
+            bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+        }
+    }
+
+    /// Says something to the person at the terminal, beside output that is meant for a program.
+    pub fn note(&self, text: impl std::fmt::Display) {
+        self.clear_progress();
+        _ = writeln!(anstream::stderr(), "{text}");
     }
 
     pub fn warn(&self, warnings: impl IntoIterator<Item = Diagnostic>) {
@@ -91,6 +114,7 @@ fn show(bar: &ProgressBar, progress: Progress) {
         Phase::Solving => "solving",
         Phase::Replaying => "replaying",
         Phase::Counting => "counting",
+        Phase::Searching => "searching",
         _ => "working",
     });
 }

@@ -1,29 +1,73 @@
 //! `novikov timelines`
 
+use std::num::NonZeroU64;
+
+use novikov::{Query, Timeline};
+use serde::Serialize;
+
 use crate::failure::Answer;
-use crate::inputs::Inputs;
 use crate::output::Output;
 use crate::session::Session;
+use crate::topic::Topic;
 
 #[derive(clap::Args)]
 pub struct Timelines {
     #[command(flatten)]
-    inputs: Inputs,
+    topic: Topic,
+    /// List at most this many.
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroU64>,
+    /// List one timeline for each combination of values of these queries, which commas separate.
+    #[arg(long, value_name = "QUERIES")]
+    distinct: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Line<'t> {
+    #[serde(flatten)]
+    timeline: &'t Timeline,
+    /// True only on the last line of a list that leaves nothing out.
+    complete: bool,
 }
 
 impl Timelines {
     pub fn run(self, session: &Session) -> Answer {
-        let (level, program) = self.inputs.load(session)?;
-        let mut out = Output::new();
-        for (timeline, number) in novikov::timelines(&level, &program, &session.limits())?.zip(1u64..) {
+        let opened = self.topic.open(session)?;
+        let mut distinct = Vec::new();
+        for text in &self.distinct {
+            distinct.extend(Query::parse_list(text).map_err(|error| error.in_file("--distinct"))?);
+        }
+        distinct.iter().for_each(|query| opened.warn_of(query));
+        let (study, limits) = (opened.study()?, session.limits());
+        let mut list =
+            if distinct.is_empty() { study.timelines(&limits) } else { study.distinct(&distinct, &limits) }?.peekable();
+
+        let (mut out, mut listed) = (Output::new(), 0);
+        while let Some(timeline) =
+            list.next_if(|_| !out.is_closed() && self.limit.is_none_or(|limit| listed < limit.get()))
+        {
+            let timeline =
+                timeline.inspect_err(|_| session.note(format!("the list is NOT complete: {listed} listed")))?;
+            listed += 1;
+            let complete = list.peek().is_none();
+            session.before_printing();
             if session.json() {
-                out.json(&timeline?)?;
+                out.json(&Line { timeline: &timeline, complete })?;
             } else {
-                out.timeline(format!("timeline {number}"), &timeline?)?;
+                out.timeline(format!("timeline {listed}"), &timeline)?;
+                out.line("")?;
             }
-            if out.is_closed() {
-                break;
-            }
+        }
+        let status = match list.peek() {
+            None if listed == 0 => format!("the list is complete: {}", self.topic.nothing_found()),
+            None => format!("the list is complete: {listed} listed"),
+            Some(Ok(_)) => format!("the list is NOT complete: {listed} listed, and there are more"),
+            Some(Err(_)) => format!("the list is NOT known to be complete: {listed} listed"),
+        };
+        if !session.json() {
+            out.line(status)?;
+        } else if !out.is_closed() && (listed == 0 || list.peek().is_some()) {
+            session.note(status);
         }
         Ok(true)
     }

@@ -1,0 +1,57 @@
+//! `novikov consequences`
+
+use novikov::{Holds, Subject};
+use serde_json::json;
+
+use crate::failure::Answer;
+use crate::output::Output;
+use crate::session::Session;
+use crate::topic::Topic;
+
+#[derive(clap::Args)]
+pub struct Consequences {
+    #[command(flatten)]
+    topic: Topic,
+}
+
+impl Consequences {
+    pub fn run(self, session: &Session) -> Answer {
+        let found = self.topic.open(session)?.study()?.consequences(&session.limits())?;
+        session.clear_progress();
+        let mut out = Output::new();
+        match &found {
+            _ if session.json() => out.json(&json!({ "consequences": found }))?,
+            None => out.line(self.topic.nothing_found())?,
+            Some(all) => {
+                for (holds, heading) in
+                    [(Holds::Always, "in every timeline"), (Holds::Sometimes, "in some"), (Holds::Never, "in none")]
+                {
+                    let mut items: Vec<_> =
+                        all.iter().filter(|found| found.holds == holds).map(|found| words(found.subject)).collect();
+                    items.sort_by_key(|&(kind, _)| kind);
+                    out.line(format!("{heading}:{}", if items.is_empty() { " nothing" } else { "" }))?;
+                    for same in items.chunk_by(|a, b| a.0 == b.0) {
+                        out.line(format!(
+                            "  {}: {}",
+                            same[0].0,
+                            same.iter().map(|(_, name)| &**name).collect::<Vec<_>>().join(", ")
+                        ))?;
+                    }
+                }
+            }
+        }
+        Ok(found.is_some())
+    }
+}
+
+fn words(subject: Subject) -> (&'static str, String) {
+    match subject {
+        Subject::SignalOn { signal } => ("signals that come on", signal.to_string()),
+        Subject::DoorOpens { cell } => ("doors that open", cell.to_string()),
+        Subject::DoorCloses { cell } => ("doors that close", cell.to_string()),
+        Subject::DoorPassed { cell } => ("doors passed", cell.to_string()),
+        Subject::TargetReached { cell } => ("targets reached", cell.to_string()),
+        Subject::LineRuns { line } => ("lines run", line.to_string()),
+        other => ("other", other.query().to_string()),
+    }
+}

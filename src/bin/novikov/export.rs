@@ -1,0 +1,108 @@
+//! `novikov export`, `novikov import` and `novikov prove`: the exchange with outside tools.
+
+use std::path::{Path, PathBuf};
+
+use novikov::{Error, Verdict};
+use serde_json::json;
+
+use crate::failure::{Answer, Failure};
+use crate::output::{Output, write_file};
+use crate::session::Session;
+use crate::topic::Topic;
+
+#[derive(clap::Args)]
+pub struct Export {
+    #[command(flatten)]
+    topic: Topic,
+    /// The file to write. The default is standard output.
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Export {
+    pub fn run(self, session: &Session) -> Answer {
+        let dimacs = self.topic.open(session)?.study()?.dimacs(&session.limits())?;
+        session.clear_progress();
+        match self.output {
+            Some(path) => write_file(&path, dimacs)?,
+            None if session.json() => Output::new().json(&json!({ "dimacs": dimacs }))?,
+            None => Output::new().text(dimacs)?,
+        }
+        Ok(true)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Import {
+    #[command(flatten)]
+    topic: Topic,
+    /// What the solver printed; `-` reads standard input.
+    #[arg(long, value_name = "FILE")]
+    model: PathBuf,
+}
+
+impl Import {
+    pub fn run(self, session: &Session) -> Answer {
+        let study = self.topic.open(session)?.study()?;
+        let (name, limits) = (self.model.display().to_string(), session.limits());
+        let read = if self.model == Path::new("-") {
+            study.read_model(std::io::stdin().lock(), &limits)
+        } else {
+            let file = std::fs::File::open(&self.model)
+                .map_err(|error| Failure::Usage(format!("can't read {name}: {error}")))?;
+            study.read_model(file, &limits)
+        };
+        let timeline = read.map_err(|error| match error {
+            Error::Input(error) => error.in_file(name).into(),
+            other => other,
+        })?;
+        session.clear_progress();
+        let mut out = Output::new();
+        if session.json() { out.json(&timeline) } else { out.timeline("the model's timeline", &timeline) }?;
+        Ok(true)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Prove {
+    #[command(flatten)]
+    topic: Topic,
+    /// Write STEM.cnf and STEM.drat for a win or a paradox, and STEM.witness.json for a win or a loss.
+    #[arg(long, short, value_name = "STEM")]
+    output: PathBuf,
+}
+
+const SCOPE: &str = "The proof covers the solver's answer: the formula has no model. It does not cover the encoding: \
+                     that the formula says what the rules say.";
+
+impl Prove {
+    pub fn run(self, session: &Session) -> Answer {
+        let proof = self.topic.open(session)?.study()?.proof(&session.limits())?;
+        session.clear_progress();
+        let witness = proof.witness.map(|timeline| json!(timeline).to_string() + "\n");
+        let write = |ending: &str, content: Option<String>| {
+            let mut path = self.output.clone();
+            path.as_mut_os_string().push(ending);
+            content.map(|content| write_file(&path, content).map(|()| path.display().to_string())).transpose()
+        };
+        let (cnf, drat, witness) =
+            (write(".cnf", proof.cnf)?, write(".drat", proof.drat)?, write(".witness.json", witness)?);
+        let mut out = Output::new();
+        if session.json() {
+            out.json(&json!({ "verdict": proof.verdict, "cnf": cnf, "drat": drat, "witness": witness }))?;
+            return Ok(proof.verdict == Verdict::Win);
+        }
+        out.line(out.paint(proof.verdict, proof.verdict))?;
+        if let Some(witness) = witness {
+            out.line(format!(
+                "{witness} is a {} timeline, replayed against the rules.",
+                if cnf.is_some() { "won" } else { "lost" }
+            ))?;
+        }
+        if let (Some(cnf), Some(drat)) = (cnf, drat) {
+            let claim = if proof.verdict == Verdict::Win { "no timeline is lost" } else { "there is no timeline" };
+            out.line(format!("{drat} refutes {cnf}, which shows that {claim}.\n{SCOPE}"))?;
+        }
+        Ok(proof.verdict == Verdict::Win)
+    }
+}

@@ -1,0 +1,43 @@
+//! `novikov sample`
+
+use std::num::NonZeroUsize;
+
+use crate::failure::Answer;
+use crate::output::Output;
+use crate::session::Session;
+use crate::topic::Topic;
+
+#[derive(clap::Args)]
+pub struct Sample {
+    #[command(flatten)]
+    topic: Topic,
+    /// How many to draw. Each draw is independent, so a timeline may come twice.
+    #[arg(long, short = 'n', value_name = "N", default_value = "1")]
+    count: NonZeroUsize,
+    /// The same seed gives the same draws.
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+impl Sample {
+    pub fn run(self, session: &Session) -> Answer {
+        let mut samples = self.topic.open(session)?.study()?.samples(self.seed, &session.limits())?;
+        let mut out = Output::new();
+        for number in 1..=self.count.get() {
+            let Some(timeline) = samples.next().transpose()? else {
+                session.note(self.topic.nothing_found());
+                return Ok(false);
+            };
+            session.before_printing();
+            if session.json() {
+                out.json(&timeline)?;
+            } else {
+                out.timeline(format!("{}sample {number}", if number > 1 { "\n" } else { "" }), &timeline)?;
+            }
+            if out.is_closed() {
+                break;
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,61 @@
+//! What a research command is about: a level, a program and the timelines that count.
+
+use novikov::{Level, Program, Query, Study};
+
+use crate::failure::Failure;
+use crate::inputs::Inputs;
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub struct Topic {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Keep only the timelines in which this query is true. It may be given more than once.
+    #[arg(long = "where", value_name = "QUERY")]
+    conditions: Vec<String>,
+}
+
+/// A topic whose files and conditions have been read.
+pub struct Opened<'s> {
+    session: &'s Session,
+    level: Level,
+    program: Program,
+    conditions: Vec<Query>,
+}
+
+impl Topic {
+    pub fn open<'s>(&self, session: &'s Session) -> Result<Opened<'s>, Failure> {
+        let (level, program) = self.inputs.load(session)?;
+        let mut opened = Opened { session, level, program, conditions: Vec::new() };
+        opened.conditions =
+            self.conditions.iter().map(|text| opened.query("--where", text)).collect::<Result<_, _>>()?;
+        Ok(opened)
+    }
+
+    /// What to say when no timeline counts.
+    pub fn nothing_found(&self) -> &'static str {
+        if self.conditions.is_empty() {
+            "there is no timeline at all: this is a paradox"
+        } else {
+            "no timeline meets the --where condition"
+        }
+    }
+}
+
+impl Opened<'_> {
+    /// Reads the query given with `flag`, and prints its warnings.
+    pub fn query(&self, flag: &str, text: &str) -> Result<Query, Failure> {
+        let query = Query::parse(text).map_err(|error| error.in_file(flag))?;
+        self.warn_of(&query);
+        Ok(query)
+    }
+
+    pub fn warn_of(&self, query: &Query) {
+        self.session.warn(query.warnings(&self.level, &self.program));
+    }
+
+    pub fn study(&self) -> Result<Study, Failure> {
+        let study = Study::new(&self.level, &self.program, &self.session.limits())?;
+        Ok(self.conditions.iter().fold(study, |study, condition| study.given(condition)))
+    }
+}

@@ -1,0 +1,84 @@
+//! The tokens of a query.
+
+use logos::Logos;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"\s+")]
+pub(crate) enum Token {
+    #[token("win")]
+    Win,
+    #[token("crash")]
+    Crash,
+    #[token("signal")]
+    Signal,
+    #[token("open")]
+    Open,
+    #[token("at")]
+    At,
+    #[token("visits")]
+    Visits,
+    #[token("box")]
+    Box,
+    #[token("selves")]
+    Selves,
+    #[token("bit")]
+    Bit,
+    #[token("runs")]
+    Runs,
+    #[token("exists")]
+    Exists,
+    #[token("forall")]
+    Forall,
+    #[token("in")]
+    In,
+    #[regex("[A-Za-z_][A-Za-z0-9_]*")]
+    Word,
+    #[regex("[0-9]+")]
+    Number,
+    #[token("!")]
+    Not,
+    #[token("&")]
+    #[token("&&")]
+    And,
+    #[token("|")]
+    #[token("||")]
+    Or,
+    #[token("->")]
+    Implies,
+    #[token(">=")]
+    AtLeast,
+    #[token("=")]
+    #[token("==")]
+    Equals,
+    #[token("..")]
+    #[token("..=")]
+    To,
+    #[token(":")]
+    Colon,
+    #[token(",")]
+    Comma,
+    #[token("+")]
+    Plus,
+    #[token("-")]
+    Minus,
+    #[token("(")]
+    OpenParen,
+    #[token(")")]
+    CloseParen,
+}
+
+/// Each word that can start a statement, with how that statement is written.
+pub(crate) const FORMS: [(&str, &str); 12] = [
+    ("win", "win"),
+    ("crash", "crash"),
+    ("signal", "signal(ID, TICK)"),
+    ("open", "open(X, Y, TICK)"),
+    ("at", "at(X, Y, TICK)"),
+    ("visits", "visits(X, Y)"),
+    ("box", "box(X, Y, TICK)"),
+    ("selves", "selves(TICK) >= K"),
+    ("bit", "bit(ID) = 0"),
+    ("runs", "runs(LINE)"),
+    ("exists", "exists t in 0..9: ..."),
+    ("forall", "forall t in 0..9: ..."),
+];

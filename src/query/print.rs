@@ -1,0 +1,116 @@
+//! A query as text that parses back to the same query.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::syntax::{Atom, Form, Moment, Query, Variable};
+use crate::geometry::Cell;
+
+/// How tightly each form binds. An operand that binds more loosely than its place allows gets brackets.
+fn tightness(form: &Form) -> u8 {
+    match form {
+        Form::Quantified { .. } | Form::Implies(_) => 0,
+        Form::Junction { all: false, .. } => 1,
+        Form::Junction { all: true, .. } => 2,
+        Form::Not(_) | Form::Atom(_) | Form::TooDeep => 3,
+    }
+}
+
+/// The variables in scope, outermost first, which are named `t`, `t2`, `t3` and so on.
+struct Printer<'p, 'f> {
+    out: &'p mut fmt::Formatter<'f>,
+    scope: Vec<Variable>,
+}
+
+impl Printer<'_, '_> {
+    fn query(&mut self, query: &Query, least_tightness: u8) -> fmt::Result {
+        let own = tightness(&query.form);
+        if own < least_tightness {
+            self.out.write_str("(")?;
+            self.query(query, 0)?;
+            return self.out.write_str(")");
+        }
+        match &query.form {
+            Form::Atom(atom) => self.atom(*atom),
+            Form::TooDeep => self.out.write_str("<too deep>"),
+            Form::Not(operand) => {
+                self.out.write_str("!")?;
+                self.query(operand, own)
+            }
+            Form::Junction { all, operands } => operands.iter().enumerate().try_for_each(|(number, operand)| {
+                self.out.write_str(if number == 0 {
+                    ""
+                } else if *all {
+                    " & "
+                } else {
+                    " | "
+                })?;
+                self.query(operand, own + 1)
+            }),
+            Form::Implies(sides) => {
+                self.query(&sides[0], own + 1)?;
+                self.out.write_str(" -> ")?;
+                self.query(&sides[1], own)
+            }
+            Form::Quantified { all, variable, first, last, body } => {
+                let range = format!("{}..{}", self.moment(*first), self.moment(*last));
+                self.scope.push(*variable);
+                let name = self.moment(Moment { variable: Some(*variable), offset: 0 });
+                write!(self.out, "{} {name} in {range}: ", if *all { "forall" } else { "exists" })?;
+                self.query(body, own)?;
+                self.scope.pop();
+                Ok(())
+            }
+        }
+    }
+
+    fn moment(&self, Moment { variable, offset }: Moment) -> String {
+        let name = match variable.map(|variable| self.scope.iter().position(|&bound| bound == variable)) {
+            None => return offset.to_string(),
+            Some(None) => "unbound".into(),
+            Some(Some(0)) => "t".into(),
+            Some(Some(depth)) => format!("t{}", depth + 1),
+        };
+        match offset {
+            0 => name,
+            1.. => format!("{name} + {offset}"),
+            _ => format!("{name} - {}", offset.unsigned_abs()),
+        }
+    }
+
+    fn atom(&mut self, atom: Atom) -> fmt::Result {
+        let placed = |name, Cell { x, y }, tick| format!("{name}({x}, {y}, {})", self.moment(tick));
+        let text = match atom {
+            Atom::Win => "win".into(),
+            Atom::Crash => "crash".into(),
+            Atom::Signal(signal, tick) => format!("signal({signal}, {})", self.moment(tick)),
+            Atom::Open(cell, tick) => placed("open", cell, tick),
+            Atom::At(cell, tick) => placed("at", cell, tick),
+            Atom::Box(cell, tick) => placed("box", cell, tick),
+            Atom::Visits(cell) => format!("visits{cell}"),
+            Atom::Selves(tick, count) => format!("selves({}) >= {count}", self.moment(tick)),
+            Atom::Bit(bit, is_one) => format!("bit({bit}) = {}", u8::from(is_one)),
+            Atom::Runs(line) => format!("runs({line})"),
+        };
+        self.out.write_str(&text)
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Printer { out, scope: Vec::new() }.query(self, 0)
+    }
+}
+
+impl fmt::Debug for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Query({self})")
+    }
+}
+
+impl Serialize for Query {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,147 @@
+//! Questions about all timelines at once, answered from the formula.
+
+mod consequences;
+mod count;
+mod dimacs;
+mod names;
+mod proof;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use consequences::{Consequence, Holds, Subject};
+pub use count::{Count, Samples};
+pub use proof::Proof;
+
+use crate::encode::circuit::{Circuit, Lit};
+use crate::error::Error;
+use crate::lang::Program;
+use crate::level::Level;
+use crate::limits::{Limits, Meter};
+use crate::query::{Compiler, Query, Whereabouts};
+use crate::rules::logic::Logic;
+use crate::timeline::Timeline;
+use crate::verify::problem::Problem;
+use crate::verify::{Report, Timelines};
+
+/// A level and a program, unrolled and encoded once for any number of questions. Clones share that work, also
+/// between threads.
+///
+/// ```
+/// use novikov::{Level, Limits, Program, Query, Study};
+///
+/// let (level, program) = (Level::parse("$R:9,[:0,>:-5,+:0,@")?, Program::parse("repeat(4) { fd; }")?);
+/// let limits = Limits::default();
+/// let study = Study::new(&level, &program, &limits)?;
+///
+/// assert_eq!(study.count(&limits)?.timelines, 2u8.into());
+/// assert!(study.always(&"win -> signal(0, 1)".parse()?, &limits)?.holds);
+/// assert_eq!(study.given(&Query::crash()).count(&limits)?.winning, 0u8.into());
+/// # Ok::<(), novikov::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Study {
+    problem: Arc<Problem>,
+    whereabouts: Arc<Whereabouts>,
+    /// Only timelines that satisfy all of these count.
+    conditions: Vec<Query>,
+}
+
+/// The answer to "always?" or "sometimes?".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Whether the claim holds. With no timeline at all, none does.
+    pub holds: bool,
+    /// A timeline that bears the claim out if it holds, and one that goes against it if not. There is none only if
+    /// there is no timeline at all.
+    pub timeline: Option<Timeline>,
+}
+
+impl Study {
+    /// Unrolls and encodes.
+    pub fn new(level: &Level, program: &Program, limits: &Limits) -> Result<Study, Error> {
+        let meter = Meter::start(limits);
+        let mut problem = Problem::new(level, program, true, &meter)?;
+        let whereabouts = Whereabouts::new(problem.graph.trace.take().unwrap_or_default(), &meter)?;
+        Ok(Study { problem: Arc::new(problem), whereabouts: Arc::new(whereabouts), conditions: Vec::new() })
+    }
+
+    /// The same study, but of only those of its timelines that satisfy `condition`.
+    #[must_use]
+    pub fn given(&self, condition: &Query) -> Study {
+        let mut study = self.clone();
+        study.conditions.push(condition.clone());
+        study
+    }
+
+    /// The verdict over the study's timelines, as [`check`](crate::check) gives it.
+    pub fn check(&self, limits: &Limits) -> Result<Report, Error> {
+        let meter = Meter::start(limits);
+        let Asked { circuit, admitted, .. } = self.ask(&[], &meter)?;
+        self.problem.check(&circuit, admitted, &meter)
+    }
+
+    /// Whether there is a timeline and `claim` is true in every one.
+    pub fn always(&self, claim: &Query, limits: &Limits) -> Result<Finding, Error> {
+        self.look_for(claim, false, limits)
+    }
+
+    /// Whether `claim` is true in some timeline.
+    pub fn sometimes(&self, claim: &Query, limits: &Limits) -> Result<Finding, Error> {
+        self.look_for(claim, true, limits)
+    }
+
+    /// Finds a timeline in which `claim` is `preferred`, or else any.
+    fn look_for(&self, claim: &Query, preferred: bool, limits: &Limits) -> Result<Finding, Error> {
+        let meter = Meter::start(limits);
+        let Asked { circuit, admitted, answers } = self.ask(std::slice::from_ref(claim), &meter)?;
+        for holds in [preferred, !preferred] {
+            if let Some(values) = self.problem.find(&circuit, &[admitted, answers[0].is(holds)], &meter)? {
+                return Ok(Finding { holds, timeline: Some(self.problem.timeline(&values, &meter)?) });
+            }
+        }
+        Ok(Finding { holds: false, timeline: None })
+    }
+
+    /// Every timeline, each exactly once, lazily.
+    pub fn timelines(&self, limits: &Limits) -> Result<Timelines, Error> {
+        self.list(None, limits)
+    }
+
+    /// One timeline for each combination of values that `queries` take, lazily.
+    pub fn distinct(&self, queries: &[Query], limits: &Limits) -> Result<Timelines, Error> {
+        self.list(Some(queries), limits)
+    }
+
+    fn list(&self, distinct: Option<&[Query]>, limits: &Limits) -> Result<Timelines, Error> {
+        let meter = Meter::start(limits);
+        let Asked { circuit, admitted, answers } = self.ask(distinct.unwrap_or_default(), &meter)?;
+        Ok(Timelines::new(self.problem.clone(), circuit, admitted, distinct.map(|_| answers), meter))
+    }
+
+    fn ask(&self, queries: &[Query], meter: &Meter) -> Result<Asked, Error> {
+        let mut compiler = Compiler::new(&self.problem.level, &self.problem.encoding, &self.whereabouts, meter);
+        let mut compile =
+            |queries: &[Query]| queries.iter().map(|query| compiler.compile(query)).collect::<Result<Vec<_>, _>>();
+        let (conditions, answers) = (compile(&self.conditions)?, compile(queries)?);
+        Ok(Asked { admitted: compiler.circuit.all(conditions), circuit: compiler.circuit, answers })
+    }
+}
+
+/// The encoding's circuit, extended for one question.
+struct Asked {
+    circuit: Circuit,
+    /// Whether a timeline meets the study's conditions.
+    admitted: Lit,
+    /// The value of each query.
+    answers: Vec<Lit>,
+}
+
+impl fmt::Debug for Study {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Study").field("conditions", &self.conditions).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,47 @@
+//! Evidence for a verdict that an outside checker can verify.
+
+use serde::{Deserialize, Serialize};
+
+use super::Study;
+use crate::error::Error;
+use crate::limits::{Limits, Meter};
+use crate::rules::logic::Logic;
+use crate::sat;
+use crate::timeline::Timeline;
+use crate::verify::Verdict;
+
+/// Evidence for a verdict.
+///
+/// A DRAT proof covers the solver's answer: that the formula beside it has no model. It does not cover the encoding:
+/// that the formula says what the rules say. A witness does not rest on the encoding, since it has been replayed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// A won timeline for a win, and a lost one for a loss.
+    pub witness: Option<Timeline>,
+    /// In DIMACS: for a paradox, the formula of all timelines; for a win, that of the lost ones. A loss needs none.
+    pub cnf: Option<String>,
+    /// In textual DRAT: the proof that `cnf` has no model.
+    pub drat: Option<String>,
+}
+
+impl Study {
+    /// The verdict over the study's timelines, with its evidence.
+    pub fn proof(&self, limits: &Limits) -> Result<Proof, Error> {
+        let meter = Meter::start(limits);
+        let mut asked = self.ask(&[], &meter)?;
+        let (verdict, witness) = self.problem.verdict(&asked.circuit, asked.admitted, &meter)?;
+        let (impossible, meaning) = match verdict {
+            Verdict::Lose => return Ok(Proof { verdict, witness, cnf: None, drat: None }),
+            Verdict::Win => {
+                (asked.circuit.and(asked.admitted, !self.problem.encoding.won), "its models are the lost timelines")
+            }
+            Verdict::Paradox => (asked.admitted, "its models are the timelines"),
+        };
+        let cnf = self.exported(&asked, impossible, &meter)?;
+        let drat = sat::refute(&asked.circuit, &cnf, &meter)?;
+        Ok(Proof { verdict, witness, cnf: Some(self.write_dimacs(&asked, &cnf, meaning, &meter)?), drat: Some(drat) })
+    }
+}
