@@ -56,6 +56,9 @@ mod verify;
 
 mod study;
 
+#[cfg(feature = "unstable-phases")]
+#[doc(hidden)]
+pub mod phases;
 pub mod render;
 
 pub use diagnostic::{Diagnostic, Severity, Span};

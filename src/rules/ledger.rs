@@ -89,6 +89,19 @@ impl<L: Logic> Ledger<L> {
         }
     }
 
+    /// The same fact at the tick of its latest change, which therefore has the same value.
+    pub fn since_last_change(&self, fact: Fact) -> Fact {
+        let since =
+            |track: Option<&Track<L::Value>>, tick| track.and_then(|track| track.last_change(tick)).unwrap_or(tick);
+        match fact {
+            Fact::Signal { signal, tick } => {
+                Fact::Signal { signal, tick: since(self.signals.get(&signal).map(|account| &account.on), tick) }
+            }
+            Fact::Box { cell, tick } => Fact::Box { cell, tick: since(self.boxes.get(&cell), tick) },
+            Fact::Clash { .. } | Fact::Bit { .. } => fact,
+        }
+    }
+
     /// The latch of `signal` over time, if anything acts on that signal.
     pub fn latch(&self, signal: u32) -> Option<&Track<L::Value>> {
         self.signals.get(&signal).map(|account| &account.latch)

@@ -23,6 +23,10 @@ impl<V: Copy> Track<V> {
         self.changes[..self.changes_up_to(tick)].last().map_or(self.initial, |&(_, value)| value)
     }
 
+    pub fn last_change(&self, tick: Tick) -> Option<Tick> {
+        self.changes[..self.changes_up_to(tick)].last().map(|&(from, _)| from)
+    }
+
     pub fn next_change(&self, tick: Tick) -> Option<Tick> {
         self.changes.get(self.changes_up_to(tick)).map(|&(from, _)| from)
     }

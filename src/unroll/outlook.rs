@@ -65,6 +65,12 @@ impl Outlook {
         }
     }
 
+    /// The earliest fact that is sure to have the same value as `fact`. Reading that one instead lets a robot
+    /// that waits at a door fork once for each chance of its opening, not once a tick.
+    pub fn representative(&self, fact: Fact) -> Fact {
+        self.passes.iter().filter(|_| !self.timeless).fold(fact, |fact, pass| pass.since_last_change(fact))
+    }
+
     fn can_be_on(&self, signal: u32) -> bool {
         self.level.index().signals.get(&signal).is_some_and(|wiring| wiring.can_be_pressed || wiring.can_be_latched)
     }

@@ -45,12 +45,18 @@ pub(super) struct Context<'p> {
 }
 
 impl Context<'_> {
-    pub fn known(&self, fact: Fact) -> Option<bool> {
-        let tick = fact.tick()?;
-        self.outlook.value(fact).or_else(|| {
-            let (ledger, _) = self.so_far.as_ref().filter(|&&(_, settled)| tick <= settled)?;
-            ledger.value(fact).known()
-        })
+    fn ledger_for(&self, fact: Fact) -> Option<&Ledger<Kleene>> {
+        let (ledger, settled) = self.so_far.as_ref()?;
+        (fact.tick()? <= *settled).then_some(ledger)
+    }
+
+    fn known(&self, fact: Fact) -> Option<bool> {
+        self.outlook.value(fact).or_else(|| self.ledger_for(fact)?.value(fact).known())
+    }
+
+    fn representative(&self, fact: Fact) -> Fact {
+        let fact = self.outlook.representative(fact);
+        self.ledger_for(fact).map_or(fact, |ledger| ledger.since_last_change(fact))
     }
 
     /// The index of a changed copy of a memory.
@@ -82,9 +88,11 @@ impl<'c, 'p> Probe<'c, 'p> {
     fn decide(&mut self, fact: Fact) -> bool {
         let Way { node, memory } = self.way;
         let context = &mut *self.context;
-        if let Some(value) =
-            context.known(fact).or_else(|| context.memories[memory as usize].recall(fact, &context.slots))
-        {
+        if let Some(value) = context.known(fact) {
+            return value;
+        }
+        let fact = context.representative(fact);
+        if let Some(value) = context.memories[memory as usize].recall(fact, &context.slots) {
             return value;
         }
         let nodes = context.graph.fork(node, fact);

@@ -76,7 +76,8 @@ pub fn wired(feeds: &[usize], inverted: Option<usize>) -> Case {
         [["0", ">:100", "0"], [&door, "", "0"], ["0", ">:0", "0"], ["0", "", &format!("+:{feed}")]].map(column)
     };
     let n = feeds.len();
-    let program = format!("repeat({n}){{fd;fd;lt;look;rt;fd;fd;ifOpen{{rt;fd;rt;rt;fd;rt;}}ifClosed{{repeat(6){{slp;}}}}}}fd;");
+    let program =
+        format!("repeat({n}){{fd;fd;lt;look;rt;fd;fd;ifOpen{{rt;fd;rt;rt;fd;rt;}}ifClosed{{repeat(6){{slp;}}}}}}fd;");
     case(&corridor(feeds.iter().enumerate().flat_map(stage), 13 * n + 1, "@"), program)
 }
 
@@ -116,7 +117,9 @@ pub fn clauses(n: usize) -> Case {
     rows.insert(0, vec!["0".into(); rows[0].len()]);
     (rows[0][0], rows[1][0]) = ("a".into(), "@".into());
     let peek = "fd;lt;look;rt;";
-    let body = format!("{peek}ifOpen{{fd;fd;repeat(6){{slp;}}continue;}}{peek}ifOpen{{fd;repeat(3){{slp;}}continue;}}{peek}ifClosed{{rt;fd;fd;stop;}}");
+    let body = format!(
+        "{peek}ifOpen{{fd;fd;repeat(6){{slp;}}continue;}}{peek}ifOpen{{fd;repeat(3){{slp;}}continue;}}{peek}ifClosed{{rt;fd;fd;stop;}}"
+    );
     case(&rows, format!("repeat({}){{{body}}}", 5 * n))
 }
 
@@ -138,7 +141,10 @@ pub fn crowd(robots: usize, doors: usize) -> Case {
     let lane = |robot: usize| {
         let signal = |robot: usize, door: usize| robot % robots * doors + door;
         let mut cells = vec![format!("$R:{}", 20 * doors + 4 * robots), format!("(:{}", 2 * robot)];
-        cells.extend((0..doors).flat_map(|door| [format!("+:{}", signal(robot + 1, door)), format!("[:{}", signal(robot, door))]));
+        cells.extend(
+            (0..doors)
+                .flat_map(|door| [format!("+:{}", signal(robot + 1, door)), format!("[:{}", signal(robot, door))]),
+        );
         cells.extend(["@".into(), "0".into()]);
         cells
     };

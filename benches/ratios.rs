@@ -1,0 +1,133 @@
+//! The ratios in docs/performance.md, each between two measurements of one run.
+//!
+//! `cargo bench --bench ratios`, or with `-- WORD` for the rows whose names contain that word.
+
+mod support;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use novikov::{Level, Limits, Program, Study, Verdict};
+use peak_alloc::PeakAlloc;
+use support::families::{self, Case};
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+/// The best time of several runs, and the most heap that one of them added.
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    bytes: usize,
+}
+
+impl std::fmt::Display for Cost {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.2} ms, {:.1} MB", self.seconds * 1e3, self.bytes as f64 / 1e6)
+    }
+}
+
+fn measure<T>(mut job: impl FnMut() -> T) -> Cost {
+    let (began, before) = (Instant::now(), HEAP.current_usage());
+    HEAP.reset_peak_usage();
+    let (mut best, mut runs) = (Duration::MAX, 0);
+    while runs < 3 || began.elapsed() < Duration::from_millis(700) {
+        let start = Instant::now();
+        black_box(job());
+        (best, runs) = (best.min(start.elapsed()), runs + 1);
+    }
+    Cost { seconds: best.as_secs_f64(), bytes: HEAP.peak_usage() - before }
+}
+
+fn verdict(level: &Level, program: &Program) -> Verdict {
+    novikov::check(level, program, &Limits::default()).unwrap().verdict
+}
+
+fn text_to_verdict(case: &Case, right: Verdict) -> Cost {
+    measure(|| {
+        let (level, program) = case.parse();
+        assert_eq!(verdict(&level, &program), right);
+    })
+}
+
+fn compare(small: &Case, large: &Case) -> String {
+    let (small, large) = (text_to_verdict(small, Verdict::Win), text_to_verdict(large, Verdict::Win));
+    let (time, memory) = (large.seconds / small.seconds, large.bytes as f64 / small.bytes as f64);
+    format!("{time:.1}x the time, {memory:.1}x the memory ({small}, then {large})")
+}
+
+fn game_beside_replay() -> String {
+    let (cases, limits) = (support::game_levels(), Limits::default());
+    if cases.is_empty() {
+        return "skipped".into();
+    }
+    let parsed: Vec<_> = cases.iter().map(Case::parse).collect();
+    let list = |(level, program): &(Level, Program)| {
+        novikov::timelines(level, program, &limits).unwrap().map(Result::unwrap).collect()
+    };
+    let all: Vec<Vec<_>> = parsed.iter().map(list).collect();
+    let replay = |most| {
+        let each = || all.iter().flat_map(|list| list.iter().take(most));
+        measure(|| {
+            each()
+                .for_each(|timeline| novikov::replay(timeline.level(), timeline.program(), timeline, &limits).unwrap())
+        })
+    };
+    let checks =
+        measure(|| parsed.iter().for_each(|(level, program)| assert_eq!(verdict(level, program), Verdict::Win)));
+    let (of_all, of_one) = (replay(usize::MAX), replay(1));
+    let (to_all, to_one) = (checks.seconds / of_all.seconds, checks.seconds / of_one.seconds);
+    format!("{to_all:.1}x the replay of all timelines, {to_one:.1}x that of one each ({checks}; {of_all}; {of_one})")
+}
+
+/// The rate and the heap in each tenth of a listing of 2^20 timelines.
+fn million_timelines() -> String {
+    let (level, program) = families::loops(20).parse();
+    let mut list = novikov::timelines(&level, &program, &Limits::default()).unwrap();
+    let tenth = |_| {
+        HEAP.reset_peak_usage();
+        let began = Instant::now();
+        let listed = list.by_ref().take((1 << 20) / 10 + 1).map(Result::unwrap).fold(0, |seen, _| seen + 1);
+        (listed, format!("{:.0}/s {} kB", f64::from(listed) / began.elapsed().as_secs_f64(), HEAP.peak_usage() / 1000))
+    };
+    let (counts, rates): (Vec<u32>, Vec<_>) = (0..10).map(tenth).unzip();
+    assert_eq!(counts.iter().sum::<u32>(), 1 << 20);
+    rates.join(", ")
+}
+
+fn count(case: &Case) -> String {
+    let (level, program) = case.parse();
+    let count = || Study::new(&level, &program, &Limits::default()).unwrap().count(&Limits::default()).unwrap();
+    format!("{} bits in {}", count().timelines.bits(), measure(count))
+}
+
+fn warehouse() -> String {
+    let level = Level::from_toml(support::WAREHOUSE).unwrap();
+    let program = Program::parse(level.solution().unwrap()).unwrap();
+    measure(|| assert_eq!(verdict(&level, &program), Verdict::Win)).to_string()
+}
+
+fn main() {
+    let idler = |energy: u32| Case { level: format!("$R:{energy},@,^:0\n$R:{energy},,[:0"), program: "fd;fd;".into() };
+    let rows: [(&str, &dyn Fn() -> String); 15] = [
+        ("game levels beside replay", &game_beside_replay),
+        ("loops 1000 to 10000", &|| compare(&families::loops(1000), &families::loops(10_000))),
+        ("ring 1000 to 10000", &|| compare(&families::ring(1000), &families::ring(10_000))),
+        ("corridor 10000 to 100000", &|| compare(&families::plain(10_000), &families::plain(100_000))),
+        ("one-bit maze 100 to 1000", &|| compare(&families::one_bit_maze(100), &families::one_bit_maze(1000))),
+        ("crowd of 5 to 50", &|| compare(&families::crowd(5, 20), &families::crowd(50, 20))),
+        ("idle with energy 10 to 1000000", &|| compare(&idler(10), &idler(1_000_000))),
+        ("forks 30 to 300", &|| compare(&families::forks(30), &families::forks(300))),
+        ("liar 1000", &|| text_to_verdict(&families::liar(1000), Verdict::Paradox).to_string()),
+        ("clauses 150", &|| text_to_verdict(&families::clauses(150), Verdict::Win).to_string()),
+        ("warehouse", &warehouse),
+        ("count loops 1000", &|| count(&families::loops(1000))),
+        ("count forks 100", &|| count(&families::forks(100))),
+        ("count ring 1000", &|| count(&families::ring(1000))),
+        ("list loops 20", &million_timelines),
+    ];
+    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    for (name, row) in rows.iter().filter(|(name, _)| name.contains(&word)) {
+        println!("{name}: {}", row());
+    }
+}
