@@ -88,7 +88,43 @@ fn habits_from_other_languages() {
 #[test]
 fn missing_and_spare_punctuation() {
     let texts = ["fd\nlt;", "forever {\n  fd;\n", "fd; }", "repeat 3 { fd; }", "repeat(3) fd;", "debug(a (b); fd;"];
-    assert_snapshot!(errors(Program::parse, &texts), @"");
+    assert_snapshot!(errors(Program::parse, &texts), @r"
+    error: expected `;` before `lt`
+      |
+    1 | fd
+      |   ^
+
+    error: this `{` is never closed
+      |
+    1 | forever {
+      |         ^
+      |
+      = help: add a `}`
+
+    error: expected a statement, found `}`
+      |
+    1 | fd; }
+      |     ^
+      |
+      = help: this `}` closes nothing
+
+    error: expected `(`, found `3`
+      |
+    1 | repeat 3 { fd; }
+      |        ^
+
+    error: expected `{`, found `fd`
+      |
+    1 | repeat(3) fd;
+      |           ^^
+
+    error: this `debug(` is never closed
+      |
+    1 | debug(a (b); fd;
+      | ^^^^^
+      |
+      = help: add a `)`
+    ");
 }
 
 #[test]

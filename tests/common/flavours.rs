@@ -81,7 +81,7 @@ pub const CROWD: Flavour = Flavour {
 /// A lone robot's own path tells it the latches, for each value of the bits.
 pub const LONER: Flavour = Flavour {
     name: "one robot with latches and bits",
-    tiles: ". @ [:S ]:S ]:S +:S -:S /:S /:S |:S:--:++ |:S:-+:-- |:S:--:-+ |:S:--:-+ |:S:+-:-- |:S:++:-- *:+1 2",
+    tiles: ". @ [:S ]:S ]:S +:S -:S /:S /:S |:S:--:++ |:S:-+:-- |:S:--:-+ |:S:--:-+ |:S:+-:-- |:S:++:-- ~:S:3 *:+1 2",
     staples: "|:3:--:-+ |:4:-+:-- /:0 ]:0",
     runway: "",
     openings: "",
@@ -107,11 +107,41 @@ pub const COPIES: Flavour = Flavour {
     ..TIME_TILES
 };
 
+/// Copies act on one another's doors, at ticks that depend on a hidden bit.
+pub const FORWARD_COPIES: Flavour = Flavour {
+    name: "copies and no way back",
+    tiles: ". a ]:S ]:S [:S +:S +:S /:S ^:S",
+    staples: "a a",
+    runway: "|:0:--:-+ A",
+    openings: "look;ifOpen{sleep};fd;fd",
+    width: 4..=5,
+    height: 2..=3,
+    robots: 1..=1,
+    energy: 6..=10,
+    ..TIME_TILES
+};
+
+/// Runs that saw different bits meet in one state, more of them than the solver keeps apart, and read the bits again.
+pub const MANY_BITS: Flavour = Flavour {
+    name: "many bits",
+    tiles: "|:S:--:-+ |:S:--:-+ |:S:-+:-- |:S:--:++",
+    runway: "|:0:--:-+ |:1:--:-+ |:2:--:-+ |:3:--:-+,|:3:-+:--",
+    openings: "repeat(4){look;ifOpen{sleep};fd} | repeat(5){look;ifClosed{lt;rt};fd}",
+    phrases: "look;ifOpen{sleep};fd | look;ifOpen{fd} | look;fd",
+    signals: 5,
+    width: 8..=11,
+    height: 1..=1,
+    robots: 1..=1,
+    energy: 20..=30,
+    ..TIME_TILES
+};
+
 pub const GHOSTS: Flavour = Flavour {
     name: "rewinds without boxes",
     tiles: ". @ [:S [:S ]:S ]:S ^:S +:S +:S -:S /:S ~:S:3 (:T |:S:--:-+",
     runway: "]:0,]:0,[:0 +:0,/:0,~:0:3",
-    openings: "repeat(3){sleep};fd;rewind;fd;fd | sleep;sleep;look;ifOpen{rewind;fd;fd} | fd;fd | sleep;record;fd",
+    openings: "repeat(3){sleep};fd;rewind;fd;fd | sleep;sleep;look;ifOpen{rewind;fd;fd} | fd;fd | sleep;record;fd \
+               | repeat(2){sleep;sleep;look;rewind};fd;fd",
     phrases: WALK_AND_REWIND,
     width: 3..=5,
     energy: 6..=14,
@@ -127,7 +157,8 @@ pub const BOXES_AND_REWINDS: Flavour = Flavour {
     tiles: ". . . % % _:S _:S @ [:S ]:S |:S:--:-+",
     staples: "%",
     runway: "%,%,. .,_:0,%",
-    openings: "sleep;grab;rewind | sleep;look;ifClosed{rewind} | grab;fd | sleep;sleep;grab;rewind;sleep | sleep",
+    openings: "sleep;grab;rewind | sleep;look;ifClosed{rewind} | grab;fd | sleep;sleep;grab;rewind;sleep \
+               | sleep | lt;rt;record;sleep;grab;rewind;drop",
     phrases: HAUL_AND_REWIND,
     width: 3..=4,
     energy: 4..=10,
@@ -232,11 +263,13 @@ pub const EVERYTHING: Flavour = Flavour {
     ..BOXES_AND_REWINDS
 };
 
-pub const FLAVOURS: [Flavour; 13] = [
+pub const FLAVOURS: [Flavour; 15] = [
     TIME_TILES,
     CROWD,
     LONER,
     COPIES,
+    FORWARD_COPIES,
+    MANY_BITS,
     GHOSTS,
     BOXES_AND_REWINDS,
     BOXES_AND_TIME_TILES,

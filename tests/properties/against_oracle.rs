@@ -2,7 +2,7 @@
 
 use std::cell::Cell as Counter;
 
-use novikov::{Fact, Verdict};
+use novikov::{Fact, Level, Program, Verdict};
 use proptest::strategy::{Strategy, ValueTree};
 
 use crate::common::compare::{self, Story};
@@ -37,6 +37,8 @@ agree! {
     several_robots: 500 of CROWD,
     lone_robot: 500 of LONER,
     copying_portals: 300 of COPIES,
+    copies_with_no_way_back: 300 of FORWARD_COPIES,
+    many_bits: 100 of MANY_BITS,
     rewinds: 500 of GHOSTS,
     boxes_and_rewinds: 200 of BOXES_AND_REWINDS,
     boxes_and_time_tiles: 200 of BOXES_AND_TIME_TILES,
@@ -46,6 +48,30 @@ agree! {
     idle_robots_with_boxes: 200 of IDLERS_WITH_BOXES,
     many_forks: 100 of LONG_RUNS,
     everything: 300 of EVERYTHING,
+}
+
+/// Each of these goes wrong if the solver takes one shortcut too many, and is rare among the random cases.
+#[test]
+fn traps_for_shortcuts() {
+    let dither = "look; ifOpen { sleep } repeat(4) { fd }";
+    for (rewinds, map, program) in [
+        // Two runs that read a fact differently merge, and then read it again.
+        (2, "$R:12 ]:0 ~:0:3", "repeat(2) { sleep; sleep; look; rewind } fd; fd"),
+        // A robot with a copy isn't the only one who can set a latch.
+        (0, "$R:9 |:0:--:-+ A \n a +:0 . \n a . ]:0", dither),
+        // A signal whose latch is clear can still be pressed.
+        (0, "$R:9 |:0:--:-+ ~:0:3 ]:0 +:0", dither),
+        // One idle robot holds a door open for another, until it is spent.
+        (0, "$R:6 % _:0 \n $R:9 . [:0", "grab; fd; fd"),
+        // Only the second robot has the energy to bring a box back.
+        (1, "% $R:1 . \n . $R:4 .", "sleep; grab; rewind; drop"),
+        // A box comes back to a record that isn't the start.
+        (1, "% $R:9 . .", "fd; record; sleep; grab; rewind; drop"),
+    ] {
+        let level = Level::from_toml(&format!("rewinds = {rewinds}\nmap = '''{map}'''")).unwrap();
+        let program = Program::parse(program).unwrap();
+        compare::assert_agrees(&level, &program, &oracle::timelines(&level, &program).unwrap());
+    }
 }
 
 #[test]
