@@ -141,7 +141,7 @@ pub const GHOSTS: Flavour = Flavour {
     tiles: ". @ [:S [:S ]:S ]:S ^:S +:S +:S -:S /:S ~:S:3 (:T |:S:--:-+",
     runway: "]:0,]:0,[:0 +:0,/:0,~:0:3",
     openings: "repeat(3){sleep};fd;rewind;fd;fd | sleep;sleep;look;ifOpen{rewind;fd;fd} | fd;fd | sleep;record;fd \
-               | repeat(2){sleep;sleep;look;rewind};fd;fd",
+               | sleep;sleep;look;rewind;sleep;sleep;look;ifClosed{rewind;fd;fd}",
     phrases: WALK_AND_REWIND,
     width: 3..=5,
     energy: 6..=14,

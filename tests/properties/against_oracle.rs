@@ -56,7 +56,7 @@ fn traps_for_shortcuts() {
     let dither = "look; ifOpen { sleep } repeat(4) { fd }";
     for (rewinds, map, program) in [
         // Two runs that read a fact differently merge, and then read it again.
-        (2, "$R:12 ]:0 ~:0:3", "repeat(2) { sleep; sleep; look; rewind } fd; fd"),
+        (2, "$R:12 ]:0 ~:0:3", "sleep; sleep; look; rewind; sleep; sleep; look; ifClosed { rewind; fd; fd }"),
         // A robot with a copy isn't the only one who can set a latch.
         (0, "$R:9 |:0:--:-+ A \n a +:0 . \n a . ]:0", dither),
         // A signal whose latch is clear can still be pressed.
