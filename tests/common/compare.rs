@@ -42,7 +42,7 @@ impl From<&Timeline> for Story {
             endings: robots().filter_map(|robot| Some((robot.start, ending(robot.ending)?))).collect(),
             bits: timeline.bits().collect(),
             missed_targets: timeline.missed_targets().to_vec(),
-            stalled: robots().any(|robot| matches!(robot.idle, Some(Idle::Stalled { .. }))),
+            stalled: robots().any(|robot| robot.idle == Some(Idle::Stalled)),
             won: timeline.is_won(),
         }
     }

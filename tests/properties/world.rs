@@ -20,7 +20,9 @@ struct Moment {
     ending: Option<Ending>,
 }
 
-/// Each robot's moments in the order lived, each with whether it got there by a jump in time.
+/// Moments in the order lived, each with whether the robot got there by a jump in time.
+type Life = [(Moment, bool)];
+
 fn lives(timeline: &Timeline) -> Vec<Vec<(Moment, bool)>> {
     let mut lives: Vec<Vec<(Moment, bool)>> = Vec::new();
     for robot in timeline.robots() {
@@ -58,7 +60,7 @@ fn lives(timeline: &Timeline) -> Vec<Vec<(Moment, bool)>> {
 }
 
 /// Each self at `tick`: its robot, its moment, and the rest of its life.
-fn scan(lives: &[Vec<(Moment, bool)>], tick: Tick) -> Vec<(usize, Moment, &[(Moment, bool)])> {
+fn scan(lives: &[Vec<(Moment, bool)>], tick: Tick) -> Vec<(usize, Moment, &Life)> {
     let moments = lives.iter().enumerate().flat_map(|(robot, life)| {
         life.iter().enumerate().map(move |(at, &(moment, _))| (robot, moment, &life[at + 1..]))
     });
@@ -78,7 +80,7 @@ fn the_selves_at_a_tick_are_those_that_a_scan_finds() {
         let (first, last) = (ticks().min().unwrap(), ticks().max().unwrap());
         assert_eq!(timeline.ticks(), first..=last);
         for tick in first - 2..=last + 2 {
-            let comes_back = |rest: &[(Moment, bool)]| rest.iter().any(|(later, _)| later.tick <= tick);
+            let comes_back = |rest: &Life| rest.iter().any(|(later, _)| later.tick <= tick);
             let scanned: Vec<_> =
                 scan(&lives, tick).into_iter().map(|(robot, now, rest)| (robot, now, comes_back(rest))).collect();
             let selves = timeline.world_at(tick).selves;
