@@ -187,6 +187,21 @@ impl fmt::Debug for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
+/// A message from serde, with Rust's words put into the user's.
+pub(crate) fn in_plain_words(message: &str) -> String {
+    let words = [
+        ("expected u32", "expected a whole number from 0 to 4294967295"),
+        ("expected i64", "expected a whole number"),
+        ("expected i32", "expected a whole number"),
+        ("expected f64", "expected a number"),
+        ("expected a sequence", "expected a list"),
+        ("unknown variant", "unknown value"),
+        ("unknown field", "unknown key"),
+        ("missing field", "missing key"),
+    ];
+    words.iter().fold(message.into(), |message: String, (serde, plain)| message.replace(serde, plain))
+}
+
 /// The one of `candidates` that `word` is most likely a slip for.
 pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if word.len() > 4 * QUOTED_CHARS {

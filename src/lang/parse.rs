@@ -55,7 +55,7 @@ fn describe(error: ParseError<usize, Token, (Flaw, Range<usize>)>, text: &str, t
                 (Wanted::Statement | Wanted::Semicolon, Token::CloseBrace) if tokens.closed_nothing => {
                     mismatch().with_help("this `}` closes nothing").at(text, start..end)
                 }
-                (Wanted::Statement, Token::Word) => match mend_for_word(found) {
+                (Wanted::Statement, Token::Word) => match mend_for_word(found, text) {
                     Some(help) => mismatch().with_help(help).at(text, start..end),
                     None => mismatch().at(text, start..end),
                 },
@@ -96,7 +96,10 @@ pub(crate) fn too_deep() -> Diagnostic {
     Diagnostic::error(format!("blocks nest deeper than the limit of {}", bounds::NESTING))
 }
 
-fn mend_for_word(word: &str) -> Option<String> {
+fn mend_for_word(word: &str, text: &str) -> Option<String> {
+    if word.len() < 40 && text.contains(&format!("def({word})")) {
+        return Some(format!("to call it, write `fun({word});`"));
+    }
     let lowercase = word.to_lowercase();
     let keyword = match lowercase.as_str() {
         "debug" if word == "debug" => return Some("write `debug(any text);`".into()),
@@ -133,7 +136,9 @@ impl Wanted {
             () if accepts(";") => Wanted::Semicolon,
             () if accepts("(") => Wanted::Other("`(`"),
             () if accepts(")") => Wanted::Other("`)`"),
-            () => Wanted::Other("`{`"),
+            () if accepts("{") => Wanted::Other("`{`"),
+            // The parser has already closed the block, and lists only what may follow one.
+            () => Wanted::Statement,
         }
     }
 

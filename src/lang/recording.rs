@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::syntax::{Action, Statement};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, in_plain_words};
 use crate::geometry::{Cell, Sight};
 use crate::{bounds, input, text};
 
@@ -186,7 +186,7 @@ impl Recording {
 
 /// Points a JSON error at its place in `json`.
 fn json_error(error: &serde_json::Error, json: &str, context: &str) -> Diagnostic {
-    let message = error.to_string();
+    let message = in_plain_words(&error.to_string());
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
     let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let offset = text::boundary_before(json, line_start + error.column().saturating_sub(1));

@@ -98,7 +98,7 @@ impl LevelBuilder {
         let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
         check_area(width, height).map_err(|error| (error, Site::Map))?;
         if let Some((y, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != width) {
-            let error = Diagnostic::error(format!("row {} has {} cells, but row 1 has {width}", y + 1, row.len()));
+            let error = Diagnostic::error(format!("row {} is {} wide, but row 1 is {width} wide", y + 1, row.len()));
             let last = Cell::new(row.len().min(width + 1).saturating_sub(1) as i32, y as i32);
             return Err((
                 error.with_help("every row needs the same number of cells; write floor as `.`"),

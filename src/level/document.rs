@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::builder::{LevelBuilder, Settings, Site, check_area, row_and_column};
 use super::{Gate, Level, notation};
-use crate::diagnostic::{Diagnostic, nearest, quoted};
+use crate::diagnostic::{Diagnostic, in_plain_words, nearest, quoted};
 use crate::geometry::{Cell, Sight, Tick};
 use crate::{bounds, input, text};
 
@@ -45,6 +45,13 @@ impl Document {
             for (x, field) in fields.enumerate() {
                 let cell = Cell::new(x as i32, y as i32);
                 check_area(x + 1, y + 1).map_err(|error| (error, Site::Map))?;
+                if field.contains(',') {
+                    let error = Diagnostic::error(format!("unknown cell {}{}", quoted(field), row_and_column(cell)));
+                    return Err((
+                        error.with_help("in TOML, spaces separate the cells, and floor is `.`"),
+                        Site::Cell(cell),
+                    ));
+                }
                 row.push(
                     notation::parse(field)
                         .map_err(|flaw| (flaw.describe(field, &row_and_column(cell)), Site::Cell(cell)))?,
@@ -78,8 +85,8 @@ impl Document {
 
 pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
     let located = |error: toml::de::Error| match error.span() {
-        Some(span) if span != (0..0) => Diagnostic::error(error.message()).at(source, span),
-        _ => Diagnostic::error(error.message()),
+        Some(span) if span != (0..0) => Diagnostic::error(in_plain_words(error.message())).at(source, span),
+        _ => Diagnostic::error(in_plain_words(error.message())),
     };
     // TOML forbids a lone CR. The mended text has the same length, so places in it hold for `source`.
     let mended = if source.contains('\n') { source.into() } else { source.replace('\r', "\n") };

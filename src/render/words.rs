@@ -11,6 +11,9 @@ use crate::verify::{Culprit, Discrepancy, Report, Verdict};
 pub fn reason(report: &Report) -> String {
     match (report.verdict, &report.witness, &report.discrepancy) {
         (Verdict::Win, ..) => "in every timeline, each target is reached and no robot is harmed".into(),
+        (_, Some(lost), _) if lost.program().recording().is_some() => {
+            format!("the recording is consistent, but {}", summary(lost))
+        }
         (_, Some(lost), _) => format!("there is a timeline in which {}", summary(lost)),
         (_, _, Some(discrepancy)) => describe_discrepancy(discrepancy),
         _ => "no run is consistent with itself: each one changes a past that it depends on".into(),
@@ -50,7 +53,7 @@ fn mishap(robot: &Robot) -> String {
                 (Hazard::Door, _) => "is crushed by a door",
                 (Hazard::Box, Action::Forward) => "walks into a box",
                 (Hazard::Box, _) => "is crushed by a box",
-                (Hazard::Clash, _) => "clashes with another self or robot, reaching from its place",
+                (Hazard::Clash, _) => "reaches for the same cell as another robot or self, and crashes",
             };
             let line = step.span.map_or(String::new(), |span| format!(" (line {})", span.line));
             format!("{what} at {} at tick {}{line}", step.cell, step.tick)
@@ -90,9 +93,10 @@ fn describe_outcome(outcome: &Outcome, action: Option<Action>) -> String {
         (Outcome { crashed: true, cell, .. }, _) => format!("ends in a crash at {cell}"),
         (Outcome { saw: Some(Sight::Open), cell, .. }, _) => format!("sees open from {cell}"),
         (Outcome { saw: Some(Sight::Closed), cell, .. }, _) => format!("sees closed from {cell}"),
-        (Outcome { moved_box, cell, .. }, Some(Action::Grab | Action::Drop)) => {
-            format!("moves {} box from its place at {cell}", if *moved_box { "a" } else { "no" })
-        }
+        (Outcome { moved_box: true, cell, .. }, Some(Action::Grab)) => format!("gets a box, standing at {cell}"),
+        (Outcome { cell, .. }, Some(Action::Grab)) => format!("gets no box, standing at {cell}"),
+        (Outcome { moved_box: true, cell, .. }, Some(Action::Drop)) => format!("puts a box down, standing at {cell}"),
+        (Outcome { cell, .. }, Some(Action::Drop)) => format!("puts no box down, standing at {cell}"),
         (Outcome { cell, .. }, _) => format!("ends safely at {cell}"),
     }
 }
@@ -109,7 +113,8 @@ fn describe_discrepancy(discrepancy: &Discrepancy) -> String {
         };
         return format!("{name} never happens: the robot {how} at tick {tick}");
     };
-    let result = describe_outcome(outcome, action.logged.map(|(_, logged)| logged.action));
+    let logged_action = action.logged.map(|(_, logged)| logged.action);
+    let result = describe_outcome(outcome, logged_action);
     let cause = match (fact, changed_by) {
         (Some((fact, value)), Some(influence)) => {
             let (by, tick) = (name_action(&influence.by), influence.by.tick);
@@ -118,6 +123,8 @@ fn describe_discrepancy(discrepancy: &Discrepancy) -> String {
         (Some((fact, value)), None) => {
             format!("{}, and nothing in the recording changes that", state_fact(*fact, *value))
         }
+        (None, _) if logged_action == Some(Action::Grab) && action.holding => "its hands are already full".into(),
+        (None, _) if logged_action == Some(Action::Drop) && !action.holding => "its hands are empty".into(),
         (None, _) => "the level allows no other outcome".into(),
     };
     format!("at tick {tick}, {name} {result}, which is not what the player saw: {cause}")

@@ -206,7 +206,7 @@ impl<'t> Visit<'t> {
         let stride = step.stride();
         let stands = repeats_at(step.tick, stride, step.repeats + 1, self.tick).map(|repeat| (repeat, false));
         let landings = repeats_at(step.tick + stride - 1, stride, step.repeats, self.tick).map(|repeat| (repeat, true));
-        stands.take(LARGEST_CROWD).chain(landings.take(LARGEST_CROWD)).map(move |(repeat, landed)| {
+        landings.take(LARGEST_CROWD).chain(stands.take(LARGEST_CROWD)).map(move |(repeat, landed)| {
             let presence = self.after(self.leg.steps.start, repeat, landed);
             Presence {
                 generation: presence.generation + if stride < 1 { repeat + u32::from(landed) } else { 0 },

@@ -11,14 +11,18 @@ pub(super) struct Waiting {
     pub way: Way,
 }
 
-/// Either order sees every way into a state before it leaves that state.
+/// Each order sees every way into a state before it leaves that state.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
     /// Works for any level, since energy only falls.
     FallingEnergy,
     /// Only for robots that never go back, but then the past is known when they read it.
     RisingTick,
+    /// By rewinds left and then by energy, so that each self is done before the next begins.
+    SelfBySelf,
 }
+
+const _: () = assert!(crate::bounds::ENERGY < 1 << 30, "a round's number keeps energy in 30 bits");
 
 pub(super) struct Agenda {
     pub order: Order,
@@ -38,6 +42,9 @@ impl Agenda {
     pub fn push(&mut self, waiting: Waiting) {
         let round = match self.order {
             Order::FallingEnergy => -i64::from(waiting.moved.state.energy),
+            Order::SelfBySelf => {
+                -(i64::from(waiting.moved.state.rewinds) << 30 | i64::from(waiting.moved.state.energy))
+            }
             Order::RisingTick => waiting.moved.state.tick,
         };
         self.length += 1;

@@ -3,9 +3,11 @@
 mod agenda;
 pub(crate) mod graph;
 mod memory;
+mod merge;
 mod outlook;
 mod pass;
 mod probe;
+mod prospects;
 mod returns;
 mod tracer;
 
@@ -14,6 +16,7 @@ use graph::Graph;
 use memory::Slots;
 use outlook::Outlook;
 use pass::Pass;
+use prospects::Surveyed;
 use returns::Returns;
 
 use crate::geometry::Tick;
@@ -22,7 +25,7 @@ use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::Fact;
 use crate::rules::ledger::Ledger;
-use crate::rules::logic::Kleene;
+use crate::rules::logic::{Kleene, Maybe};
 
 /// With fewer forks than this, the solver settles facts faster than another pass would.
 const FORKS_WORTH_NARROWING: usize = 32;
@@ -45,12 +48,16 @@ fn narrowed(
     let rewinds = level.rewinds() > 0 && program.code().uses(Action::Rewind);
     let forward_only = !index.has_way_back && !rewinds;
     let alone = forward_only && index.starts.len() == 1 && index.copying_portal().is_none();
-    if rewinds && !index.has_way_back && outlook.can_drop_boxes() {
-        survey(level, program, outlook, meter)?;
-    }
+    let needs_survey = rewinds && !index.has_way_back && outlook.can_drop_boxes();
+    let surveyed = if needs_survey { survey(level, program, outlook, meter)? } else { None };
+    let order = match surveyed {
+        Some(_) => Order::SelfBySelf,
+        None if forward_only => Order::RisingTick,
+        None => Order::FallingEnergy,
+    };
     loop {
-        let order = if forward_only { Order::RisingTick } else { Order::FallingEnergy };
         let mut pass = Pass::new(level, program, outlook, order, Slots::new(level, true, alone), traced, meter);
+        pass.surveyed = surveyed.clone().unwrap_or_default();
         pass.run()?;
         let timed_forks = || pass.forked_facts().filter(|fact| fact.tick().is_some());
         let forks = timed_forks().count();
@@ -67,15 +74,21 @@ fn narrowed(
 }
 
 /// Finds where and when boxes can be, without first supposing a box on every floor cell. See [`returns`].
-fn survey(level: &Level, program: &Program, outlook: &mut Outlook, meter: &Meter) -> Result<(), Stop> {
+fn survey(
+    level: &Level,
+    program: &Program,
+    outlook: &mut Outlook,
+    meter: &Meter,
+) -> Result<Option<Vec<Surveyed>>, Stop> {
     let mut pass = Pass::new(level, program, outlook, Order::RisingTick, Slots::new(level, true, false), false, meter);
     pass.returns = Some(Returns::default());
     pass.run()?;
-    if pass.returns.as_ref().is_some_and(Returns::are_complete) {
-        let possibilities = pass.possibilities()?;
-        outlook.narrow(possibilities);
+    if !pass.returns.as_ref().is_some_and(Returns::are_complete) {
+        return Ok(None);
     }
-    Ok(())
+    let (possibilities, surveyed) = (pass.possibilities()?, std::mem::take(&mut pass.surveyed));
+    outlook.narrow(possibilities);
+    Ok(Some(surveyed))
 }
 
 /// Every run that there would be if facts needed no causes, for asking what rules a run out.
@@ -93,8 +106,7 @@ impl Supposing {
         let mut outlook = Outlook::new(level, program);
         if outlook.can_drop_boxes() {
             let graph = narrowed(level, program, &mut outlook, false, meter)?;
-            let possible =
-                graph.events.iter().map(|&(event, _)| (event, crate::rules::logic::Maybe::Unknown)).collect();
+            let possible = graph.events.iter().map(|&(event, _)| (event, Maybe::Unknown)).collect();
             outlook.narrow(Ledger::of(level, &mut Kleene, possible, meter)?);
         }
         let outlook = outlook.into_timeless();

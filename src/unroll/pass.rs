@@ -1,31 +1,27 @@
 //! One pass over every run: robots go on concretely, fork where a fact is open, and merge where they are alike.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
-
 use super::agenda::{Agenda, Order, Waiting};
 use super::graph::{Graph, NodeId};
 use super::memory::{Memory, Slots};
+use super::merge::Merger;
 use super::outlook::Outlook;
-use super::probe::{Context, Probe, Script, Way};
+use super::probe::{Context, Probe, Script, Unharmed, Way};
+use super::prospects::{Surveyed, join_presses, prospects};
 use super::returns::Returns;
 use super::tracer::Tracer;
-use crate::geometry::{Cell, Sight};
+use crate::geometry::{Sight, Tick};
 use crate::lang::machine::Machine;
 use crate::lang::{Action, Idle, Program};
 use crate::level::Level;
 use crate::limits::{Meter, Phase, Stop};
 use crate::rules::action::{self, End, Move, Source, State, Vehicle};
-use crate::rules::facts::{Event, Fact, Surroundings};
+use crate::rules::facts::{Event, Fact};
 use crate::rules::ledger::Ledger;
 use crate::rules::logic::{Kleene, Maybe};
 use crate::rules::terrain::{self, Condition};
 
 /// How many times the events of one tick are narrowed by each other, at most.
 const ROUNDS_PER_TICK: usize = 4;
-/// The most moves in a round for which comparing each with each beats hashing.
-const FEW_MOVES: usize = 8;
 const MOVES_BETWEEN_MEMORY_CHECKS: usize = 256;
 
 pub(super) struct Pass<'p> {
@@ -45,8 +41,12 @@ pub(super) struct Pass<'p> {
     /// In a survey, guesses at the selves that rewind to each record stand in for the real ones.
     pub returns: Option<Returns>,
     /// How many moves have been put on the agenda.
-    pub moves: usize,
-    seen: FxHashMap<Move, u32>,
+    moves: usize,
+    /// What a survey finds possible: this pass, or the one before it.
+    pub surveyed: Vec<Surveyed>,
+    /// The rewinds left, and the number of moves, when `enter_generation` last made a ledger.
+    generation: (u32, usize),
+    merger: Merger,
     /// The length at which the list of memories is next cleared of those that no way uses.
     memory_limit: usize,
 }
@@ -77,7 +77,9 @@ impl<'p> Pass<'p> {
             all_events: None,
             returns: None,
             moves: 0,
-            seen: FxHashMap::default(),
+            surveyed: Vec::new(),
+            generation: (level.rewinds(), 0),
+            merger: Merger::default(),
             memory_limit: 256,
         }
     }
@@ -100,7 +102,15 @@ impl<'p> Pass<'p> {
 
     /// What must and what may happen, after [`run`](Pass::run).
     pub fn possibilities(&self) -> Result<Ledger<Kleene>, Stop> {
-        Ledger::of(self.level, &mut Kleene, self.events_since(0, 0), self.meter)
+        self.ledger_with(std::iter::empty())
+    }
+
+    fn ledger_with(&self, also_possible: impl Iterator<Item = Event>) -> Result<Ledger<Kleene>, Stop> {
+        let events = &self.context.graph.events;
+        self.meter.afford(4 * size_of_val(&events[..]))?;
+        let joined = if self.returns.is_some() { events.clone() } else { join_presses(events) };
+        let possible = self.parked_events.iter().copied().chain(also_possible).map(|event| (event, Maybe::Unknown));
+        Ledger::of(self.level, &mut Kleene, prospects(&joined).chain(possible).collect(), self.meter)
     }
 
     /// Runs the parked robots, after [`run`](Pass::run), and returns the ticks at which they could read anew.
@@ -117,26 +127,30 @@ impl<'p> Pass<'p> {
         Ok((self.context.graph, self.all_events))
     }
 
-    fn events_since(&self, in_graph: usize, parked: usize) -> Vec<(Event, Maybe)> {
-        let certainty = |node| if node == NodeId::ROOT { Maybe::Yes } else { Maybe::Unknown };
-        let events = self.context.graph.events[in_graph..].iter().map(|&(event, node)| (event, certainty(node)));
-        events.chain(self.parked_events[parked..].iter().map(|&event| (event, Maybe::Unknown))).collect()
-    }
-
     fn drain(&mut self) -> Result<(), Stop> {
         self.meter.report(Phase::Unrolling, None);
         let mut round = Vec::new();
         while self.agenda.take_round(&mut round) {
             if round.len() > 1 {
-                self.merge(&mut round)?;
+                self.merger.merge(&mut round, &mut self.context, self.meter)?;
+            }
+            if self.agenda.order == Order::SelfBySelf {
+                self.enter_generation(round[0].moved.state.rewinds)?;
             }
             let parked_events = self.parked_events.len();
             round.retain(|waiting| !self.park(waiting));
-            if self.context.so_far.is_some() {
+            if self.agenda.order == Order::RisingTick && self.context.so_far.is_some() {
                 self.settle_tick(&round, parked_events)?;
             }
             for waiting in &round {
+                let known = self.context.graph.events.len();
                 self.expand(waiting)?;
+                if self.returns.is_some() {
+                    let rewinds = waiting.moved.state.rewinds;
+                    self.surveyed.extend(
+                        self.context.graph.events[known..].iter().map(|&(event, _)| Surveyed { event, rewinds }),
+                    );
+                }
             }
             if self.context.memories.len() > self.memory_limit {
                 self.drop_unused_memories();
@@ -145,49 +159,17 @@ impl<'p> Pass<'p> {
         Ok(())
     }
 
-    /// Leaves one of each set of equal moves, reached by all of their ways.
-    fn merge(&mut self, round: &mut Vec<Waiting>) -> Result<(), Stop> {
-        let mut repeats: Vec<(u32, Way)> = Vec::new();
-        let mut distinct = 0;
-        self.seen.clear();
-        for at in 0..round.len() {
-            self.meter.work(1)?;
-            let moved = &round[at].moved;
-            let first = if round.len() <= FEW_MOVES {
-                round[..distinct].iter().position(|other| other.moved == *moved).map(|first| first as u32)
-            } else {
-                match self.seen.entry(*moved) {
-                    Entry::Occupied(first) => Some(*first.get()),
-                    Entry::Vacant(place) => {
-                        place.insert(distinct as u32);
-                        None
-                    }
-                }
-            };
-            match first {
-                Some(first) => repeats.push((first, round[at].way)),
-                None => {
-                    round.swap(distinct, at);
-                    distinct += 1;
-                }
-            }
+    /// Once all earlier selves are done, what they really cause replaces what the survey allowed them.
+    fn enter_generation(&mut self, rewinds: u32) -> Result<(), Stop> {
+        let (latest, moves_then) = self.generation;
+        let work_of_ledger = self.surveyed.len() + self.context.graph.events.len();
+        if rewinds >= latest || 8 * (self.moves - moves_then) < work_of_ledger {
+            return Ok(());
         }
-        round.truncate(distinct);
-        repeats.sort_by_key(|&(first, _)| first);
-        let mut nodes = Vec::new();
-        for same in repeats.chunk_by(|a, b| a.0 == b.0) {
-            let way = &mut round[same[0].0 as usize].way;
-            nodes.clear();
-            nodes.extend(same.iter().map(|(_, other)| other.node).chain([way.node]));
-            way.node = self.context.graph.join(&mut nodes, self.meter)?;
-            if same.iter().any(|(_, other)| other.memory != way.memory) {
-                let memories = &mut self.context.memories;
-                let mut merged = memories[way.memory as usize];
-                same.iter().for_each(|(_, other)| merged.absorb(&memories[other.memory as usize]));
-                way.memory = memories.len() as u32;
-                memories.push(merged);
-            }
-        }
+        self.generation = (rewinds, self.moves);
+        let still_to_come = self.surveyed.iter().filter(|surveyed| surveyed.rewinds <= rewinds);
+        let ledger = self.ledger_with(still_to_come.map(|surveyed| surveyed.event))?;
+        self.context.so_far = Some((ledger, Tick::MAX));
         Ok(())
     }
 
@@ -203,8 +185,12 @@ impl<'p> Pass<'p> {
         if fact.tick().is_none() {
             return false;
         }
-        let mut unharmed = Unharmed { answer: !deadly, events: &mut self.parked_events };
+        let mut unharmed = Unharmed { answer: !deadly, event: None };
         _ = action::stand(self.level, moved, action::stretch(self.level, moved, |_| None), &mut unharmed);
+        self.parked_events.extend(unharmed.event);
+        if self.returns.is_some() {
+            self.surveyed.extend(unharmed.event.map(|event| Surveyed { event, rewinds: moved.state.rewinds }));
+        }
         self.parked.push(*waiting);
         true
     }
@@ -228,7 +214,8 @@ impl<'p> Pass<'p> {
                     _ = action::stand(self.level, &waiting.moved, count, &mut Probe::new(&mut self.context, run));
                 }
             }
-            let mut events = self.events_since(before.1, parked_events);
+            let parked = self.parked_events[parked_events..].iter().map(|&event| (event, Maybe::Unknown));
+            let mut events: Vec<_> = prospects(&self.context.graph.events[before.1..]).chain(parked).collect();
             let graph = &mut self.context.graph;
             let forked = graph.nodes.len() > before.0;
             graph.nodes.truncate(before.0);
@@ -354,7 +341,7 @@ impl<'p> Pass<'p> {
     /// Every list may double once more before the next check.
     #[cold]
     fn check_memory(&self) -> Result<(), Stop> {
-        let waiting = self.agenda.length + self.parked.len() + self.seen.capacity();
+        let waiting = 3 * self.agenda.length + self.parked.len() + self.surveyed.len();
         let lists = waiting * size_of::<Waiting>() + self.context.memories.capacity() * size_of::<Memory>();
         self.meter.afford(2 * (self.context.graph.bytes() + lists))
     }
@@ -377,22 +364,4 @@ impl<'p> Pass<'p> {
         }
         self.memory_limit = 256 + 2 * kept.len() + ways;
     }
-}
-
-/// A world in which a parked robot's cell stays safe.
-struct Unharmed<'e> {
-    answer: bool,
-    events: &'e mut Vec<Event>,
-}
-
-impl Surroundings for Unharmed<'_> {
-    fn read(&mut self, _: Fact) -> bool {
-        self.answer
-    }
-
-    fn cause(&mut self, event: Event) {
-        self.events.push(event);
-    }
-
-    fn hit_target(&mut self, _: Cell) {}
 }

@@ -35,7 +35,7 @@ impl Script {
 pub(super) struct Context<'p> {
     pub graph: Graph,
     pub outlook: &'p Outlook,
-    /// In a pass by tick order, what is known up to and including a tick.
+    /// What this pass itself has found so far, which holds up to and including a tick.
     pub so_far: Option<(Ledger<Kleene>, Tick)>,
     pub slots: Slots,
     /// Never changed in place, since ways share them.
@@ -133,4 +133,22 @@ impl Surroundings for Probe<'_, '_> {
             self.context.graph.targets.push(hit);
         }
     }
+}
+
+/// A world in which an idle robot's cell stays safe. Sleeping causes at most one event.
+pub(super) struct Unharmed {
+    pub answer: bool,
+    pub event: Option<Event>,
+}
+
+impl Surroundings for Unharmed {
+    fn read(&mut self, _: Fact) -> bool {
+        self.answer
+    }
+
+    fn cause(&mut self, event: Event) {
+        self.event = Some(event);
+    }
+
+    fn hit_target(&mut self, _: Cell) {}
 }

@@ -47,6 +47,8 @@ pub struct Culprit {
     pub generation: u32,
     /// The tick of the action, or of the robot's end if that came first.
     pub tick: Tick,
+    /// Whether it held a box before the action.
+    pub holding: bool,
 }
 
 /// An action that changed what another depends on.
@@ -163,6 +165,7 @@ fn culprit(program: &Program, run: &Run, at: StepId) -> Culprit {
         robot: at.robot,
         generation: steps.iter().take(at.step).filter(went_back).count() as u32,
         tick: steps.get(at.step).or(steps.last()).map_or(0, |step| step.tick),
+        holding: steps.iter().take(at.step).next_back().is_some_and(|before| before.holding),
     }
 }
 

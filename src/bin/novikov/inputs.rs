@@ -54,7 +54,8 @@ impl Inputs {
         session.warn(level.warnings());
         let (program, name) = self.program_for(&level)?;
         session.warn(program.warnings().into_iter().map(|warning| warning.in_file(&name)));
-        Ok((level, program))
+        // Timelines carry their level, and should not give its solution away.
+        Ok((level.without_solution(), program))
     }
 
     /// The program, with the name that messages give it.
