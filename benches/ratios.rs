@@ -107,9 +107,31 @@ fn warehouse() -> String {
     measure(|| assert_eq!(verdict(&level, &program), Verdict::Win)).to_string()
 }
 
+/// The longest that a call runs on past its time-out, over time-outs that fall in each phase of large cases.
+fn delay_of_stopping() -> String {
+    let diverging = "def(f){fd;lt;look;rt;ifOpen{fun(f);lt;}ifClosed{fun(f);rt;}}fun(f);";
+    let cases = [
+        ("doubling robots", Case { level: "a,A\na,A\n$R:10000,A".into(), program: diverging.into() }),
+        ("deep recursion", Case { level: "$R:3000000".into(), program: "def(f){look;fun(f);lt;}fun(f);".into() }),
+        ("forks 400", families::forks(400)),
+        ("ring 50000", families::ring(50_000)),
+        ("clauses 500", families::clauses(500)),
+    ];
+    let longest = |(name, case): &(&str, Case)| {
+        let (level, program) = case.parse();
+        let delay = |timeout| {
+            let began = Instant::now();
+            black_box(novikov::check(&level, &program, &Limits::default().with_timeout(timeout)).is_ok());
+            began.elapsed().saturating_sub(timeout)
+        };
+        format!("{name} {:.0?}", (1..=10).map(|step| delay(Duration::from_millis(10 * step * step))).max().unwrap())
+    };
+    cases.iter().map(longest).collect::<Vec<_>>().join(", ")
+}
+
 fn main() {
     let idler = |energy: u32| Case { level: format!("$R:{energy},@,^:0\n$R:{energy},,[:0"), program: "fd;fd;".into() };
-    let rows: [(&str, &dyn Fn() -> String); 15] = [
+    let rows: [(&str, &dyn Fn() -> String); 16] = [
         ("game levels beside replay", &game_beside_replay),
         ("loops 1000 to 10000", &|| compare(&families::loops(1000), &families::loops(10_000))),
         ("ring 1000 to 10000", &|| compare(&families::ring(1000), &families::ring(10_000))),
@@ -124,6 +146,7 @@ fn main() {
         ("count loops 1000", &|| count(&families::loops(1000))),
         ("count forks 100", &|| count(&families::forks(100))),
         ("count ring 1000", &|| count(&families::ring(1000))),
+        ("delay of stopping", &delay_of_stopping),
         ("list loops 20", &million_timelines),
     ];
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();

@@ -274,3 +274,80 @@ fn convert_refuses_to_drop_or_overwrite_anything() {
     ");
     assert_eq!([folder.read("map.csv"), folder.read("solution.txt")], [Some(PLAIN.into()), Some(WALK.into())]);
 }
+
+/// Three timelines: the robot stops at the first of two hidden doors that is closed, or reaches the target.
+fn doors() -> Folder {
+    let program = "repeat(3) {\nlook;\nifClosed { stop; }\nfd;\n}\n";
+    Folder::with(&[
+        ("level.csv", "$R:9,|:0:--:++,|:1:--:++,@\n"),
+        ("solution.txt", program),
+        ("paradox.csv", PARADOX),
+        ("walk", WALK),
+    ])
+}
+
+#[test]
+fn query_exits_by_its_answer_and_never_passes_vacuously() {
+    let folder = doors();
+    let codes =
+        ["--always !crash", "--always win", "--sometimes win", "--sometimes crash", "--always win --where bit(1)=0"];
+    assert_eq!(codes.map(|claim| folder.run(&format!("query level.csv {claim}")).code), [0, 1, 0, 1, 0]);
+    let counterexample = &folder.run("query level.csv --always win --json").json_lines()[0];
+    assert_eq!((&counterexample["holds"], &counterexample["timeline"]["won"]), (&false.into(), &false.into()));
+    let vacuous = folder.run("query paradox.csv walk --always win|!win");
+    assert_eq!((vacuous.code, vacuous.out.as_str()), (1, "no, there is no timeline at all: this is a paradox\n"));
+    assert!(folder.run("query level.csv --always wim").refusal().contains("did you mean `win`?"));
+    assert!(folder.run("query level.csv --sometimes signal(7,0)").err.contains("the level has no signal 7"));
+}
+
+#[test]
+fn a_list_says_whether_it_is_complete() {
+    let folder = doors();
+    let marks = |flags: &str| -> Vec<Value> {
+        folder
+            .run(&format!("timelines level.csv --json {flags}"))
+            .json_lines()
+            .iter()
+            .map(|line| line["complete"].clone())
+            .collect()
+    };
+    assert_eq!(marks(""), [false, false, true]);
+    assert_eq!(marks("--limit 3"), [false, false, true]);
+    assert_eq!(marks("--limit 2"), [false, false]);
+    assert_eq!(marks("--where !win"), [false, true]);
+    assert_eq!(marks("--distinct bit(0)=1,crash"), [false, true]);
+    assert!(folder.run("timelines level.csv --limit 2").out.ends_with("NOT complete: 2 listed, and there are more\n"));
+    assert_eq!(folder.run("timelines level.csv --timeout 0").code, 3);
+}
+
+#[test]
+fn research_commands_print_their_findings() {
+    let folder = doors();
+    assert_eq!(folder.run("count level.csv --where bit(0)=0").out, "timelines: 2\nwinning:   1\n");
+    assert_eq!(folder.run("sample level.csv --count 5 --seed 1 --json").json_lines().len(), 5);
+    assert_eq!(
+        ["sample", "consequences"].map(|command| folder.run(&format!("{command} paradox.csv walk")).code),
+        [1, 1]
+    );
+    assert_snapshot!(folder.run("consequences level.csv").out, @r"
+    in every timeline:
+      lines run: 1, 2, 3
+    in some:
+      doors passed: (1, 0), (2, 0)
+      doors that open: (1, 0), (2, 0)
+      lines run: 4
+      targets reached: (3, 0)
+    in none: nothing
+    ");
+}
+
+#[test]
+fn a_failed_command_leaves_its_output_file_as_it_was() {
+    let folder = doors();
+    assert_eq!(folder.run("export level.csv --output out.cnf").code, 0);
+    let whole = folder.read("out.cnf");
+    assert_eq!(folder.run("export paradox.csv walk --output out.cnf --timeout 0").code, 3);
+    assert_eq!(folder.read("out.cnf"), whole);
+    assert!(folder.run("export level.csv --output missing/out.cnf").refusal().contains("can't write missing/out.cnf"));
+    assert!(folder.feed("import level.csv --model -", "s UNSATISFIABLE\n").refusal().contains("found no model"));
+}

@@ -280,8 +280,8 @@ fn huge_families_are_counted_exactly() {
     assert_eq!(count(&study_of(families::wired(&pairs_far_apart, None).parse()), everything), two_to(100));
     let forks = study_of(families::forks(100).parse());
     assert_eq!(count(&forks, everything), two_to(100));
-    // The short way takes 4 ticks and the detour 10, so this is 100 choose 2.
-    assert_eq!(count(&forks, "at(302, 1, 413)"), 4950u32.into());
+    // The short way takes 4 ticks and the detour 10, so arriving just then takes 2 detours out of 100.
+    assert_eq!(count(&forks, "at(302, 1, 413) & !at(302, 1, 412)"), 4950u32.into());
 }
 
 #[test]

@@ -82,4 +82,16 @@ impl Cnf {
         demands.iter().for_each(|clause| cnf.clauses.add(clause.iter().copied()));
         Ok(cnf)
     }
+
+    /// The same formula with the constant false as its first variable, and in place of any empty clause. Some
+    /// outside tools get a formula wrong that has no variable, or a clause with no literal.
+    pub fn spelled_out(mut self) -> Cnf {
+        let mut clauses = Clauses { literals: vec![Lit::TRUE], ends: vec![1] };
+        for clause in self.clauses.iter() {
+            clauses.literals.extend(if clause.is_empty() { &[Lit::FALSE] } else { clause });
+            clauses.ends.push(clauses.literals.len() as u32);
+        }
+        self.wires.insert(0, 0);
+        Cnf { clauses, ..self }
+    }
 }

@@ -134,7 +134,7 @@ pub(super) fn write(level: &Level) -> Result<String, Diagnostic> {
         };
         out += &(row.iter().map(cell).collect::<Vec<_>>().join(",") + "\n");
     }
-    let keeps_title = level.title().is_none() || read(&out).is_ok_and(|again| again.title() == level.title());
+    let keeps_title = level.title().is_none() || Level::parse(&out).is_ok_and(|again| again.title() == level.title());
     let lost: Vec<_> = [
         (level.rewinds() > 0, "rewinds"),
         (level.deadline().is_some(), "deadline"),

@@ -129,13 +129,21 @@ fn describe(error: ParseError<usize, Token, Diagnostic>, text: &str) -> Diagnost
     };
     let accepts = |terminal: &str| expected.iter().any(|name| name.trim_matches('"') == terminal);
     let word = &text[place.clone()];
+    // The parser may have closed the statement already, and then lists only what can follow a whole query.
+    let before: Vec<Token> = Token::lexer(&text[..place.start]).flatten().collect();
+    let ends_statement = matches!(
+        before[..],
+        [.., Token::Win | Token::Crash | Token::CloseParen] | [.., Token::Equals | Token::AtLeast, Token::Number]
+    );
+    let follows_statement = ends_statement && !["=", ">=", "..", ":", "word", "number"].into_iter().any(accepts);
+    let count = |wanted| before.iter().filter(|&&token| token == wanted).count();
     let wanted = match () {
+        () if follows_statement && count(Token::OpenParen) > count(Token::CloseParen) => "`&`, `|`, `->` or `)`".into(),
+        () if follows_statement => "`&`, `|`, `->` or the end".into(),
         () if accepts("win") => "a statement, such as `win` or `signal(0, 5)`".into(),
         () if accepts("number") && accepts("word") => "a tick".into(),
         () if accepts("number") => "a whole number".into(),
         () if accepts("word") => "a name for the tick".into(),
-        () if accepts("&") && accepts(")") => "`&`, `|`, `->` or `)`".into(),
-        () if accepts("&") || expected.is_empty() => "`&`, `|`, `->` or the end".into(),
         () => {
             let marks = expected.iter().map(|name| name.trim_matches('"')).filter(|mark| !["+", "-"].contains(mark));
             marks.map(quoted).collect::<Vec<_>>().join(" or ")
@@ -149,7 +157,7 @@ fn describe(error: ParseError<usize, Token, Diagnostic>, text: &str) -> Diagnost
         _ if accepts("win") => {
             nearest(word, FORMS.map(|(name, _)| name)).and_then(form_of).map(|form| format!("did you mean `{form}`?"))
         }
-        _ if accepts("&") => None,
+        _ if follows_statement => None,
         _ => text[..place.start]
             .rsplit(|c: char| !c.is_ascii_alphabetic())
             .find_map(form_of)

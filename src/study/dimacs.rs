@@ -61,7 +61,7 @@ impl Study {
         let mut demands = encoding.one_to_one();
         demands.add([wanted]);
         let watched: Vec<_> = encoding.unknowns.iter().map(|unknown| unknown.input).chain([encoding.won]).collect();
-        encoding.cnf(&asked.circuit, demands, &watched, meter)
+        encoding.cnf(&asked.circuit, demands, &watched, meter).map(Cnf::spelled_out)
     }
 
     pub(super) fn write_dimacs(&self, asked: &Asked, cnf: &Cnf, meaning: &str, meter: &Meter) -> Result<String, Stop> {
@@ -105,7 +105,7 @@ impl Study {
 const SAME_FORMULA: &str = "solve the formula exported for this very level, program and condition";
 
 fn inputs(circuit: &Circuit, cnf: &Cnf) -> Vec<Lit> {
-    cnf.wires.iter().map(|&wire| wire as usize).filter(|&wire| circuit.is_input(wire)).map(Lit::of_wire).collect()
+    cnf.wires.iter().map(|&wire| wire as usize).filter(|&wire| circuit.operands(wire).is_empty()).map(Lit::of_wire).collect()
 }
 
 /// Reads the competition format (`s` and `v` lines), MiniSat's, or bare numbers.

@@ -26,6 +26,7 @@ pub(super) fn names(problem: &Problem, admitted: Lit, meter: &Meter) -> Result<F
         names.entry(lit.wire()).or_insert_with(|| if lit.is_negated() { format!("not: {text}") } else { text });
         meter.work(8).and_then(|()| meter.hold(200))
     };
+    name(Lit::FALSE, "false".into())?;
     encoding.unknowns.iter().try_for_each(|unknown| name(unknown.input, atom(unknown.fact)))?;
     name(encoding.won, "win".into())?;
     name(encoding.crashed, "crash".into())?;

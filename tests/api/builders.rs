@@ -88,7 +88,7 @@ fn a_built_level_is_checked_as_a_file_is() {
     ];
     assert_snapshot!(builders.map(|builder| builder.build().unwrap_err().message().to_owned()).join("\n"), @r"
     the level has no robot
-    row 2 has 1 cells, but row 1 has 2
+    row 2 is 1 wide, but row 1 is 2 wide
     `a` in row 1, column 2: the letter must be from `A` to `Z`
     `~:0:0` in row 1, column 2: the length must be from 1 to the limit of 1000000000 ticks
     the deadline must be from 0 to the limit of 1000000000

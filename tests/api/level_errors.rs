@@ -121,7 +121,7 @@ fn toml_errors_point_into_the_map() {
         "map = \"\"\"\n$R:5,,@\n\"\"\"\n",
     ];
     assert_snapshot!(errors(Level::from_toml, &texts), @r"
-    error: row 2 has 2 cells, but row 1 has 3
+    error: row 2 is 2 wide, but row 1 is 3 wide
       |
     4 | # #
       |   ^
@@ -140,7 +140,7 @@ fn toml_errors_point_into_the_map() {
     2 | $R:5,,@
       | ^^^^^^^
       |
-      = help: a start is written `$R:50`: R, U, L or D, then the energy
+      = help: in TOML, spaces separate the cells, and floor is `.`
     ");
 }
 
@@ -162,22 +162,22 @@ fn toml_errors_point_at_the_key() {
       |
       = help: did you mean `rewinds`?
 
-    error: invalid value: integer `-1`, expected u32
+    error: invalid value: integer `-1`, expected a whole number from 0 to 4294967295
       |
     1 | rewinds = -1
       |           ^^
 
-    error: invalid type: string "soon", expected i64
+    error: invalid type: string "soon", expected a whole number
       |
     1 | deadline = 'soon'
       |            ^^^^^^
 
-    error: unknown variant `shut`, expected `open` or `closed`
+    error: unknown value `shut`, expected `open` or `closed`
       |
     1 | initial_look = 'shut'
       |                ^^^^^^
 
-    error: missing field `map`
+    error: missing key `map`
 
     error: invalid multi-line basic string, expected `"`
       |

@@ -81,7 +81,7 @@ fn habits_from_other_languages() {
     1 | def(f) { fd; } f();
       |                ^
       |
-      = help: did you mean `fd`?
+      = help: to call it, write `fun(f);`
     ");
 }
 

@@ -53,7 +53,7 @@ fn a_later_self_who_steals_the_box_is_found_out() {
     assert_eq!(check(level, [first_grab, put_back, rewind]).verdict, Verdict::Win);
 
     let report = check(level, [theft, rewind, first_grab, put_back]);
-    assert_snapshot!(render::reason(&report), @"at tick 3, the `grab` of self 1 (actions[2], time 1) moves no box from its place at (0, 0), which is not what the player saw: no box is on (1, 0) at tick 2, because of the `grab` of self 2 (actions[0], time 2.5) at (0, 0) at tick 1");
+    assert_snapshot!(render::reason(&report), @"at tick 3, the `grab` of self 1 (actions[2], time 1) gets no box, standing at (0, 0), which is not what the player saw: no box is on (1, 0) at tick 2, because of the `grab` of self 2 (actions[0], time 2.5) at (0, 0) at tick 1");
     assert_eq!((report.verdict, report.witness), (Verdict::Paradox, None));
     let found = report.discrepancy.unwrap();
     assert_eq!((found.action.logged, found.action.generation, found.action.tick), (Some((2, first_grab)), 0, 3));
@@ -125,7 +125,7 @@ fn bad_recordings() {
     assert_snapshot!(errors(Program::parse, &texts), @r#"
     error: `tick_length` must be more than 0, not 0
 
-    error: this recording can't be read: missing field `tick_length`
+    error: this recording can't be read: missing key `tick_length`
       |
     1 | {"actions": []}
       |               ^
@@ -134,7 +134,7 @@ fn bad_recordings() {
      |
      = help: upgrade novikov; this version reads up to format 1
 
-    error: this recording can't be read: unknown variant `jump`, expected one of `fd`, `lt`, `rt`, `look`, `sleep`, `slp`, `record`, `rewind`, `grab`, `drop`
+    error: this recording can't be read: unknown value `jump`, expected one of `fd`, `lt`, `rt`, `look`, `sleep`, `slp`, `record`, `rewind`, `grab`, `drop`
       |
     1 | {"tick_length": 1, "actions": [{"time": 0, "action": "jump"}]}
       |                                                           ^
