@@ -51,7 +51,9 @@ mod timeline;
 
 mod verify;
 
+pub mod explain;
 pub mod render;
+pub mod view;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use error::Error;

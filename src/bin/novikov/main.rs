@@ -3,12 +3,14 @@
 mod check;
 mod convert;
 mod count;
+mod explain;
 mod failure;
 mod folder;
 mod inputs;
 mod output;
 mod session;
 mod timelines;
+mod view;
 
 use std::process::ExitCode;
 
@@ -37,6 +39,10 @@ enum Command {
     Count(count::Count),
     /// List the timelines.
     Timelines(timelines::Timelines),
+    /// Say why the verdict is what it is.
+    Explain(explain::Explain),
+    /// Write a page that plays the timelines, or a picture of one.
+    View(view::View),
     /// Convert a level between CSV and TOML.
     Convert(convert::Convert),
 }
@@ -48,6 +54,8 @@ fn main() -> ExitCode {
         Command::Check(command) => command.run(&session),
         Command::Count(command) => command.run(&session),
         Command::Timelines(command) => command.run(&session),
+        Command::Explain(command) => command.run(&session),
+        Command::View(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),
     };
     session.clear_progress();
