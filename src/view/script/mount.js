@@ -1,0 +1,101 @@
+// Puts the panels together.
+
+import { codePanel } from "./code.js";
+import { card, html, set } from "./dom.js";
+import { graphPanel } from "./graph.js";
+import { mapKey, mapPanel } from "./map.js";
+import { player } from "./player.js";
+import { spacetimePanel } from "./spacetime.js";
+
+/** @import { Data, Run } from "./types.js" */
+
+const SIGNS = { win: "✓", won: "✓", lose: "✕", lost: "✕", paradox: "↯", impossible: "↯" };
+const KEY_HELP = "Space plays · ← → step · Home, End · T changes the clock · [ ] change the run · ↑ ↓ walk the graph";
+
+/** @param {Data} data @param {Run} run */
+function stage(data, run) {
+  const [map, code] = [mapPanel(data, run), codePanel(data, run)];
+  const controls = player(run, (now) => {
+    map.mark(null);
+    for (const panel of panels) panel.show(now);
+  });
+  const spacetime = spacetimePanel(data, run, controls.seek);
+  const graph = graphPanel(run, (node) => {
+    if (node.at !== null) controls.seek(node.at, node.leg === null ? null : run.legs[node.leg]);
+    map.mark(node.cell);
+    code.mark(node.span);
+  });
+  const panels = [map, code, spacetime, graph];
+  const leftOut = run.robots_left_out > 0 ? ` ${run.robots_left_out} more robots are not shown.` : "";
+  const story = html("p", { class: "nv-story" }, [run.story + leftOut]);
+  const scene = html("section", { class: "nv-card nv-scene", "aria-label": "Playback" }, [story, map.element, mapKey(data), controls.element]);
+  const element = html("div", { class: "nv-stage" }, [
+    html("div", { class: "nv-column" }, [scene, spacetime.element]),
+    html("div", { class: "nv-column" }, [code.element, graph.element]),
+  ]);
+  const dispose = () => [controls, ...panels].forEach((part) => part.dispose?.());
+  return { element, controls, dispose };
+}
+
+/**
+ * Fills `element` with the viewer for `data`, which is a serialized `novikov::view::Page`.
+ * Keys work while the focus is inside it.
+ * @param {HTMLElement} element
+ * @param {Data} data
+ * @returns {() => void} A function that stops the viewer and empties the element.
+ */
+export function mount(element, data) {
+  const tabs = data.runs.map((run, index) => {
+    const tab = html("button", { type: "button", class: `nv-${run.outcome}` }, [
+      html("i", { "aria-hidden": "true" }, [SIGNS[run.outcome]]),
+      run.label,
+      html("small", {}, [run.outcome]),
+    ]);
+    tab.addEventListener("click", () => pick(index));
+    return tab;
+  });
+  const holder = html("main");
+  const root = html("div", { class: "nv-viewer", tabindex: -1 }, [
+    html("header", {}, [
+      html("h1", {}, [data.title]),
+      html("strong", { class: `nv-verdict nv-${data.verdict}` }, [html("i", { "aria-hidden": "true" }, [SIGNS[data.verdict]]), data.verdict]),
+      html("p", {}, [data.reason]),
+    ]),
+    html("nav", { "aria-label": "Runs" }, [...tabs, ...data.notes.map((note) => html("span", { class: "nv-note" }, [note]))]),
+    holder,
+    card("why", "Why", [html("pre", {}, [data.explanation])]),
+    html("footer", {}, [KEY_HELP]),
+  ]);
+  element.replaceChildren(root);
+
+  /** @type {ReturnType<typeof stage> | undefined} */
+  let current;
+  let picked = 0;
+  /** @param {number} index */
+  function pick(index) {
+    if (!data.runs[index]) return;
+    if (holder.contains(document.activeElement)) root.focus({ preventScroll: true });
+    current?.dispose();
+    current = stage(data, data.runs[(picked = index)]);
+    tabs.forEach((tab, at) => set(tab, { "aria-pressed": String(at === index) }));
+    holder.replaceChildren(current.element);
+    current.controls.start();
+  }
+  pick(0);
+
+  root.addEventListener("keydown", (event) => {
+    const isTaken = event.target instanceof HTMLSelectElement || (event.key === " " && event.target instanceof HTMLButtonElement);
+    // Some keyboards need AltGr or Option for a bracket.
+    const turn = { "[": -1, "]": 1 }[event.key];
+    const key = event.key === "T" ? "t" : event.key;
+    const act = turn ? () => pick(picked + turn) : current?.controls.keys[key];
+    if (!act || isTaken || event.metaKey || (!turn && (event.ctrlKey || event.altKey))) return;
+    event.preventDefault();
+    act(event.shiftKey);
+  });
+
+  return () => {
+    current?.dispose();
+    root.remove();
+  };
+}

@@ -1,0 +1,130 @@
+// Playback: the scrubber, its buttons, and the line that says in words what the map shows.
+
+import { naturalAxis, ownTime, present, timeOf, worldTime } from "./axis.js";
+import { html, set, setText } from "./dom.js";
+import { clamp, energyAt, lastMoment, poseAt, spell } from "./motion.js";
+
+/** @import { Axis } from "./axis.js" */
+/** @import { Leg, Now, Run } from "./types.js" */
+
+const TICKS_PER_SECOND = 2.5;
+const SPEEDS = [0.5, 1, 2, 5, 20, 100];
+const MOST_DESCRIBED_SELVES = 4;
+
+/** @param {Run} run @param {Leg} leg @param {Now} now */
+function describe(run, leg, now) {
+  if (now.leap && leg === now.leg) return `${leg.name} ${leg.exit_text}`;
+  const time = timeOf(leg, now);
+  const { beat, settled } = poseAt(leg, time);
+  const deed = time >= lastMoment(leg) ? `${beat.deed}, and ${leg.exit_text}` : beat.deed;
+  return `${leg.name} ${deed} · energy ${spell(energyAt(run, leg, Math.round(time)))}${settled.holding ? " · holds a box" : ""}`;
+}
+
+/** @param {Run} run @param {(now: Now) => void} show */
+export function player(run, show) {
+  let [axis, position, frame] = [naturalAxis(run), 0, 0];
+
+  /** @param {string} label @param {string} sign @param {() => void} act */
+  function button(label, sign, act) {
+    const element = html("button", { type: "button", class: `nv-${sign}`, "aria-label": label, title: label });
+    element.addEventListener("click", act);
+    return element;
+  }
+  const play = button("Play", "play", toggle);
+  const scrubber = html("input", { type: "range", min: 0, step: "any", "aria-label": "Time" });
+  const tick = html("output", { class: "nv-tick", "aria-live": "off" });
+  const status = html("div", { class: "nv-status" });
+  const alert = html("p", { class: "nv-contradiction", role: "status" });
+  const robots = [...new Set(run.legs.map((leg) => leg.robot))];
+  const clock = html("select", { "aria-label": "Clock" }, [
+    html("option", { value: "world" }, ["World time"]),
+    ...robots.map((robot) => html("option", { value: robot }, [robots.length > 1 ? `Robot ${robot}'s time` : "Robot's own time"])),
+  ]);
+  const speeds = SPEEDS.map((times) => html("option", { value: times, selected: times === 1 ? "" : null }, [`${times}×`]));
+  const speed = html("select", { "aria-label": "Speed" }, speeds);
+  const controls = [button("Step back", "previous", () => step(-1)), play, button("Step forward", "next", () => step(1))];
+  const element = html("div", { class: "nv-player" }, [
+    html("div", { class: "nv-caption" }, [status, alert]),
+    html("div", { class: "nv-controls" }, [...controls, tick, scrubber, clock, speed]),
+  ]);
+
+  /** @param {number} target */
+  function go(target) {
+    position = clamp(target, 0, axis.length);
+    const now = axis.at(position);
+    const legs = present(run, now);
+    const lines = legs.slice(0, MOST_DESCRIBED_SELVES).map((leg) => describe(run, leg, now));
+    setText(tick, `tick ${spell(run.ticks[Math.round(now.time)])}`);
+    set(scrubber, { max: axis.length, "aria-valuetext": [tick.textContent, ...lines].join("; ") });
+    scrubber.value = String(position);
+    clock.value = String(axis.robot ?? "world");
+    status.replaceChildren(...lines.map((line, at) => html("span", { style: `--self: ${legs[at].colour}` }, [line])));
+    if (legs.length > lines.length) status.append(`and ${legs.length - lines.length} more`);
+    if (legs.length === 0) status.append("No robot is in the world.");
+    setText(alert, now.contradicted ? (run.contradiction?.text ?? "") : "");
+    show(now);
+  }
+
+  function pause() {
+    cancelAnimationFrame(frame);
+    frame = 0;
+    set(play, { class: "nv-play", "aria-label": "Play", title: "Play" });
+  }
+
+  function toggle() {
+    if (frame) return jump(Math.round(position));
+    if (position >= axis.length) go(0);
+    set(play, { class: "nv-pause", "aria-label": "Pause", title: "Pause" });
+    const end = axis.halt !== null && position < axis.halt ? axis.halt : axis.length;
+    const stepwise = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    let [exact, before] = [position, performance.now()];
+    frame = requestAnimationFrame(function advance(time) {
+      const pace = TICKS_PER_SECOND * Number(speed.value) * (axis.at(exact).leap ? 0.4 : 1);
+      exact = Math.min(end, exact + clamp((time - before) / 1000, 0, 0.1) * pace);
+      before = time;
+      go(stepwise ? Math.floor(exact) : exact);
+      if (exact < end) frame = requestAnimationFrame(advance);
+      else pause();
+    });
+  }
+
+  /** @param {number} target */
+  function jump(target) {
+    pause();
+    go(target);
+  }
+
+  /** @param {number} by */
+  function step(by) {
+    jump((by > 0 ? Math.floor(position) : Math.ceil(position)) + by);
+  }
+
+  /** Goes to a moment, on the present clock if that passes through it. @param {number} moment @param {Leg | null} leg */
+  function seek(moment, leg) {
+    if (leg && axis.robot !== null && axis.robot !== leg.robot) axis = ownTime(run, leg.robot);
+    if (axis.find(moment, leg) === null) axis = worldTime(run);
+    jump(axis.find(moment, leg) ?? 0);
+  }
+
+  /** @param {Axis} next */
+  function switchTo(next) {
+    const moment = Math.round(axis.at(position).time);
+    axis = next;
+    jump(axis.find(moment, null) ?? 0);
+  }
+
+  scrubber.addEventListener("input", () => jump(Number(scrubber.value)));
+  scrubber.addEventListener("change", () => jump(Math.round(position)));
+  clock.addEventListener("change", () => switchTo(clock.value === "world" ? worldTime(run) : ownTime(run, Number(clock.value))));
+
+  /** @type {Record<string, (shifted: boolean) => void>} */
+  const keys = {
+    " ": toggle,
+    ArrowLeft: (shifted) => step(shifted ? -10 : -1),
+    ArrowRight: (shifted) => step(shifted ? 10 : 1),
+    Home: () => jump(0),
+    End: () => jump(axis.length),
+    t: () => switchTo(axis.robot === null ? ownTime(run, robots[0]) : worldTime(run)),
+  };
+  return { element, seek, keys, start: () => go(0), dispose: pause };
+}

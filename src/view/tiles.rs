@@ -1,0 +1,144 @@
+//! How each tile is drawn and named. A new tile needs a line here and a sprite in `assets/sprites.svg`.
+
+use super::markup::wiring_colour;
+use crate::geometry::{Cell, Sight, Tick};
+use crate::level::Tile;
+use crate::rules::facts::Fact;
+use crate::rules::terrain;
+use crate::timeline::Timeline;
+use crate::timeline::history::Answers;
+
+const PLAIN: &str = "#7d879c";
+const TIME: &str = "#8a5cf0";
+
+pub(super) struct Look {
+    /// What the key calls every tile of this kind.
+    pub kind: &'static str,
+    pub sprite: &'static str,
+    pub colour: &'static str,
+    /// A few characters that tell it from others of its kind.
+    pub label: String,
+    /// What it does.
+    pub hint: String,
+}
+
+/// Floor has no look. Nor has a box's first place, since the box is drawn wherever it is.
+pub(super) fn look(tile: Tile) -> Option<Look> {
+    let fixed = |kind, sprite, hint: &str| (kind, sprite, PLAIN, String::new(), hint.to_owned());
+    let wired = |kind, sprite, signal: u32, hint| (kind, sprite, wiring_colour(signal), signal.to_string(), hint);
+    let (kind, sprite, colour, label, hint) = match tile {
+        Tile::Floor | Tile::Box => return None,
+        Tile::Start { energy, .. } => fixed("start", "start", &format!("{energy} energy")),
+        Tile::Wall => fixed("wall", "wall", "deadly"),
+        Tile::Lava => fixed("lava", "lava", "deadly, but looks open"),
+        Tile::Hologram => fixed("hologram", "hologram", "safe, but looks closed"),
+        Tile::Target => fixed("target", "target", "must be stood on"),
+        Tile::Portal { letter } => {
+            let hint = format!("leads to every {}", letter.to_ascii_lowercase());
+            ("portal", "portal", wiring_colour(letter.into()), letter.into(), hint)
+        }
+        Tile::Destination { letter } => {
+            let hint = format!("where portal {letter} leads");
+            ("destination", "destination", wiring_colour(letter.into()), letter.to_ascii_lowercase().into(), hint)
+        }
+        Tile::OpeningTimedDoor { tick } => {
+            ("timed door", "door-shut", PLAIN, format!("t≥{}", brief(tick)), format!("open from tick {tick}"))
+        }
+        Tile::ClosingTimedDoor { tick } => {
+            ("timed door", "door-shut", PLAIN, format!("t<{}", brief(tick)), format!("open before tick {tick}"))
+        }
+        Tile::TimePortal { shift } => {
+            let label = format!("{}{}", if shift < 0 { "" } else { "+" }, brief(shift));
+            ("time portal", "time-portal", TIME, label, format!("adds {shift} to the tick"))
+        }
+        Tile::TimeGate { tick } => {
+            ("time gate", "time-gate", TIME, format!("→{}", brief(tick)), format!("leads to tick {tick}"))
+        }
+        Tile::Button { signal } => wired("button", "button", signal, format!("presses signal {signal}")),
+        Tile::OnToggle { signal } => wired("on toggle", "set", signal, format!("latches signal {signal} on")),
+        Tile::OffToggle { signal } => wired("off toggle", "clear", signal, format!("unlatches signal {signal}")),
+        Tile::Switch { signal } => wired("switch", "switch", signal, format!("flips signal {signal}")),
+        Tile::Plate { signal } => wired("plate", "plate", signal, format!("presses signal {signal} under a box")),
+        Tile::TimedButton { signal, ticks } => {
+            wired("timed button", "timed-button", signal, format!("presses signal {signal} for {ticks} ticks"))
+        }
+        Tile::OpeningDoor { signal } => wired("door", "door-shut", signal, format!("open while signal {signal} is on")),
+        Tile::ClosingDoor { signal } => {
+            let hint = format!("closed while signal {signal} is on");
+            ("closing door", "door-open", wiring_colour(signal), format!("¬{signal}"), hint)
+        }
+        Tile::HiddenDoor { bit, .. } => {
+            ("hidden door", "door-unknown", wiring_colour(bit), format!("?{bit}"), format!("decided by hidden bit {bit}"))
+        }
+    };
+    Some(Look { kind, sprite, colour, label, hint })
+}
+
+/// A tick in few enough characters to fit on a tile.
+pub(super) fn brief(tick: Tick) -> String {
+    let sign = if tick < 0 { "−" } else { "" };
+    match tick.unsigned_abs() {
+        size @ ..10_000 => format!("{sign}{size}"),
+        size => format!("{sign}{:.0e}", size as f64),
+    }
+}
+
+/// The signal that lights the tile up.
+fn signal_of(tile: Tile) -> Option<u32> {
+    match tile {
+        Tile::Button { signal }
+        | Tile::OnToggle { signal }
+        | Tile::OffToggle { signal }
+        | Tile::Switch { signal }
+        | Tile::Plate { signal }
+        | Tile::TimedButton { signal, .. }
+        | Tile::OpeningDoor { signal }
+        | Tile::ClosingDoor { signal } => Some(signal),
+        _ => None,
+    }
+}
+
+/// The tick at which a timed door opens or closes.
+pub(super) fn timer(tile: Tile) -> Option<Tick> {
+    terrain::next_timed_change(tile, Tick::MIN)
+}
+
+pub(super) fn is_door(tile: Tile) -> bool {
+    timer(tile).is_some() || matches!(tile, Tile::OpeningDoor { .. } | Tile::ClosingDoor { .. } | Tile::HiddenDoor { .. })
+}
+
+/// Whether the tile's sprite depends on the timeline.
+pub(super) fn can_change(tile: Tile) -> bool {
+    is_door(tile) || signal_of(tile).is_some() || tile == Tile::Target
+}
+
+/// The sprite of the tile in `cell` at `tick`.
+pub(super) fn sprite_at(timeline: &Timeline, cell: Cell, tick: Tick) -> String {
+    let tile = timeline.level().tile(cell);
+    if is_door(tile) {
+        let door = timeline.door_at(cell, tick);
+        return match (door.open, door.looks) {
+            (Some(true), Some(Sight::Open)) => "door-open",
+            (Some(true), Some(Sight::Closed)) => "door-illusion",
+            (Some(false), Some(Sight::Open)) => "door-trap",
+            (Some(false), Some(Sight::Closed)) => "door-shut",
+            _ => "door-unknown",
+        }
+        .into();
+    }
+    let is_on = |signal| timeline.fact(Fact::Signal { signal, tick }) == Some(true);
+    let suffix = match tile {
+        Tile::Target if timeline.first_hit(cell).is_some_and(|hit| hit <= tick) => "-hit",
+        _ if signal_of(tile).is_some_and(is_on) => "-on",
+        _ => "",
+    };
+    format!("{}{suffix}", look(tile).map_or("nothing", |look| look.sprite))
+}
+
+/// The ticks, in order, at which the sprite of the tile in `cell` may change.
+pub(super) fn changes(timeline: &Timeline, cell: Cell) -> impl Iterator<Item = Tick> {
+    let (level, tile) = (timeline.level(), timeline.level().tile(cell));
+    let next_flip =
+        move |&tick: &Tick| timeline.history().on(level).next_change(Fact::Signal { signal: signal_of(tile)?, tick });
+    std::iter::successors(next_flip(&Tick::MIN), next_flip).chain(timer(tile)).chain(timeline.first_hit(cell))
+}
