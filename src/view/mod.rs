@@ -1,1 +1,21 @@
-//! In progress.
+//! Pictures of timelines: a [`Page`] that plays them in a browser, and a [`still`] one for print.
+//!
+//! Everything that follows from the rules is worked out here. The page's script only draws what it is given.
+
+mod markup;
+mod tiles;
+
+mod board;
+mod route;
+mod trail;
+
+mod reel;
+
+mod graph;
+mod runs;
+
+mod page;
+mod still;
+
+pub use page::Page;
+pub use still::still;

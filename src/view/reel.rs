@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use super::board::Board;
 use super::route::{self, Leg};
-use super::{tiles, trail};
+use super::tiles::{self, Unfounded};
+use super::trail;
+use crate::explain::Actor;
 use crate::geometry::{Cell, Tick};
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::Fact;
@@ -89,7 +91,7 @@ pub(super) struct DrawnLeg {
 
 impl Reel {
     /// `wanted` are further ticks that must have a moment.
-    pub fn new(timeline: &Timeline, board: &Board, wanted: Vec<Tick>, meter: &Meter) -> Result<Reel, Stop> {
+    pub fn new(timeline: &Timeline, unfounded: &Unfounded, board: &Board, wanted: Vec<Tick>, meter: &Meter) -> Result<Reel, Stop> {
         let legs = route::legs(timeline, meter)?;
         let mut ticks = wanted;
         ticks.extend(legs.iter().flat_map(|leg| &leg.beats).map(|beat| beat.tick));
@@ -101,8 +103,12 @@ impl Reel {
         meter.hold(ticks.len() * 256)?;
         let clock = Clock::new(ticks);
 
-        let tile_track =
-            |&cell| clock.track(tiles::changes(timeline, cell), |tick| tiles::sprite_at(timeline, cell, tick), meter);
+        let tile_track = |&cell| {
+            let doubted = unfounded.iter().filter_map(|fact| fact.tick()).flat_map(|tick| [tick, tick + 1]);
+            let mut changes: Vec<_> = tiles::changes(timeline, cell).chain(doubted).collect();
+            changes.sort();
+            clock.track(changes.into_iter(), |tick| tiles::sprite_at(timeline, unfounded, cell, tick), meter)
+        };
         let box_track = |cell: Cell| {
             let changes = moves.binary_search_by_key(&cell, |flips| flips.cell).map_or(&[][..], |at| &moves[at].changes);
             let sprite = |tick| if timeline.fact(Fact::Box { cell, tick }) == Some(true) { "box" } else { "nothing" };
@@ -122,6 +128,12 @@ impl Reel {
             robots_left_out: timeline.robots().len().saturating_sub(route::MOST_ROBOTS),
             clock,
         })
+    }
+
+    /// The legs of one self, with their indices.
+    pub fn legs_of(&self, actor: Actor) -> impl Iterator<Item = (usize, &Leg)> {
+        let legs = self.legs.iter().map(|drawn| &drawn.leg).enumerate();
+        legs.filter(move |(_, leg)| (leg.robot, leg.generation) == (actor.robot, actor.generation.into()))
     }
 }
 

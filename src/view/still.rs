@@ -6,7 +6,8 @@ use super::board::{BORDER, Board};
 use super::markup::{BOARD_STYLE, CELL, Escaped, SPRITES, centre, put};
 use super::reel::box_places;
 use super::route::{self, Exit, Leg};
-use super::{tiles, trail};
+use super::tiles::{self, Unfounded};
+use super::trail;
 use crate::error::Error;
 use crate::geometry::{Cell, Tick};
 use crate::limits::{Limits, Meter};
@@ -48,7 +49,7 @@ pub fn still(timeline: &Timeline, limits: &Limits) -> Result<String, Error> {
     for beat in legs.iter().flat_map(|leg| &leg.beats) {
         visits.entry(beat.cell).or_insert(beat.tick);
     }
-    let sprite_of = |cell| Some(tiles::sprite_at(timeline, cell, visits.get(&cell).copied().unwrap_or(0)));
+    let sprite_of = |cell| Some(tiles::sprite_at(timeline, &Unfounded::new(), cell, visits.get(&cell).copied().unwrap_or(0)));
     let mut map = board.draw(level, sprite_of, &meter)?;
     for cell in box_places(timeline) {
         meter.work(8)?;

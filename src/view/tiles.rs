@@ -1,5 +1,7 @@
 //! How each tile is drawn and named. A new tile needs a line here and a sprite in `assets/sprites.svg`.
 
+use std::collections::BTreeSet;
+
 use super::markup::wiring_colour;
 use crate::geometry::{Cell, Sight, Tick};
 use crate::level::Tile;
@@ -112,8 +114,11 @@ pub(super) fn can_change(tile: Tile) -> bool {
     is_door(tile) || signal_of(tile).is_some() || tile == Tile::Target
 }
 
-/// The sprite of the tile in `cell` at `tick`.
-pub(super) fn sprite_at(timeline: &Timeline, cell: Cell, tick: Tick) -> String {
+/// The facts of a supposed run that are as its robots read them, and not as its events make them.
+pub(super) type Unfounded = BTreeSet<Fact>;
+
+/// The sprite of the tile in `cell` at `tick`. Doors are as robots find them, and buttons as robots press them.
+pub(super) fn sprite_at(timeline: &Timeline, unfounded: &Unfounded, cell: Cell, tick: Tick) -> String {
     let tile = timeline.level().tile(cell);
     if is_door(tile) {
         let door = timeline.door_at(cell, tick);
@@ -126,7 +131,10 @@ pub(super) fn sprite_at(timeline: &Timeline, cell: Cell, tick: Tick) -> String {
         }
         .into();
     }
-    let is_on = |signal| timeline.fact(Fact::Signal { signal, tick }) == Some(true);
+    let is_on = |signal| {
+        let fact = Fact::Signal { signal, tick };
+        timeline.fact(fact) == Some(!unfounded.contains(&fact))
+    };
     let suffix = match tile {
         Tile::Target if timeline.first_hit(cell).is_some_and(|hit| hit <= tick) => "-hit",
         _ if signal_of(tile).is_some_and(is_on) => "-on",

@@ -1,13 +1,59 @@
 //! `novikov view`
 
+use std::path::PathBuf;
+
+use novikov::view::{self, Page};
+use novikov::{Level, Program, Verdict};
+
 use crate::failure::{Answer, Failure};
+use crate::inputs::Inputs;
+use crate::output::{self, Output};
 use crate::session::Session;
 
 #[derive(clap::Args)]
-pub struct View {}
+pub struct View {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Where to write: FILE.html for the page, or FILE.svg for a still picture of the verdict's witness.
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+}
 
 impl View {
-    pub fn run(self, _: &Session) -> Answer {
-        Err(Failure::Usage("not built yet".into()))
+    pub fn run(self, session: &Session) -> Answer {
+        let path = self.output.display();
+        // Asking for the extension also keeps a slip from overwriting the level or the program.
+        let draw = match self.output.extension().and_then(|name| name.to_str()).map(str::to_lowercase).as_deref() {
+            Some("html" | "htm") => View::page,
+            Some("svg") => View::still,
+            _ => return Err(Failure::Usage(format!("can't tell what to write to {path}: end its name in .html or .svg"))),
+        };
+        let (level, program) = self.inputs.load(session)?;
+        let (verdict, content) = draw(&self, &level, &program, session)?;
+        session.clear_progress();
+        output::write_file(&self.output, content)?;
+        let mut out = Output::new();
+        if session.json() {
+            out.json(&serde_json::json!({ "verdict": verdict, "output": path.to_string() }))?;
+        } else {
+            out.line(format!("{}: wrote {path}", out.paint(verdict, verdict)))?;
+        }
+        Ok(true)
+    }
+
+    fn page(&self, level: &Level, program: &Program, session: &Session) -> Result<(Verdict, String), Failure> {
+        let mut page = Page::new(level, program, &session.limits())?;
+        if let (None, Some(name)) = (level.title(), self.inputs.level.path.file_name()) {
+            page = page.with_title(name.to_string_lossy());
+        }
+        Ok((page.verdict(), page.to_html()))
+    }
+
+    fn still(&self, level: &Level, program: &Program, session: &Session) -> Result<(Verdict, String), Failure> {
+        let report = novikov::check(level, program, &session.limits())?;
+        let witness = report.witness.ok_or_else(|| {
+            Failure::Usage("a paradox has no timeline to draw; an output that ends in .html plays its cases".into())
+        })?;
+        Ok((report.verdict, view::still(&witness, &session.limits())?))
     }
 }

@@ -1,0 +1,154 @@
+//! The data of the viewer, and the HTML file that holds it with its script and styles.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::board::Board;
+use super::markup::{BOARD_STYLE, Escaped, SPRITES};
+use super::runs::{Listing, Run, Studio};
+use crate::diagnostic::Span;
+use crate::encode::circuit::Lit;
+use crate::error::Error;
+use crate::explain::{self, Explanation, Narrator};
+use crate::lang::Program;
+use crate::level::Level;
+use crate::limits::{Limits, Meter};
+use crate::render;
+use crate::timeline::Timeline;
+use crate::verify::problem::Problem;
+use crate::verify::{Report, Timelines, Verdict};
+
+const MOST_TIMELINES: usize = 8;
+const MOST_CASES: usize = 8;
+const MOST_NEEDED: usize = 3;
+
+const STYLES: [&str; 3] = [include_str!("assets/page.css"), include_str!("assets/panels.css"), BOARD_STYLE];
+
+/// The page has these modules as one, without their imports. So each comes after those that it imports, an import
+/// takes one line, and no two share a top-level name.
+const MODULES: [&str; 11] = [
+    include_str!("script/dom.js"),
+    include_str!("script/motion.js"),
+    include_str!("script/axis.js"),
+    include_str!("script/selves.js"),
+    include_str!("script/map.js"),
+    include_str!("script/code.js"),
+    include_str!("script/spacetime.js"),
+    include_str!("script/graph.js"),
+    include_str!("script/player.js"),
+    include_str!("script/mount.js"),
+    include_str!("script/start.js"),
+];
+
+/// A verdict with its runs, ready to be played in a browser.
+///
+/// It holds the first few timelines, the witness first, and the runs that the verdict's explanation tells of.
+/// It serializes as the data that the script's `mount(element, data)` takes, whose form may change between versions.
+///
+/// ```
+/// use novikov::view::Page;
+/// use novikov::{Level, Limits, Program, Verdict};
+///
+/// let level = Level::parse("$R:9,]:0,>:-5,+:0,@")?;
+/// let page = Page::new(&level, &Program::parse("repeat(4) { fd; }")?, &Limits::default())?;
+/// assert_eq!(page.verdict(), Verdict::Paradox);
+/// assert!(page.to_html().starts_with("<!doctype html>"));
+/// # Ok::<(), novikov::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+pub struct Page {
+    title: String,
+    verdict: Verdict,
+    reason: String,
+    explanation: String,
+    board: Board,
+    markup: String,
+    listing: Listing,
+    needed: Vec<Span>,
+    runs: Vec<Run>,
+    /// What is not shown.
+    notes: Vec<String>,
+}
+
+impl Page {
+    /// Explains the verdict and gathers its runs.
+    pub fn new(level: &Level, program: &Program, limits: &Limits) -> Result<Page, Error> {
+        // The listing needs a meter of its own. Starting both now gives them one deadline.
+        let (meter, listing_meter) = (Meter::start(limits), Meter::start(limits));
+        let explanation = explain::explain_within(level, program, &meter)?;
+        let Explanation { verdict, timeline: witness, refutation, needed, discrepancy, .. } = &explanation;
+        let board = Board::new(level, &meter)?;
+        let studio = Studio { board: &board, narrator: Narrator::new(level, program), meter: &meter };
+        let (mut runs, mut notes) = (Vec::new(), Vec::new());
+        if let Some(witness) = witness {
+            runs.push(studio.timeline("Timeline 1".into(), witness, Some(&explanation.graph))?);
+            for other in others(witness, listing_meter)? {
+                let other = other?;
+                if runs.len() == MOST_TIMELINES {
+                    notes.push(format!("The list is not complete: there are more than {MOST_TIMELINES} timelines."));
+                    break;
+                }
+                runs.push(studio.timeline(format!("Timeline {}", runs.len() + 1), &other, None)?);
+            }
+        }
+        for (case, number) in refutation.cases.iter().zip(1..=MOST_CASES) {
+            runs.extend(case.playback.as_ref().map(|playback| studio.case(number, case, playback)).transpose()?);
+        }
+        if refutation.truncated || refutation.cases.len() > MOST_CASES {
+            notes.push("There are more cases than these.".into());
+        }
+        for piece in needed.iter().take(MOST_NEEDED) {
+            runs.push(studio.without(piece)?);
+        }
+        let report = Report { verdict: *verdict, witness: witness.clone(), discrepancy: discrepancy.clone() };
+        Ok(Page {
+            title: level.title().unwrap_or("Untitled level").into(),
+            verdict: *verdict,
+            reason: render::reason(&report),
+            explanation: explain::text(&explanation),
+            markup: SPRITES.to_owned() + &board.draw(level, |_| None, &meter)?,
+            listing: Listing::of(program),
+            needed: needed.iter().map(|piece| piece.span).collect(),
+            board,
+            runs,
+            notes,
+        })
+    }
+
+    /// The same page under another title than the level's.
+    #[must_use]
+    pub fn with_title(self, title: impl Into<String>) -> Page {
+        Page { title: title.into(), ..self }
+    }
+
+    /// The verdict.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// The page as one HTML file, which loads nothing.
+    pub fn to_html(&self) -> String {
+        // With no `<`, nothing in the data can end its element or open a comment.
+        let data = serde_json::to_string(self).expect("a page has no map, so nothing can fail").replace('<', "\\u003c");
+        let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+        let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
+        format!(
+            include_str!("assets/page.html"),
+            title = Escaped(&self.title),
+            verdict = self.verdict,
+            styles = STYLES.concat(),
+            reason = Escaped(&self.reason),
+            data = data,
+            script = script,
+        )
+    }
+}
+
+/// Every timeline but `witness`.
+fn others(witness: &Timeline, meter: Meter) -> Result<impl Iterator<Item = Result<Timeline, Error>>, Error> {
+    let problem = Problem::new(witness.level(), witness.program(), false, &meter)?;
+    let circuit = problem.encoding.circuit.clone();
+    let all = Timelines::new(Arc::new(problem), circuit, Lit::TRUE, None, meter);
+    Ok(all.filter(move |timeline| timeline.as_ref() != Ok(witness)))
+}

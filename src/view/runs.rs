@@ -1,0 +1,150 @@
+//! The runs that a page offers: timelines, cases that contradict themselves, and losses without needed code.
+
+use serde::Serialize;
+
+use super::board::Board;
+use super::graph::{Excerpt, Graph};
+use super::reel::Reel;
+use crate::explain::{self, Case, CausalGraph, Claim, Kind, Narrator, Needed};
+use crate::geometry::{Cell, Tick};
+use crate::lang::Program;
+use crate::limits::{Meter, Stop};
+use crate::rules::facts::Fact;
+use crate::rules::terrain::{self, Condition};
+use crate::timeline::{StepId, Timeline};
+use crate::{render, text};
+
+const MOST_LINES: usize = 5000;
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Run {
+    label: String,
+    outcome: Outcome,
+    story: String,
+    #[serde(flatten)]
+    reel: Reel,
+    graph: Graph,
+    contradiction: Option<Contradiction>,
+    /// Its program, if that is not the page's.
+    listing: Option<Listing>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Outcome {
+    Won,
+    Lost,
+    Impossible,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Contradiction {
+    text: String,
+    /// The moment and the cell of the supposition that fails.
+    at: usize,
+    cell: Option<Cell>,
+    /// The leg and the moment at which it has been both relied on and refuted.
+    leg: usize,
+    plain_at: usize,
+}
+
+/// A program's first lines, each with its offset.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Listing {
+    lines: Vec<(usize, String)>,
+    left_out: usize,
+}
+
+impl Listing {
+    pub fn of(program: &Program) -> Listing {
+        let mut lines = text::lines(program.source());
+        let first = lines.by_ref().take(MOST_LINES).map(|(offset, line)| (offset, line.into())).collect();
+        Listing { lines: first, left_out: lines.count() }
+    }
+}
+
+/// Makes the runs of one level.
+pub(super) struct Studio<'s> {
+    pub board: &'s Board,
+    pub narrator: Narrator<'s>,
+    pub meter: &'s Meter,
+}
+
+impl Studio<'_> {
+    fn run(&self, label: String, timeline: &Timeline, graph: &CausalGraph) -> Result<Run, Stop> {
+        let excerpt = Excerpt::new(graph, self.meter)?;
+        let unfounded = graph.node_weights().filter_map(|event| match event.kind {
+            Kind::Supposed { fact, .. } => Some(fact),
+            _ => None,
+        });
+        let reel = Reel::new(timeline, &unfounded.collect(), self.board, excerpt.ticks().collect(), self.meter)?;
+        let (outcome, word) = if timeline.is_won() { (Outcome::Won, "Won") } else { (Outcome::Lost, "Lost") };
+        let story = format!("{word}: {}.", render::summary(timeline));
+        let graph = excerpt.tie_to(&reel, &self.narrator);
+        Ok(Run { label, outcome, story, reel, graph, contradiction: None, listing: None })
+    }
+
+    /// `graph` is the timeline's, if that is at hand.
+    pub fn timeline(&self, label: String, timeline: &Timeline, graph: Option<&CausalGraph>) -> Result<Run, Stop> {
+        match graph {
+            Some(graph) => self.run(label, timeline, graph),
+            None => self.run(label, timeline, &self.meter.scoped(|| explain::graph_of(timeline, self.meter))?),
+        }
+    }
+
+    pub fn without(&self, needed: &Needed) -> Result<Run, Stop> {
+        let run = self.timeline(format!("Without line {}", needed.span.line), &needed.lost, None)?;
+        let story = format!(
+            "Without the code on line {} that never runs, this would be a timeline: {}.",
+            needed.span.line,
+            render::summary(&needed.lost)
+        );
+        Ok(Run { story, listing: Some(Listing::of(&needed.without)), ..run })
+    }
+
+    pub fn case(&self, number: usize, case: &Case, playback: &Timeline) -> Result<Run, Stop> {
+        let run = self.run(format!("Case {number}"), playback, &case.graph)?;
+        let Claim { fact, value } = case.contradicted;
+        let (supposed, caused) = (self.narrator.claims(&[case.contradicted]), Claim { fact, value: !value });
+        let (leg, tick) = plain_point(case, &run.reel);
+        let contradiction = Contradiction {
+            text: format!("Contradiction: the run needs that {supposed}, but its own events mean that {}.", self.narrator.claims(&[caused])),
+            at: run.reel.clock.moment(fact.tick().unwrap_or(tick)),
+            cell: place_of(fact, case.relied_on_at, playback),
+            leg,
+            plain_at: run.reel.clock.moment(tick),
+        };
+        let story = format!("Suppose {}.", self.narrator.claims(&case.supposed));
+        Ok(Run { outcome: Outcome::Impossible, story, contradiction: Some(contradiction), ..run })
+    }
+}
+
+/// The leg and tick at which a case has been both relied on and refuted. If it fails because something doesn't
+/// happen, that is plain only once the program has nothing more to do.
+fn plain_point(case: &Case, reel: &Reel) -> (usize, Tick) {
+    let robot = case.refuted_at.or(case.relied_on_at).map_or(0, |at| at.robot);
+    let last_deed = || case.robots.get(robot)?.steps.iter().rposition(|step| step.span.is_some());
+    let relied_on = case.relied_on_at.filter(|at| at.robot == robot).map(|at| at.step);
+    let step = case.refuted_at.map(|at| at.step).or_else(last_deed).max(relied_on);
+    let legs = reel.legs.iter().map(|drawn| &drawn.leg).enumerate().filter(|(_, leg)| leg.robot == robot);
+    let mut beats = legs.flat_map(|(number, leg)| leg.beats.iter().map(move |beat| (number, beat))).peekable();
+    let Some((leg, beat)) = beats.find(|(_, beat)| beat.step >= step) else { return (0, reel.legs[0].leg.last().tick) };
+    // One step may be a long wait, or end in a look after a jump.
+    match (beats.next_if(|(_, next)| next.step == beat.step), case.contradicted.fact.tick()) {
+        (Some((same, end)), Some(tick)) if same == leg => (leg, tick.clamp(beat.tick, end.tick)),
+        (Some((next, landing)), Some(tick)) if landing.tick == tick => (next, tick),
+        _ => (leg, beat.tick),
+    }
+}
+
+/// The cell that `fact` is about. For a signal, that is the door which the step `relied_on_at` is in or looks at.
+fn place_of(fact: Fact, relied_on_at: Option<StepId>, playback: &Timeline) -> Option<Cell> {
+    if let Fact::Box { cell, .. } | Fact::Clash { cell, .. } = fact {
+        return Some(cell);
+    }
+    let (at, tick) = (relied_on_at?, fact.tick()?);
+    let step = playback.robots().get(at.robot)?.steps.get(at.step)?;
+    let ahead = step.jump.as_ref().map_or(step.cell, |jump| jump.cell).ahead(step.heading);
+    let decides = |&cell: &Cell| matches!(terrain::deadly(playback.level(), cell, tick), Condition::When(read, _) if read == fact);
+    [step.cell, ahead].into_iter().find(decides)
+}
