@@ -1,0 +1,134 @@
+//! An explanation, as data with no wording.
+
+use petgraph::graph::NodeIndex;
+use serde::{Deserialize, Serialize};
+
+use super::event::CausalGraph;
+use crate::diagnostic::Span;
+use crate::lang::Program;
+use crate::level::Level;
+use crate::rules::facts::Fact;
+use crate::timeline::{Robot, StepId, Timeline};
+use crate::verify::{Discrepancy, Verdict};
+
+/// Why a program has its verdict in a level.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// The level.
+    pub level: Level,
+    /// The program, into whose source every span points.
+    pub program: Program,
+    /// A won timeline for a win, and a lost one for a loss.
+    pub timeline: Option<Timeline>,
+    /// The causal graph of that timeline. For a paradox it is empty, and each case has its own.
+    pub graph: CausalGraph,
+    /// The causal loops of that graph.
+    pub loops: Vec<Loop>,
+    /// For a loss, what goes wrong.
+    pub loss: Option<Loss>,
+    /// For a paradox, why no run is consistent. For a win, why no lost run is.
+    pub refutation: Refutation,
+    /// For a win, the code that runs in no timeline and yet can't be removed.
+    pub needed: Vec<Needed>,
+    /// For a recording that no timeline bears out, what turns out otherwise.
+    pub discrepancy: Option<Discrepancy>,
+}
+
+/// Events that are among their own causes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Loop {
+    /// A strongly connected component of the graph, in order.
+    pub members: Vec<NodeIndex>,
+    /// A shortest cycle through its first fact, beginning there. Each has an edge to the next, the last to the first.
+    pub cycle: Vec<NodeIndex>,
+}
+
+/// A lost timeline, cut down to what loses it. The indices are into [`Explanation::graph`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Loss {
+    /// The first crash or fault, or else the first missed target.
+    pub failure: NodeIndex,
+    /// The turning points on the way to it, in the order lived, ending with the failure.
+    pub story: Vec<NodeIndex>,
+    /// Whether some other timeline is won.
+    pub can_be_won: bool,
+    /// The first fact that robots read here and that is otherwise in one such timeline, with its value here.
+    pub parting: Option<Claim>,
+}
+
+/// A fact with a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Claim {
+    /// The fact.
+    pub fact: Fact,
+    /// Whether it is true.
+    pub value: bool,
+}
+
+/// A proof by cases that certain runs contradict themselves: all runs for a paradox, and the lost ones for a win.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Refutation {
+    /// The proof holds when only these facts must have causes, and fails if any one of them need not.
+    pub facts: Vec<Fact>,
+    /// Those of the facts that come out the same whatever is supposed.
+    pub settled: Vec<Claim>,
+    /// The cases.
+    pub cases: Vec<Case>,
+    /// Whether there are more cases than are listed.
+    pub truncated: bool,
+}
+
+/// A would-be timeline: some facts are supposed, and the run that follows refutes one of them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Case {
+    /// What is supposed.
+    pub supposed: Vec<Claim>,
+    /// What follows, in order. The last is the opposite of [`contradicted`](Case::contradicted).
+    pub consequences: Vec<Consequence>,
+    /// The supposition that fails.
+    pub contradicted: Claim,
+    /// The first step that relies on that supposition.
+    pub relied_on_at: Option<StepId>,
+    /// The step that refutes it. There is none if it fails because something doesn't happen.
+    pub refuted_at: Option<StepId>,
+    /// One run under these suppositions.
+    pub robots: Vec<Robot>,
+    /// Every fact that the run reads, as it reads it, in the order of play.
+    pub reads: Vec<(Claim, StepId)>,
+    /// The causal graph of the run.
+    pub graph: CausalGraph,
+}
+
+/// One step of the argument in a [`Case`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Consequence {
+    /// What follows.
+    pub claim: Claim,
+    /// The suppositions and earlier consequences from which it follows, given the settled facts.
+    pub because: Vec<Claim>,
+    /// How it comes about in the case's run, as indices into [`Case::graph`].
+    pub story: Vec<NodeIndex>,
+}
+
+/// Code that runs in no timeline, but without which the program loses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Needed {
+    /// Some statements in a row, or a whole conditional whose block never runs.
+    pub span: Span,
+    /// The program without that code. Its lines keep their numbers.
+    pub without: Program,
+    /// A lost timeline of that program.
+    pub lost: Timeline,
+    /// The first fact that robots read there and that is otherwise in the won timeline, with its value there.
+    pub parting: Option<Claim>,
+}
