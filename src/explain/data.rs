@@ -105,6 +105,9 @@ pub struct Case {
     pub reads: Vec<(Claim, StepId)>,
     /// The causal graph of the run.
     pub graph: CausalGraph,
+    /// The run in a world that is as its robots suppose, for drawing. It is no timeline, so no user may get it.
+    #[serde(skip)]
+    pub(crate) playback: Option<Timeline>,
 }
 
 /// One step of the argument in a [`Case`].

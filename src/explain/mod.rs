@@ -1,40 +1,138 @@
 //! Says why: causal graphs, causal loops, and the reasons for each verdict.
+//!
+//! An [`Explanation`] is plain data. [`text`] puts it into words, and a [`Diagram`] draws it.
+//!
+//! | to | use |
+//! | --- | --- |
+//! | explain a verdict | [`explain`] |
+//! | see what led to what in a timeline | [`causal_graph`], [`loops`] |
+//! | ask about one signal, door or box | [`why`], [`why_text`] |
 
 mod data;
 mod event;
 
+mod lives;
+mod origins;
+
+pub(crate) mod cycles;
+mod story;
+
+mod argument;
+mod cases;
+mod minimal;
+mod needed;
+mod question;
+
+mod wording;
+
 pub use data::{Case, Claim, Consequence, Explanation, Loop, Loss, Needed, Refutation};
 pub use event::{Actor, CausalGraph, Event, Kind, Link};
 pub use petgraph;
+pub use question::{Subject, Why, why};
+pub(crate) use wording::Narrator;
+pub use wording::{Diagram, text, why_text};
 
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
-use crate::limits::Limits;
+use crate::limits::{Limits, Meter, Stop};
 use crate::timeline::Timeline;
+use crate::timeline::run::Run;
+use crate::verify::problem::Problem;
+use crate::verify::{Report, Verdict};
+use cases::Runs;
+use story::Stories;
 
 /// Gives the verdict with its reasons.
-pub fn explain(_level: &Level, _program: &Program, _limits: &Limits) -> Result<Explanation, Error> {
-    Err(Error::Internal("not built yet".into()))
+///
+/// ```
+/// use novikov::{Fact, Level, Limits, Program, Verdict, explain};
+///
+/// // Beyond the door, the robot goes back in time and closes it on itself.
+/// let level = Level::parse("$R:9,]:0,>:-5,+:0,@")?;
+/// let explanation = explain::explain(&level, &Program::parse("repeat(4) { fd; }")?, &Limits::default())?;
+/// assert_eq!(explanation.verdict, Verdict::Paradox);
+/// assert_eq!(explanation.refutation.facts, [Fact::Signal { signal: 0, tick: 1 }]);
+/// assert!(explain::text(&explanation).contains("Suppose door 0 is open at tick 1."));
+/// # Ok::<(), novikov::Error>(())
+/// ```
+pub fn explain(level: &Level, program: &Program, limits: &Limits) -> Result<Explanation, Error> {
+    explain_within(level, program, &Meter::start(limits))
+}
+
+pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) -> Result<Explanation, Error> {
+    let (Report { verdict, witness, discrepancy }, won, is_in_doubt) = meter.scoped(|| {
+        let problem = Problem::new(level, program, false, meter)?;
+        let (report, encoding) = (problem.check(meter)?, &problem.encoding);
+        let won = if report.verdict == Verdict::Lose { problem.find(&encoding.circuit, &[encoding.won], meter)? } else { None };
+        let won = won.map(|values| problem.timeline(&values, meter)).transpose()?;
+        Ok::<_, Error>((report, won, encoding.unknowns.iter().any(|unknown| unknown.definition.is_some())))
+    })?;
+    let mut explanation = Explanation {
+        verdict,
+        level: level.clone(),
+        program: program.clone(),
+        timeline: None,
+        graph: CausalGraph::new(),
+        loops: Vec::new(),
+        loss: None,
+        refutation: Refutation::default(),
+        needed: Vec::new(),
+        discrepancy,
+    };
+    let Some(timeline) = witness else {
+        return Ok(Explanation { refutation: cases::refute(level, program, Runs::All, meter)?, ..explanation });
+    };
+    explanation.graph = graph_of(&timeline, meter)?;
+    explanation.loops = cycles::find(&explanation.graph, meter)?;
+    let stories = Stories::new(&explanation.graph);
+    if let Some(failure) = stories.failure() {
+        let parting = won.as_ref().map(|won| parting(&timeline, won, meter)).transpose()?.flatten();
+        explanation.loss = Some(Loss { failure, story: stories.loss(failure, parting), can_be_won: won.is_some(), parting });
+    } else {
+        explanation.needed = needed::find(&timeline, meter)?;
+        if is_in_doubt {
+            explanation.refutation = cases::refute(level, program, Runs::Lost, meter)?;
+        }
+    }
+    Ok(Explanation { timeline: Some(timeline), ..explanation })
 }
 
 /// The causal graph of a timeline.
-pub fn causal_graph(_timeline: &Timeline, _limits: &Limits) -> Result<CausalGraph, Error> {
-    Err(Error::Internal("not built yet".into()))
+///
+/// ```
+/// use novikov::explain::{self, Link};
+/// use novikov::{Level, Limits, Program};
+///
+/// let (level, limits) = (Level::parse("$R:3,+:0,[:0,@")?, Limits::default());
+/// let timeline = novikov::check(&level, &Program::parse("fd; fd; fd;")?, &limits)?.witness.expect("it wins");
+/// let graph = explain::causal_graph(&timeline, &limits)?;
+/// let door = graph.raw_edges().iter().find(|edge| edge.weight == Link::Door).expect("it passes a door");
+/// assert_eq!(graph[door.source()].to_string(), "tick 2: signal 0 is on");
+/// assert!(explain::loops(&graph, &limits)?.is_empty());
+/// # Ok::<(), novikov::Error>(())
+/// ```
+pub fn causal_graph(timeline: &Timeline, limits: &Limits) -> Result<CausalGraph, Error> {
+    Ok(graph_of(timeline, &Meter::start(limits))?)
 }
 
-/// The causal loops of a graph.
-pub fn loops(_graph: &CausalGraph, _limits: &Limits) -> Result<Vec<Loop>, Error> {
-    Err(Error::Internal("not built yet".into()))
+/// The causal loops of a graph, in the order of their first events.
+pub fn loops(graph: &CausalGraph, limits: &Limits) -> Result<Vec<Loop>, Error> {
+    Ok(cycles::find(graph, &Meter::start(limits))?)
 }
 
-/// An explanation in plain text, with the program's lines quoted.
-pub fn text(_explanation: &Explanation) -> String {
-    "not built yet".into()
+pub(crate) fn graph_of(timeline: &Timeline, meter: &Meter) -> Result<CausalGraph, Stop> {
+    origins::graph_of(timeline.level(), timeline.program(), &reading_run(timeline, meter)?, &[], meter)
 }
 
-impl std::fmt::Display for Event {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:?}", self.kind)
-    }
+/// The run of `timeline`, with every read noted.
+fn reading_run(timeline: &Timeline, meter: &Meter) -> Result<Run, Stop> {
+    Run::new(timeline.level(), timeline.program(), &timeline.history().on(timeline.level()), true, meter)
+}
+
+/// The first fact that is read in `lost` and is otherwise in `won`.
+fn parting(lost: &Timeline, won: &Timeline, meter: &Meter) -> Result<Option<Claim>, Stop> {
+    let reads = meter.scoped(|| reading_run(lost, meter))?.reads;
+    let differing = reads.into_iter().find(|&(fact, value, _)| won.fact(fact) == Some(!value));
+    Ok(differing.map(|(fact, value, _)| Claim { fact, value }))
 }

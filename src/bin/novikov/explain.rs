@@ -1,13 +1,101 @@
 //! `novikov explain`
 
+use std::num::NonZeroUsize;
+
+use novikov::explain::{self, Diagram, Subject};
+use novikov::{Cell, Level, Program, Tick, Verdict};
+use serde::Serialize;
+
 use crate::failure::{Answer, Failure};
+use crate::inputs::Inputs;
+use crate::output::Output;
 use crate::session::Session;
 
 #[derive(clap::Args)]
-pub struct Explain {}
+pub struct Explain {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// What to print. `dot` and `mermaid` draw the causal graph. The default is text, or json with --json.
+    #[arg(long, value_enum, conflicts_with = "json")]
+    format: Option<Format>,
+    /// Say only why one thing is as it is at a tick: `signal:N@TICK`, `door:X,Y@TICK` or `box:X,Y@TICK`.
+    #[arg(long, value_name = "QUESTION", value_parser = parse_question)]
+    why: Option<(Subject, Tick)>,
+    /// Ask --why of this timeline, as `timelines` numbers them, and not of the one that `check` shows.
+    #[arg(long, value_name = "N", requires = "why")]
+    timeline: Option<NonZeroUsize>,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Format {
+    Text,
+    Json,
+    Dot,
+    Mermaid,
+}
+
+#[derive(Serialize)]
+struct Json<'d, D> {
+    #[serde(flatten)]
+    data: &'d D,
+    text: &'d str,
+}
+
+fn parse_question(text: &str) -> Result<(Subject, Tick), &'static str> {
+    let cell = |place: &str| {
+        let (x, y) = place.split_once(',')?;
+        Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?))
+    };
+    let parse = || {
+        let (subject, tick) = text.split_once('@')?;
+        let subject = match subject.split_once(':')? {
+            ("signal", number) => Subject::Signal(number.parse().ok()?),
+            ("door", place) => Subject::Door(cell(place)?),
+            ("box", place) => Subject::Box(cell(place)?),
+            _ => return None,
+        };
+        Some((subject, tick.parse().ok()?))
+    };
+    parse().ok_or("expected signal:N@TICK, door:X,Y@TICK or box:X,Y@TICK, such as door:3,1@2")
+}
 
 impl Explain {
-    pub fn run(self, _: &Session) -> Answer {
-        Err(Failure::Usage("not built yet".into()))
+    pub fn run(self, session: &Session) -> Answer {
+        let (level, program) = self.inputs.load(session)?;
+        if let Some(question) = self.why {
+            return self.answer(&level, &program, question, session);
+        }
+        let explanation = explain::explain(&level, &program, &session.limits())?;
+        self.print(&explanation, &explain::text(&explanation), &Diagram::of_explanation(&explanation), session)?;
+        Ok(explanation.verdict == Verdict::Win)
+    }
+
+    fn answer(&self, level: &Level, program: &Program, (subject, tick): (Subject, Tick), session: &Session) -> Answer {
+        let report = novikov::check(level, program, &session.limits())?;
+        let Some(mut timeline) = report.witness else {
+            session.note("this is a paradox, so there is no timeline to ask about; leave out --why to see why");
+            return Ok(false);
+        };
+        if let Some(number) = self.timeline {
+            let mut listing = novikov::timelines(level, program, &session.limits())?;
+            for listed in 0..number.get() {
+                let missing = || Failure::Usage(format!("there is no timeline {number}: the last is {listed}"));
+                timeline = listing.next().ok_or_else(missing)??;
+            }
+        }
+        let why = explain::why(&timeline, subject, tick, &session.limits())?;
+        self.print(&why, &explain::why_text(&timeline, &why), &Diagram::of_why(&why), session)?;
+        Ok(report.verdict == Verdict::Win)
+    }
+
+    fn print(&self, data: &impl Serialize, text: &str, diagram: &Diagram, session: &Session) -> Result<(), Failure> {
+        session.before_printing();
+        let mut out = Output::new();
+        match self.format.unwrap_or(if session.json() { Format::Json } else { Format::Text }) {
+            Format::Text => out.text(text),
+            Format::Json => out.json(&Json { data, text }),
+            Format::Dot => out.text(diagram.to_dot()),
+            Format::Mermaid => out.text(diagram.to_mermaid()),
+        }
     }
 }

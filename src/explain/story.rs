@@ -1,0 +1,189 @@
+//! Picks from a causal graph the few events that a reader needs, in the order in which to tell them.
+
+use petgraph::Direction::{Incoming, Outgoing};
+use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::data::{Claim, Loop};
+use super::event::{CausalGraph, Kind, Link};
+use crate::rules::facts::Fact;
+
+/// How many of the last decisions before a failure are told, and of how many robots.
+const LAST_DECISIONS: usize = 2;
+const MOST_ROBOTS: usize = 3;
+
+pub(super) struct Stories<'g> {
+    graph: &'g CausalGraph,
+    claims: FxHashMap<Claim, NodeIndex>,
+    triggers: FxHashMap<u32, Vec<NodeIndex>>,
+    crashes: FxHashMap<usize, NodeIndex>,
+}
+
+fn without_repeats(mut story: Vec<NodeIndex>) -> Vec<NodeIndex> {
+    let mut seen = FxHashSet::default();
+    story.retain(|&node| seen.insert(node));
+    story
+}
+
+impl<'g> Stories<'g> {
+    pub fn new(graph: &'g CausalGraph) -> Stories<'g> {
+        let mut stories =
+            Stories { graph, claims: Default::default(), triggers: Default::default(), crashes: Default::default() };
+        for node in graph.node_indices() {
+            match (graph[node].kind, graph[node].actor) {
+                (Kind::Fact { fact, value } | Kind::Supposed { fact, value }, _) => {
+                    stories.claims.insert(Claim { fact, value }, node);
+                }
+                (Kind::Trigger { signal, .. }, _) => stories.triggers.entry(signal).or_default().push(node),
+                (Kind::End { ending }, Some(actor)) if ending.loses() => _ = stories.crashes.insert(actor.robot, node),
+                _ => {}
+            }
+        }
+        stories
+    }
+
+    /// The other ends of the edges of `node` that have one of `links`, in order.
+    fn linked(&self, node: NodeIndex, direction: petgraph::Direction, links: &[Link]) -> Vec<NodeIndex> {
+        let edges = self.graph.edges_directed(node, direction).filter(|edge| links.contains(edge.weight()));
+        let mut ends: Vec<_> =
+            edges.map(|edge| if direction == Incoming { edge.source() } else { edge.target() }).collect();
+        ends.sort_unstable();
+        ends
+    }
+
+    /// `node` and the events that its robot lived before it, latest first.
+    fn past(&self, node: NodeIndex) -> impl Iterator<Item = NodeIndex> {
+        std::iter::successors(Some(node), |&node| self.linked(node, Incoming, &[Link::Order]).pop())
+    }
+
+    /// The conditionals that `look` lets run, or if there is none, the first that it makes the robot skip.
+    fn branches(&self, look: NodeIndex) -> Vec<NodeIndex> {
+        let mut branches = self.linked(look, Outgoing, &[Link::Sight]);
+        let first = branches.first().copied();
+        branches.retain(|&branch| matches!(self.graph[branch].kind, Kind::Branch { taken: true, .. }));
+        if branches.is_empty() { first.into_iter().collect() } else { branches }
+    }
+
+    fn readers(&self, claim: Claim) -> Vec<NodeIndex> {
+        self.claims.get(&claim).map_or(Vec::new(), |&node| self.linked(node, Outgoing, &[Link::Door, Link::Box]))
+    }
+
+    /// What makes `claim` so, back to the robots' own acts, and ending with the claim.
+    pub fn origin(&self, claim: Claim) -> Vec<NodeIndex> {
+        self.claims.get(&claim).map_or(Vec::new(), |&node| self.origin_of(node))
+    }
+
+    fn origin_of(&self, node: NodeIndex) -> Vec<NodeIndex> {
+        const CAUSES: [Link; 6] = [Link::Trigger, Link::Latch, Link::Gate, Link::Plate, Link::Handling, Link::Absence];
+        let (mut story, mut seen, mut stack) = (Vec::new(), FxHashSet::default(), vec![(node, false)]);
+        while let Some((node, causes_are_told)) = stack.pop() {
+            let event = &self.graph[node];
+            if causes_are_told {
+                story.push(node);
+            } else if seen.insert(node) {
+                if event.actor.is_some_and(|actor| actor.generation > 0) {
+                    story.extend(self.past(node).find(|&before| self.graph[before].goes_back()));
+                }
+                story.extend(self.near_miss(node));
+                stack.push((node, true));
+                stack.extend(self.linked(node, Incoming, &CAUSES).into_iter().rev().map(|cause| (cause, false)));
+            }
+        }
+        without_repeats(story)
+    }
+
+    /// The robot's act that makes `claim` so, unless it is so for want of one.
+    pub fn doer(&self, claim: Claim) -> Option<NodeIndex> {
+        let is_cause = |node: &NodeIndex| !self.linked(*node, Outgoing, &[Link::Trigger, Link::Handling]).is_empty();
+        let origin = self.origin(claim);
+        let is_for_want = origin.iter().any(|&node| matches!(self.graph[node].kind, Kind::Absence { .. }));
+        origin.into_iter().rfind(is_cause).filter(|_| !is_for_want)
+    }
+
+    /// For a signal that nothing turns on at a tick, the trigger that comes closest in time.
+    fn near_miss(&self, node: NodeIndex) -> Option<NodeIndex> {
+        let Kind::Absence { fact: Fact::Signal { signal, tick }, .. } = self.graph[node].kind else { return None };
+        let distance = |trigger: &NodeIndex| self.graph[*trigger].tick.map(|at| at.abs_diff(tick));
+        self.triggers.get(&signal)?.iter().copied().min_by_key(distance)
+    }
+
+    /// How robots meet the `premises`, what they do about them, and how that makes `claim` so.
+    pub fn consequence(&self, premises: &[Claim], claim: Claim) -> Vec<NodeIndex> {
+        let mut readers: Vec<_> = premises.iter().flat_map(|&premise| self.readers(premise)).collect();
+        readers.sort_unstable();
+        let origin = self.origin(claim);
+        let mut story: Vec<_> =
+            readers.iter().flat_map(|&reader| [vec![reader], self.branches(reader)].concat()).collect();
+        if origin.iter().any(|&node| matches!(self.graph[node].kind, Kind::Absence { .. })) {
+            story.extend(readers.iter().filter_map(|&reader| self.crashes.get(&self.graph[reader].actor?.robot)));
+        }
+        story.extend(origin.iter().filter(|&&node| self.graph[node].actor.is_some()));
+        story.sort_unstable();
+        story.extend(origin);
+        without_repeats(story)
+    }
+
+    /// The first crash or fault, or else the first missed target.
+    pub fn failure(&self) -> Option<NodeIndex> {
+        let missed = || self.graph.node_indices().find(|&node| self.graph[node].kind == Kind::Missed);
+        self.crashes.values().copied().min().or_else(missed)
+    }
+
+    /// The last decisions before `failure`, and the meeting with the fact at which a won timeline parts from this.
+    pub fn loss(&self, failure: NodeIndex, parting: Option<Claim>) -> Vec<NodeIndex> {
+        let mut ends = self.linked(failure, Incoming, &[Link::Absence]);
+        ends.truncate(MOST_ROBOTS);
+        let mut turns: Vec<_> = parting.and_then(|claim| self.readers(claim).first().copied()).into_iter().collect();
+        for &end in if ends.is_empty() { std::slice::from_ref(&failure) } else { &ends } {
+            let decides = |node: &NodeIndex| !self.linked(*node, Outgoing, &[Link::Sight]).is_empty();
+            turns.extend(self.past(end).filter(decides).take(LAST_DECISIONS));
+            turns.extend(self.past(end).find(|&node| self.graph[node].goes_back()));
+            turns.extend(self.past(end).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. })));
+            turns.push(end);
+        }
+        turns.extend(turns.clone().into_iter().flat_map(|turn| self.branches(turn)));
+        turns.sort_unstable();
+        let mut story = Vec::new();
+        for &turn in &turns {
+            for fact in self.linked(turn, Incoming, &[Link::Door, Link::Box]) {
+                story.extend(self.origin_of(fact));
+            }
+            story.push(turn);
+        }
+        story.retain(|&node| node != failure);
+        story.push(failure);
+        without_repeats(story)
+    }
+
+    /// The doors that robots meet, with their causes, and the targets that they reach.
+    pub fn success(&self) -> Vec<NodeIndex> {
+        let mut story = Vec::new();
+        for node in self.graph.node_indices() {
+            let facts = self.linked(node, Incoming, &[Link::Door]);
+            if !facts.is_empty() || self.graph[node].kind == Kind::Target || self.graph[node].goes_back() {
+                story.extend(facts.into_iter().flat_map(|fact| self.origin_of(fact)));
+                story.push(node);
+                story.extend(self.branches(node));
+            }
+        }
+        without_repeats(story)
+    }
+
+    /// A loop's cycle without the events that merely lie on a robot's way, beginning after its first fact.
+    pub fn cycle(&self, told: &Loop) -> Vec<NodeIndex> {
+        let (mut story, mut way_back) = (Vec::new(), None);
+        let in_world = |at: usize| self.graph[told.cycle[at % told.cycle.len()]].actor.is_none();
+        for at in 1..=told.cycle.len() {
+            let node = told.cycle[at % told.cycle.len()];
+            if in_world(at - 1) || in_world(at) || in_world(at + 1) {
+                story.extend(way_back.take());
+                story.push(node);
+                story.extend(self.branches(node).into_iter().filter(|node| told.members.binary_search(node).is_ok()));
+            } else if self.graph[node].goes_back() {
+                way_back = Some(node);
+            }
+        }
+        without_repeats(story)
+    }
+}

@@ -1,0 +1,206 @@
+//! A few words for one event or fact.
+
+use std::fmt;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::explain::data::Claim;
+use crate::explain::event::{Actor, Event, Kind};
+use crate::geometry::{Cell, Sight};
+use crate::lang::{Fault, Idle};
+use crate::level::{Level, Tile};
+use crate::rules::action::{Hazard, Vehicle};
+use crate::rules::facts::Fact;
+use crate::timeline::Ending;
+
+/// What a level lets a signal be called. Players think of doors and buttons, so those stand for their signals.
+#[derive(Default)]
+pub(super) struct Names {
+    /// For a signal that only drives doors, all of one sort, whether it opens them.
+    opens: FxHashMap<u32, Option<bool>>,
+    only_buttons: FxHashSet<u32>,
+    /// The signals that nothing can turn on.
+    dead: FxHashSet<u32>,
+}
+
+impl Names {
+    pub fn of(level: &Level) -> Names {
+        let (mut names, index) = (Names::default(), level.index());
+        for &cell in &index.doors {
+            let (signal, opens) = match level.tile(cell) {
+                Tile::OpeningDoor { signal } => (signal, true),
+                Tile::ClosingDoor { signal } => (signal, false),
+                _ => continue,
+            };
+            let so_far = names.opens.entry(signal).or_insert(Some(opens));
+            *so_far = so_far.filter(|&others| others == opens && index.signals[&signal].feeds.is_empty());
+        }
+        for (&signal, wiring) in index.signals.iter().filter(|(_, wiring)| !wiring.can_be_latched) {
+            if !wiring.can_be_pressed {
+                names.dead.insert(signal);
+            } else if wiring.plates.is_empty() && wiring.gates.is_empty() {
+                names.only_buttons.insert(signal);
+            }
+        }
+        names
+    }
+
+    fn door_opens(&self, signal: u32) -> Option<bool> {
+        self.opens.get(&signal).copied().flatten()
+    }
+
+    /// A fact with its value, without its tick.
+    fn state(&self, fact: Fact, value: bool) -> String {
+        match fact {
+            Fact::Signal { signal, .. } => match self.door_opens(signal) {
+                Some(opens) => format!("door {signal} is {}", if opens == value { "open" } else { "closed" }),
+                None => format!("signal {signal} is {}", on_or_off(value)),
+            },
+            Fact::Bit { bit } => format!("hidden bit {bit} is {}", u8::from(value)),
+            Fact::Box { cell, .. } => format!("{} box is on {cell}", if value { "a" } else { "no" }),
+            Fact::Clash { cell, .. } => format!("{}robots clash over {cell}", if value { "" } else { "no " }),
+        }
+    }
+
+    pub fn claim(&self, Claim { fact, value }: Claim) -> String {
+        self.state(fact, value) + &at_tick(fact)
+    }
+
+    /// A fact with its value left open.
+    pub fn question(&self, fact: Fact) -> String {
+        let value = !matches!(fact, Fact::Signal { signal, .. } if self.door_opens(signal) == Some(false));
+        format!("whether {}", self.claim(Claim { fact, value }))
+    }
+
+    /// What happens, without the tick. For a robot's event, the subject is left out too.
+    pub fn phrase(&self, event: &Event) -> String {
+        let cell = event.cell.unwrap_or_default();
+        match event.kind {
+            Kind::Start { copy: false } => format!("starts at {cell}"),
+            Kind::Start { copy: true } => format!("comes out at {cell}, as a copy"),
+            Kind::Look { ahead, tile, saw } => look(ahead, tile, saw),
+            Kind::Branch { tests, taken } => {
+                let keyword = if tests == Sight::Open { "ifOpen" } else { "ifClosed" };
+                format!("{} the {keyword} block", if taken { "runs" } else { "skips" })
+            }
+            Kind::Passage { tile } => match door(tile) {
+                Some(door) => format!("gets through {door} at {cell}"),
+                None => format!("finds {cell} free of boxes"),
+            },
+            Kind::Trigger { signal, tile, until } => {
+                let lasting = if Some(until) > event.tick { format!(", until tick {until}") } else { String::new() };
+                match tile {
+                    Tile::OnToggle { .. } => format!("steps on the on toggle of signal {signal} at {cell}"),
+                    Tile::OffToggle { .. } => format!("steps on the off toggle of signal {signal} at {cell}"),
+                    Tile::Switch { .. } => format!("flips switch {signal} at {cell}"),
+                    Tile::Plate { .. } => format!("holds a box on plate {signal} at {cell}{lasting}"),
+                    _ => format!("presses button {signal} at {cell}{lasting}"),
+                }
+            }
+            Kind::Jump { by: Vehicle::Portal, to, .. } => format!("takes the portal at {cell} to {to}"),
+            Kind::Jump { by: Vehicle::Rewind, to, arrives } => format!("rewinds to tick {arrives}, at {to}"),
+            Kind::Jump { by, arrives, .. } => {
+                let way = if event.goes_back() { "back" } else { "on" };
+                let tile = if by == Vehicle::TimeGate { "gate" } else { "portal" };
+                format!("goes {way} to tick {arrives} by the time {tile} at {cell}")
+            }
+            Kind::Reach { ahead } => format!("reaches for {ahead} but moves no box"),
+            Kind::Grab { ahead } => format!("picks up the box at {ahead}"),
+            Kind::Drop { ahead } => format!("puts a box down at {ahead}"),
+            Kind::Target => format!("reaches the target at {cell}"),
+            Kind::Idle { why: Idle::Finished } => format!("comes to the end of its program, at {cell}"),
+            Kind::Idle { why: Idle::Stopped } => format!("stops at {cell}"),
+            Kind::Idle { why: Idle::Stalled } => format!("stalls at {cell}, looping without an action"),
+            Kind::End { ending } => end(ending, cell),
+            Kind::Latch { signal, set } => format!("signal {signal} turns {} and stays so", on_or_off(set)),
+            Kind::Fact { fact, value } => self.state(fact, value),
+            Kind::Supposed { fact, value } => format!("suppose {}", self.state(fact, value)),
+            Kind::Absence { fact, value } => self.absence(fact, value),
+            Kind::Missed => format!("nobody reaches the target at {cell}"),
+        }
+    }
+
+    fn absence(&self, fact: Fact, value: bool) -> String {
+        match fact {
+            Fact::Signal { signal, .. } if self.dead.contains(&signal) => {
+                format!("nothing in the level can turn signal {signal} on")
+            }
+            Fact::Signal { signal, .. } if self.only_buttons.contains(&signal) => {
+                format!("nobody is pressing button {signal}")
+            }
+            Fact::Signal { signal, .. } => format!("nothing has turned signal {signal} on by now"),
+            Fact::Box { cell, .. } if value => format!("nobody has taken the box from {cell} by now"),
+            Fact::Box { cell, .. } => format!("nobody has put a box on {cell} by now"),
+            Fact::Clash { cell, .. } => format!("no two robots reach for {cell}"),
+            Fact::Bit { bit } => format!("nothing decides hidden bit {bit}"),
+        }
+    }
+}
+
+fn on_or_off(value: bool) -> &'static str {
+    if value { "on" } else { "off" }
+}
+
+fn at_tick(fact: Fact) -> String {
+    fact.tick().map_or(String::new(), |tick| format!(" at tick {tick}"))
+}
+
+fn door(tile: Tile) -> Option<String> {
+    match tile {
+        Tile::OpeningDoor { signal } | Tile::ClosingDoor { signal } => Some(format!("door {signal}")),
+        Tile::OpeningTimedDoor { .. } | Tile::ClosingTimedDoor { .. } => Some("the timed door".into()),
+        Tile::HiddenDoor { .. } => Some("the hidden door".into()),
+        _ => None,
+    }
+}
+
+fn look(ahead: Cell, tile: Tile, saw: Sight) -> String {
+    match (door(tile), tile, saw) {
+        (Some(door), ..) => format!("sees {door} at {ahead} {saw}"),
+        (_, Tile::Wall, _) => format!("sees a wall at {ahead}"),
+        (_, Tile::Lava, _) => format!("sees the lava at {ahead} as open"),
+        (_, Tile::Hologram, _) => format!("sees the hologram at {ahead} as closed"),
+        (.., Sight::Closed) => format!("sees a box at {ahead}"),
+        (.., Sight::Open) => format!("sees that {ahead} is open"),
+    }
+}
+
+fn end(ending: Ending, cell: Cell) -> String {
+    match ending {
+        Ending::Spent => format!("runs out of energy at {cell}"),
+        Ending::Deadline => format!("meets the deadline at {cell}"),
+        Ending::Left => format!("takes the portal at {cell}, which leads nowhere"),
+        Ending::Merged { into } => format!("becomes one with robot {into}"),
+        Ending::Crashed { hazard: Hazard::Wall } => format!("crashes into the wall at {cell}"),
+        Ending::Crashed { hazard: Hazard::Lava } => format!("falls into the lava at {cell}"),
+        Ending::Crashed { hazard: Hazard::Door } => format!("crashes in the closed door at {cell}"),
+        Ending::Crashed { hazard: Hazard::Box } => format!("crashes with the box at {cell}"),
+        Ending::Crashed { hazard: Hazard::Clash } => format!("crashes at {cell}, in that clash"),
+        Ending::Faulted { fault: Fault::UndefinedFunction, .. } => "calls a function that is not defined yet".into(),
+        Ending::Faulted { fault: Fault::NoLoop, .. } => "runs break or continue in no loop".into(),
+    }
+}
+
+/// A self as the subject of a sentence. The only robot of a run needs no number.
+pub(super) fn subject(Actor { robot, generation }: Actor, is_alone: bool) -> String {
+    let name = if is_alone { "the robot".into() } else { format!("robot {robot}") };
+    let number = u64::from(generation) + 1;
+    let suffix = match (number % 10, number % 100) {
+        (_, 11..=13) | (0 | 4.., _) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+    };
+    if generation == 0 { name } else { format!("{name}'s {number}{suffix} self") }
+}
+
+/// The tick, the robot and the self unless they are the first, and what happens.
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let robot = self.actor.filter(|actor| actor.robot > 0).map(|actor| format!("robot {}", actor.robot));
+        let generation = self.actor.map(|actor| u64::from(actor.generation)).filter(|&generation| generation > 0);
+        let context = [self.tick.map(|tick| format!("tick {tick}")), robot, generation.map(|n| format!("self {}", n + 1))];
+        let context = context.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        write!(f, "{context}{}{}", if context.is_empty() { "" } else { ": " }, Names::default().phrase(self))
+    }
+}
