@@ -1,0 +1,223 @@
+//! What the viewer is given to draw. `tests/browser` checks what it does with that.
+
+mod common;
+
+use std::time::Duration;
+
+use common::generate::{cases, for_all};
+use novikov::view::{Page, still};
+use novikov::{Cell, Error, Heading, Level, Limits, Program, Sight, Stop, Tick, Timeline};
+use serde_json::{Value, json};
+
+#[path = "common/families.rs"]
+mod families;
+
+fn parse(level: &str, program: &str) -> (Level, Program) {
+    (Level::parse(level).unwrap(), Program::parse(program).unwrap())
+}
+
+fn shipped(name: &str) -> (Level, Program) {
+    let level = Level::load(format!("levels/{name}.toml")).unwrap();
+    let program = Program::parse(level.solution().unwrap()).unwrap();
+    (level, program)
+}
+
+fn witness((level, program): &(Level, Program)) -> Option<Timeline> {
+    novikov::check(level, program, &Limits::default()).unwrap().witness
+}
+
+fn data((level, program): &(Level, Program)) -> Value {
+    serde_json::to_value(Page::new(level, program, &Limits::default()).unwrap()).unwrap()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+fn index(value: &Value) -> usize {
+    value.as_u64().unwrap() as usize
+}
+
+fn cell(value: &Value) -> Cell {
+    serde_json::from_value(value.clone()).unwrap()
+}
+
+fn sprite_at(track: &Value, moment: usize) -> &str {
+    list(track).iter().rfind(|change| index(&change[0]) <= moment).unwrap()[1].as_str().unwrap()
+}
+
+/// The robot, cell, heading, held box and ghostliness of each self at `moment`.
+fn selves_at(run: &Value, moment: usize) -> Vec<(usize, Cell, Heading, bool, bool)> {
+    let self_of = |leg: &Value| {
+        let beats = Some(list(&leg["beats"])).filter(|beats| index(&beats[beats.len() - 1]["at"]) >= moment)?;
+        let beat = beats.iter().rfind(|beat| index(&beat["at"]) <= moment)?;
+        let is_ghost = leg["ghost_from"].as_u64().is_some_and(|from| from as usize <= moment);
+        let heading = serde_json::from_value(beat["heading"].clone()).unwrap();
+        Some((index(&leg["robot"]), cell(&beat["cell"]), heading, beat["holding"] == true, is_ghost))
+    };
+    list(&run["legs"]).iter().filter_map(self_of).collect()
+}
+
+fn assert_shows_the_world(data: &Value, timeline: &Timeline) {
+    let run = &data["runs"][0];
+    let is_cut = list(&run["legs"]).iter().any(|leg| leg["exit"] == "cut");
+    for (moment, tick) in list(&run["ticks"]).iter().enumerate() {
+        let world = timeline.world_at(tick.as_str().unwrap().parse().unwrap());
+        let expected: Vec<_> = world.selves.iter().map(|s| (s.robot, s.cell, s.heading, s.holding, s.ghost)).collect();
+        let shown = selves_at(run, moment);
+        if is_cut {
+            let is_real = |one: &(usize, Cell, Heading, bool, bool)| expected.iter().any(|real| (real.0, real.1) == (one.0, one.1));
+            assert!(shown.iter().all(is_real), "tick {tick}");
+        } else {
+            assert_eq!(shown, expected, "tick {tick}");
+        }
+
+        let boxes = list(&run["boxes"]).iter().filter(|place| sprite_at(&place[1], moment) == "box");
+        assert_eq!(boxes.map(|place| cell(&place[0])).collect::<Vec<_>>(), world.boxes, "tick {tick}");
+        for fixture in list(&data["board"]["fixtures"]).iter().filter(|fixture| !fixture["track"].is_null()) {
+            let (at, sprite) = (cell(&fixture["cell"]), sprite_at(&run["tracks"][index(&fixture["track"])], moment));
+            assert_eq!(sprite == "target-hit", world.targets_hit.contains(&at), "{at} at tick {tick}");
+            if let Some(door) = world.doors.iter().find(|door| door.cell == at) {
+                let is_plainly = |open, looks| (door.open, door.looks) == (Some(open), Some(looks));
+                assert_eq!(sprite == "door-open", is_plainly(true, Sight::Open), "{at} at tick {tick}");
+                assert_eq!(sprite == "door-shut", is_plainly(false, Sight::Closed), "{at} at tick {tick}");
+            }
+        }
+    }
+}
+
+/// The script looks up every index and sprite without a check.
+fn assert_hangs_together(data: &Value) {
+    for run in list(&data["runs"]) {
+        let legs = list(&run["legs"]);
+        for (number, leg) in legs.iter().enumerate() {
+            let moments: Vec<_> = list(&leg["beats"]).iter().map(|beat| index(&beat["at"])).collect();
+            assert!(!moments.is_empty() && moments.is_sorted_by(|a, b| a < b), "{leg}");
+            let goes_on = legs.get(number + 1).is_some_and(|next| next["robot"] == leg["robot"]);
+            assert_eq!(goes_on, leg["exit"] == "jump" || leg["exit"] == "cut");
+        }
+        for change in list(&run["tracks"]).iter().flat_map(list) {
+            let id = format!("id=\"nv-{}\"", change[1].as_str().unwrap());
+            assert!(data["markup"].as_str().unwrap().contains(&id), "no sprite has {id}");
+        }
+        if let Some(contradiction) = run["contradiction"].as_object() {
+            let beats = list(&legs[index(&contradiction["leg"])]["beats"]);
+            let moments = index(&beats[0]["at"])..=index(&beats[beats.len() - 1]["at"]);
+            assert!(moments.contains(&index(&contradiction["plain_at"])));
+        }
+    }
+}
+
+fn check_page(case: &(Level, Program)) {
+    let data = data(case);
+    assert_hangs_together(&data);
+    if let Some(timeline) = witness(case) {
+        assert_shows_the_world(&data, &timeline);
+        assert!(still(&timeline, &Limits::default()).unwrap().ends_with("</svg>\n"));
+    }
+}
+
+#[test]
+fn every_shipped_level_is_shown_as_the_world_is() {
+    let paths = std::fs::read_dir("levels").unwrap().map(|entry| entry.unwrap().path());
+    let levels: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml")).collect();
+    assert!(!levels.is_empty());
+    for path in levels {
+        check_page(&shipped(path.file_stem().unwrap().to_str().unwrap()));
+    }
+}
+
+#[test]
+fn random_cases_are_shown_as_the_world_is() {
+    for_all(400, cases(), |case| check_page(&(case.level, case.program)));
+}
+
+#[test]
+fn long_waits_and_far_jumps_take_few_moments() {
+    for (level, program, last_tick) in [
+        ("$R:2,>:1000000000,@", "fd; fd;", 1_000_000_001),
+        ("$R:1000000,@", "fd;", 1_000_000),
+        ("$R:1000000000,*:+1000000000", "fd;", 1_000_000_001_000_000_000),
+        ("$R:1000,>:0", "fd;", 1),
+    ] {
+        let case = parse(level, program);
+        let data = data(&case);
+        let ticks = list(&data["runs"][0]["ticks"]);
+        assert!(ticks.len() < 12 && list(&data["runs"][0]["legs"]).len() < 8, "{level}");
+        assert_eq!(ticks.last().unwrap().as_str().unwrap().parse::<Tick>(), Ok(last_tick));
+        check_page(&case);
+    }
+}
+
+#[test]
+fn a_long_life_keeps_its_end_and_says_what_is_left_out() {
+    let data = data(&parse("$R:200000", "repeat(100000) { lt; } fd;"));
+    let [start, end] = list(&data["runs"][0]["legs"]) else { panic!("expected one cut") };
+    let shown = list(&start["beats"]).len() - 1 + list(&end["beats"]).len();
+    assert_eq!(start["exit_text"], format!("takes {} steps that are not shown", 100_001 - shown));
+    assert_eq!(end["exit"], "harm");
+}
+
+#[test]
+fn a_list_of_timelines_says_whether_it_is_complete() {
+    let timelines = |data: &Value| {
+        list(&data["runs"]).iter().filter(|run| run["label"].as_str().unwrap().starts_with("Timeline")).count()
+    };
+    let all = data(&families::forks(3).parse());
+    assert_eq!((timelines(&all), &all["notes"]), (8, &json!([])));
+    let some = data(&families::forks(1000).parse());
+    assert_eq!(timelines(&some), 8);
+    assert!(some["notes"][0].as_str().unwrap().contains("not complete"));
+}
+
+#[test]
+fn a_case_shows_the_door_as_supposed_and_the_toggle_as_caused() {
+    let data = data(&parse("$R:9,]:0,>:-5,+:0,@", "repeat(4) { fd; }"));
+    let run = list(&data["runs"]).iter().find(|run| run["story"] == "Suppose door 0 is open at tick 1.").unwrap();
+    let moment = index(&run["contradiction"]["at"]);
+    assert_eq!((&run["ticks"][moment], cell(&run["contradiction"]["cell"])), (&json!("1"), Cell::new(1, 0)));
+    assert_eq!([0, 1].map(|track| sprite_at(&run["tracks"][track], moment)), ["door-open", "set-on"]);
+}
+
+#[test]
+fn text_from_files_is_never_markup() {
+    let nasty = "</script><!--<b>&";
+    let case = parse(&format!("title = \"{nasty}\"\nmap = \"$R:1 @\""), &format!("fd; // {nasty}"));
+    let html = Page::new(&case.0, &case.1, &Limits::default()).unwrap().to_html();
+    assert_eq!((html.matches("</script").count(), html.matches("<b>").count()), (2, 0));
+    assert!(still(&witness(&case).unwrap(), &Limits::default()).unwrap().contains("&lt;/script&gt;&lt;!--&lt;b&gt;&amp;"));
+}
+
+#[test]
+fn limits_stop_both_pictures() {
+    let (case, limits) = (shipped("newcomb"), Limits::default().with_timeout(Duration::ZERO));
+    assert_eq!(Page::new(&case.0, &case.1, &limits).err(), Some(Error::Stopped(Stop::Timeout)));
+    assert_eq!(still(&witness(&case).unwrap(), &limits), Err(Error::Stopped(Stop::Timeout)));
+}
+
+#[test]
+fn the_picture_in_the_readme_is_current() {
+    let drawn = still(&witness(&shipped("newcomb")).unwrap(), &Limits::default()).unwrap();
+    let stored = std::fs::read_to_string("docs/newcomb.svg").unwrap();
+    assert!(stored.lines().eq(drawn.lines()), "run `novikov view levels/newcomb.toml --output docs/newcomb.svg`");
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_command_writes_by_extension_and_leaves_nothing_when_it_fails() {
+    let folder = tempfile::tempdir().unwrap();
+    let view = |name: &str, more: &[&str]| {
+        let path = folder.path().join(name);
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_novikov"));
+        let output = command.args(["view", "levels/newcomb.toml"]).args(more).arg("--output").arg(&path).output();
+        (output.unwrap().status.code().unwrap(), std::fs::read_to_string(path).ok().map(|text| text[..4].to_owned()))
+    };
+    let paradox = ["levels/programs/newcomb-straight.robot"];
+    assert_eq!(view("win.HTML", &[]), (0, Some("<!do".into())));
+    assert_eq!(view("win.svg", &[]), (0, Some("<svg".into())));
+    assert_eq!(view("paradox.html", &paradox), (0, Some("<!do".into())));
+    assert_eq!(view("paradox.svg", &paradox), (2, None));
+    assert_eq!(view("level.toml", &[]), (2, None));
+    assert_eq!(view("missing/page.html", &[]), (2, None));
+    assert_eq!(view("late.html", &["--timeout", "0"]), (3, None));
+}
