@@ -56,7 +56,9 @@ mod verify;
 
 mod study;
 
+pub mod explain;
 pub mod render;
+pub mod view;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use error::Error;

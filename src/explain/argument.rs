@@ -113,7 +113,11 @@ impl<'a> Argument<'a> {
             }
             if !self.known.contains(&step.lit) {
                 self.learn(step.lit);
-                if self.steps.is_empty() { self.settled.push(step.lit) } else { self.steps.push(step) }
+                if self.steps.is_empty() {
+                    self.settled.push(step.lit)
+                } else {
+                    self.steps.push(step)
+                }
                 self.resample()?;
             }
         }

@@ -13,15 +13,15 @@ use crate::encode::Unknown;
 use crate::encode::circuit::{Lit, Values};
 use crate::encode::cnf::Clauses;
 use crate::error::Error;
+use crate::geometry::Tick;
 use crate::lang::Program;
 use crate::level::Level;
-use crate::geometry::Tick;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::Fact;
+use crate::sat::Solver;
 use crate::timeline::Timeline;
 use crate::timeline::history::{Answers, BoxFlips, SignalFlips};
 use crate::timeline::run::Run;
-use crate::sat::Solver;
 use crate::verify::supposed::Suppositions;
 
 /// There can be exponentially many cases, and nobody reads more than these.
@@ -54,7 +54,8 @@ pub(super) fn refute(level: &Level, program: &Program, runs: Runs, meter: &Meter
     let goal = if runs == Runs::Lost { !encoding.won } else { Lit::TRUE };
     let switches: Vec<Lit> = switched.switches.iter().map(|&(_, switch)| switch).collect();
     let as_logged: Vec<Lit> = encoding.outcomes.iter().map(|&(_, borne_out)| borne_out).chain([goal]).collect();
-    let of_facts = encoding.unknowns.iter().flat_map(|fact| [fact.input, fact.is_read].into_iter().chain(fact.definition));
+    let of_facts =
+        encoding.unknowns.iter().flat_map(|fact| [fact.input, fact.is_read].into_iter().chain(fact.definition));
     let watched: Vec<Lit> = of_facts.chain(switches.iter().chain(&as_logged).copied()).collect();
     let cnf = encoding.cnf(&switched.circuit, switched.demands, &watched, meter)?;
     let mut solver = Solver::new(&switched.circuit, &cnf, meter)?;

@@ -95,7 +95,8 @@ fn take_front<'s, T>(items: &mut &'s [T], belongs: impl Fn(&T) -> bool) -> &'s [
 impl Lives<'_, '_> {
     fn note(&mut self, life: &mut Life, kind: Kind) -> Result<NodeIndex, Stop> {
         let Life { actor, tick, cell, step, span, .. } = *life;
-        let node = self.origins.add(Event { kind, tick: Some(tick), cell: Some(cell), actor: Some(actor), step, span })?;
+        let node =
+            self.origins.add(Event { kind, tick: Some(tick), cell: Some(cell), actor: Some(actor), step, span })?;
         if let Some(before) = life.latest.replace(node) {
             self.origins.link(before, node, Link::Order)?;
         }

@@ -59,12 +59,14 @@ pub(super) fn facts(
     // Switches were made in order, so they are sorted.
     let fact_of = |switch: &Lit| switches[soft.partition_point(|other| other < switch)].0;
     let core = shrink(solver, hard, soft.clone(), |core, mut model, needed| {
-        let unknowns: Vec<_> = core.iter().filter_map(|switch| Some((switch, encoding.unknown(fact_of(switch))?))).collect();
+        let unknowns: Vec<_> =
+            core.iter().filter_map(|switch| Some((switch, encoding.unknown(fact_of(switch))?))).collect();
         let mut is_first = true;
         while hard.iter().all(|&lit| model.get(lit)) {
             meter.work(encoding.circuit.size() / 4 + core.len())?;
             let mut in_want = unknowns.iter().filter(|(_, unknown)| {
-                model.get(unknown.is_read) && unknown.definition.is_some_and(|due| model.get(due) != model.get(unknown.input))
+                model.get(unknown.is_read)
+                    && unknown.definition.is_some_and(|due| model.get(due) != model.get(unknown.input))
             });
             let (Some(&(&switch, unknown)), None) = (in_want.next(), in_want.next()) else { break };
             if !needed.insert(switch) && !is_first {

@@ -32,6 +32,7 @@ pub use question::{Subject, Why, why};
 pub(crate) use wording::Narrator;
 pub use wording::{Diagram, text, why_text};
 
+use crate::encode::circuit::Lit;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
@@ -63,8 +64,12 @@ pub fn explain(level: &Level, program: &Program, limits: &Limits) -> Result<Expl
 pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) -> Result<Explanation, Error> {
     let (Report { verdict, witness, discrepancy }, won, is_in_doubt) = meter.scoped(|| {
         let problem = Problem::new(level, program, false, meter)?;
-        let (report, encoding) = (problem.check(meter)?, &problem.encoding);
-        let won = if report.verdict == Verdict::Lose { problem.find(&encoding.circuit, &[encoding.won], meter)? } else { None };
+        let (report, encoding) = (problem.check(&problem.encoding.circuit, Lit::TRUE, meter)?, &problem.encoding);
+        let won = if report.verdict == Verdict::Lose {
+            problem.find(&encoding.circuit, &[encoding.won], meter)?
+        } else {
+            None
+        };
         let won = won.map(|values| problem.timeline(&values, meter)).transpose()?;
         Ok::<_, Error>((report, won, encoding.unknowns.iter().any(|unknown| unknown.definition.is_some())))
     })?;
@@ -88,7 +93,8 @@ pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) ->
     let stories = Stories::new(&explanation.graph);
     if let Some(failure) = stories.failure() {
         let parting = won.as_ref().map(|won| parting(&timeline, won, meter)).transpose()?.flatten();
-        explanation.loss = Some(Loss { failure, story: stories.loss(failure, parting), can_be_won: won.is_some(), parting });
+        explanation.loss =
+            Some(Loss { failure, story: stories.loss(failure, parting), can_be_won: won.is_some(), parting });
     } else {
         explanation.needed = needed::find(&timeline, meter)?;
         if is_in_doubt {

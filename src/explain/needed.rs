@@ -66,7 +66,8 @@ fn running_statements(level: &Level, program: &Program, meter: &Meter) -> Result
     // An unrolling traces lines, so each statement is put on a line of its own.
     let (source, starts) = (program.source(), statement_starts(program));
     let bounds: Vec<usize> = [0].into_iter().chain(starts.iter().copied()).chain([source.len()]).collect();
-    let spread = Program::parse(&bounds.windows(2).map(|ends| &source[ends[0]..ends[1]]).collect::<Vec<_>>().join(" \n"))?;
+    let spread =
+        Program::parse(&bounds.windows(2).map(|ends| &source[ends[0]..ends[1]]).collect::<Vec<_>>().join(" \n"))?;
     let problem = Problem::new(level, &spread, true, meter)?;
     let (encoding, mut circuit) = (&problem.encoding, problem.encoding.circuit.clone());
     let traced = problem.graph.trace.iter().flat_map(|trace| &trace.lines);

@@ -139,7 +139,8 @@ impl Origins<'_> {
     fn answer_reads(&mut self) -> Result<(), Stop> {
         let mut supposed = FxHashMap::default();
         for (fact, value, reader) in std::mem::take(&mut self.reads) {
-            let mut source = self.fact_with(fact, if fact.tick().is_some() { self.ledger.value(fact) } else { value })?;
+            let mut source =
+                self.fact_with(fact, if fact.tick().is_some() { self.ledger.value(fact) } else { value })?;
             if self.graph[source].kind != (Kind::Fact { fact, value }) {
                 if let std::collections::hash_map::Entry::Vacant(place) = supposed.entry(fact) {
                     let node = *place.insert(self.add(about(Kind::Supposed { fact, value }, fact))?);
@@ -194,7 +195,9 @@ impl Origins<'_> {
             let mut causes = match kind {
                 Kind::Latch { signal, set } => self.latch_causes(signal, tick, set)?,
                 Kind::Fact { fact: Fact::Signal { signal, .. }, value } => self.signal_causes(signal, tick, value)?,
-                Kind::Fact { fact: Fact::Box { cell, .. }, .. } => self.handlers(cell, self.box_moved(cell, tick), false),
+                Kind::Fact { fact: Fact::Box { cell, .. }, .. } => {
+                    self.handlers(cell, self.box_moved(cell, tick), false)
+                }
                 Kind::Fact { fact: Fact::Clash { cell, .. }, value: true } => self.handlers(cell, Some(tick), true),
                 _ => Vec::new(),
             };

@@ -4,6 +4,7 @@ mod check;
 mod consequences;
 mod convert;
 mod count;
+mod explain;
 mod export;
 mod failure;
 mod folder;
@@ -14,6 +15,7 @@ mod sample;
 mod session;
 mod timelines;
 mod topic;
+mod view;
 
 use std::process::ExitCode;
 
@@ -54,6 +56,10 @@ enum Command {
     Prove(export::Prove),
     /// List the timelines.
     Timelines(timelines::Timelines),
+    /// Say why the verdict is what it is.
+    Explain(explain::Explain),
+    /// Write a page that plays the timelines, or a picture of one.
+    View(view::View),
     /// Convert a level between CSV and TOML.
     Convert(convert::Convert),
 }
@@ -71,6 +77,8 @@ fn main() -> ExitCode {
         Command::Import(command) => command.run(&session),
         Command::Prove(command) => command.run(&session),
         Command::Timelines(command) => command.run(&session),
+        Command::Explain(command) => command.run(&session),
+        Command::View(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),
     };
     session.clear_progress();

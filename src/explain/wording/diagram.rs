@@ -74,8 +74,13 @@ impl<'d> Diagram<'d> {
                 out += &format!("    g{number}n{} [label=\"{}\"{style}{weight}];\n", node.index(), graph[node]);
             }
             for edge in graph.raw_edges() {
-                let label = name(edge.weight).map_or(String::new(), |name| format!(" [label=\"{name}\", style=dashed]"));
-                out += &format!("    g{number}n{} -> g{number}n{}{label};\n", edge.source().index(), edge.target().index());
+                let label =
+                    name(edge.weight).map_or(String::new(), |name| format!(" [label=\"{name}\", style=dashed]"));
+                out += &format!(
+                    "    g{number}n{} -> g{number}n{}{label};\n",
+                    edge.source().index(),
+                    edge.target().index()
+                );
             }
             out += "  }\n";
         }

@@ -199,7 +199,8 @@ impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let robot = self.actor.filter(|actor| actor.robot > 0).map(|actor| format!("robot {}", actor.robot));
         let generation = self.actor.map(|actor| u64::from(actor.generation)).filter(|&generation| generation > 0);
-        let context = [self.tick.map(|tick| format!("tick {tick}")), robot, generation.map(|n| format!("self {}", n + 1))];
+        let context =
+            [self.tick.map(|tick| format!("tick {tick}")), robot, generation.map(|n| format!("self {}", n + 1))];
         let context = context.into_iter().flatten().collect::<Vec<_>>().join(", ");
         write!(f, "{context}{}{}", if context.is_empty() { "" } else { ": " }, Names::default().phrase(self))
     }

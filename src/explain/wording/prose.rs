@@ -162,7 +162,8 @@ impl<'n> Narrator<'n> {
             return Vec::new();
         }
         let mut paragraphs = self.cases(refutation);
-        paragraphs[0].insert(0, "A run that would lose contradicts itself, so it is no timeline and doesn't count.".into());
+        paragraphs[0]
+            .insert(0, "A run that would lose contradicts itself, so it is no timeline and doesn't count.".into());
         paragraphs
     }
 
