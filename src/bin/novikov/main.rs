@@ -16,6 +16,7 @@ mod session;
 mod timelines;
 mod view;
 mod topic;
+mod view;
 
 use std::process::ExitCode;
 
