@@ -14,7 +14,6 @@ mod query;
 mod sample;
 mod session;
 mod timelines;
-mod view;
 mod topic;
 mod view;
 
