@@ -102,6 +102,7 @@ impl<'p> Prover<'p> {
                 refutation.cases.push(self.case(&start.settled, &steps, refuting)?);
             }
         }
+        refutation.cases.sort_by_key(|case| case.supposed.len());
         Ok(refutation)
     }
 
@@ -143,9 +144,13 @@ impl<'p> Prover<'p> {
 
     /// A run in which `known` holds and the `doubted` fact is read, with as many other facts caused as come easily.
     fn fairest_run(&mut self, mut known: Vec<Lit>, doubted: Unknown) -> Result<Values, Error> {
-        known.extend([self.goal, doubted.is_read]);
-        if !self.solver.is_satisfiable(&known)? {
-            known.pop();
+        known.push(self.goal);
+        // A crash that the suppositions don't force would pass for the reason.
+        for wish in [doubted.is_read, !self.suppositions.encoding.crashed] {
+            known.push(wish);
+            if !self.solver.is_satisfiable(&known)? {
+                known.pop();
+            }
         }
         let mut caused = self.switches.clone();
         let timed = self.suppositions.encoding.unknowns.iter().filter(|unknown| unknown.definition.is_some());
@@ -172,7 +177,11 @@ impl<'p> Prover<'p> {
         let (stories, mut consequences) = (Stories::new(&graph), Vec::new());
         for (lit, because) in chain().filter_map(|step| Some((step.lit, step.because.as_ref()?))) {
             let (claim, because) = (self.claim(lit), self.claims(because.iter().copied()));
-            let story = stories.consequence(&because, claim);
+            let mut premises = because.clone();
+            if lit == refuting.lit && !chain().any(|step| step.because.iter().flatten().any(|&used| used == !lit)) {
+                premises.push(self.claim(!lit));
+            }
+            let story = stories.consequence(&premises, claim);
             self.meter.work(story.len())?;
             consequences.push(Consequence { claim, because, story });
         }

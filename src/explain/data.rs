@@ -79,7 +79,7 @@ pub struct Refutation {
     pub facts: Vec<Fact>,
     /// Those of the facts that come out the same whatever is supposed.
     pub settled: Vec<Claim>,
-    /// The cases.
+    /// The cases, those with the fewest suppositions first.
     pub cases: Vec<Case>,
     /// Whether there are more cases than are listed.
     pub truncated: bool,

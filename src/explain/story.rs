@@ -1,5 +1,7 @@
 //! Picks from a causal graph the few events that a reader needs, in the order in which to tell them.
 
+use std::collections::BTreeSet;
+
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
@@ -12,6 +14,8 @@ use crate::rules::facts::Fact;
 /// How many of the last decisions before a failure are told, and of how many robots.
 const LAST_DECISIONS: usize = 2;
 const MOST_ROBOTS: usize = 3;
+/// The edges that lead into a fact.
+const CAUSES: [Link; 6] = [Link::Trigger, Link::Latch, Link::Gate, Link::Plate, Link::Handling, Link::Absence];
 
 pub(super) struct Stories<'g> {
     graph: &'g CausalGraph,
@@ -24,6 +28,22 @@ fn without_repeats(mut story: Vec<NodeIndex>) -> Vec<NodeIndex> {
     let mut seen = FxHashSet::default();
     story.retain(|&node| seen.insert(node));
     story
+}
+
+/// Each root after all that `before` gives for it, and for those in turn. Each node comes once.
+fn post_order(roots: impl IntoIterator<Item = NodeIndex>, before: impl Fn(NodeIndex) -> Vec<NodeIndex>) -> Vec<NodeIndex> {
+    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut stack: Vec<_> = roots.into_iter().map(|root| (root, false)).collect();
+    stack.reverse();
+    while let Some((node, is_due)) = stack.pop() {
+        if is_due {
+            order.push(node);
+        } else if seen.insert(node) {
+            stack.push((node, true));
+            stack.extend(before(node).into_iter().rev().map(|earlier| (earlier, false)));
+        }
+    }
+    order
 }
 
 impl<'g> Stories<'g> {
@@ -75,22 +95,27 @@ impl<'g> Stories<'g> {
     }
 
     fn origin_of(&self, node: NodeIndex) -> Vec<NodeIndex> {
-        const CAUSES: [Link; 6] = [Link::Trigger, Link::Latch, Link::Gate, Link::Plate, Link::Handling, Link::Absence];
-        let (mut story, mut seen, mut stack) = (Vec::new(), FxHashSet::default(), vec![(node, false)]);
-        while let Some((node, causes_are_told)) = stack.pop() {
-            let event = &self.graph[node];
-            if causes_are_told {
-                story.push(node);
-            } else if seen.insert(node) {
-                if event.actor.is_some_and(|actor| actor.generation > 0) {
-                    story.extend(self.past(node).find(|&before| self.graph[before].goes_back()));
-                }
-                story.extend(self.near_miss(node));
-                stack.push((node, true));
-                stack.extend(self.linked(node, Incoming, &CAUSES).into_iter().rev().map(|cause| (cause, false)));
-            }
-        }
-        without_repeats(story)
+        let mut story = post_order([node], |node| {
+            let goes_back = |&before: &NodeIndex| before != node && self.graph[before].goes_back();
+            let is_later_self = self.graph[node].actor.is_some_and(|actor| actor.generation > 0);
+            let is_act = is_later_self && !self.graph[node].goes_back();
+            let way_back = is_act.then(|| self.past(node).find(goes_back)).flatten();
+            self.linked(node, Incoming, &CAUSES).into_iter().chain(way_back).chain(self.near_miss(node)).collect()
+        });
+        story.pop();
+        [self.causes_first(story), vec![node]].concat()
+    }
+
+    /// Reorders `story` so that, loops apart, each event follows its causes and its robot's earlier events.
+    fn causes_first(&self, story: Vec<NodeIndex>) -> Vec<NodeIndex> {
+        let told: BTreeSet<NodeIndex> = story.iter().copied().collect();
+        let robot = |node: NodeIndex| self.graph[node].actor.map(|actor| actor.robot);
+        post_order(story, |node| {
+            let mut causes: Vec<_> = self.graph.neighbors_directed(node, Incoming).filter(|cause| told.contains(cause)).collect();
+            causes.extend(told.range(..node).next_back().filter(|&&before| robot(node).is_some() && robot(before) == robot(node)));
+            causes.sort_unstable_by_key(|&cause| (self.graph[cause].tick, cause));
+            causes
+        })
     }
 
     /// The robot's act that makes `claim` so, unless it is so for want of one.
@@ -113,15 +138,28 @@ impl<'g> Stories<'g> {
         let mut readers: Vec<_> = premises.iter().flat_map(|&premise| self.readers(premise)).collect();
         readers.sort_unstable();
         let origin = self.origin(claim);
-        let mut story: Vec<_> =
-            readers.iter().flat_map(|&reader| [vec![reader], self.branches(reader)].concat()).collect();
-        if origin.iter().any(|&node| matches!(self.graph[node].kind, Kind::Absence { .. })) {
-            story.extend(readers.iter().filter_map(|&reader| self.crashes.get(&self.graph[reader].actor?.robot)));
+        let is_for_want = origin.iter().any(|&node| matches!(self.graph[node].kind, Kind::Absence { .. }));
+        let mut story = Vec::new();
+        for &reader in &readers {
+            story.push(reader);
+            for branch in self.branches(reader) {
+                story.extend(self.past(branch).take_while(|&node| node != reader).find(|&node| self.graph[node].goes_back()));
+                story.push(branch);
+            }
+            story.extend(self.graph[reader].actor.and_then(|actor| self.crashes.get(&actor.robot)));
+            story.extend(is_for_want.then(|| self.end_of_program(reader)).flatten());
         }
         story.extend(origin.iter().filter(|&&node| self.graph[node].actor.is_some()));
         story.sort_unstable();
         story.extend(origin);
         without_repeats(story)
+    }
+
+    /// Where the program of the robot of `node` ends, if it takes no other look first.
+    fn end_of_program(&self, node: NodeIndex) -> Option<NodeIndex> {
+        let later = self.graph.node_indices().skip(node.index() + 1);
+        let goes_on = |&node: &NodeIndex| !matches!(self.graph[node].kind, Kind::Look { .. } | Kind::Start { .. });
+        later.take_while(goes_on).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. }))
     }
 
     /// The first crash or fault, or else the first missed target.
@@ -152,8 +190,9 @@ impl<'g> Stories<'g> {
             story.push(turn);
         }
         story.retain(|&node| node != failure);
+        let mut story = self.causes_first(story);
         story.push(failure);
-        without_repeats(story)
+        story
     }
 
     /// The doors that robots meet, with their causes, and the targets that they reach.
@@ -167,7 +206,7 @@ impl<'g> Stories<'g> {
                 story.extend(self.branches(node));
             }
         }
-        without_repeats(story)
+        self.causes_first(story)
     }
 
     /// A loop's cycle without the events that merely lie on a robot's way, beginning after its first fact.

@@ -21,6 +21,7 @@ pub(super) struct Names {
     only_buttons: FxHashSet<u32>,
     /// The signals that nothing can turn on.
     dead: FxHashSet<u32>,
+    plates: FxHashMap<Cell, u32>,
 }
 
 impl Names {
@@ -42,7 +43,14 @@ impl Names {
                 names.only_buttons.insert(signal);
             }
         }
+        for (&signal, wiring) in &index.signals {
+            names.plates.extend(wiring.plates.iter().map(|&cell| (cell, signal)));
+        }
         names
+    }
+
+    fn place(&self, cell: Cell) -> String {
+        self.plates.get(&cell).map_or(cell.to_string(), |signal| format!("plate {signal} at {cell}"))
     }
 
     fn door_opens(&self, signal: u32) -> Option<bool> {
@@ -57,7 +65,7 @@ impl Names {
                 None => format!("signal {signal} is {}", on_or_off(value)),
             },
             Fact::Bit { bit } => format!("hidden bit {bit} is {}", u8::from(value)),
-            Fact::Box { cell, .. } => format!("{} box is on {cell}", if value { "a" } else { "no" }),
+            Fact::Box { cell, .. } => format!("{} box is on {}", if value { "a" } else { "no" }, self.place(cell)),
             Fact::Clash { cell, .. } => format!("{}robots clash over {cell}", if value { "" } else { "no " }),
         }
     }
@@ -173,8 +181,8 @@ fn end(ending: Ending, cell: Cell) -> String {
         Ending::Merged { into } => format!("becomes one with robot {into}"),
         Ending::Crashed { hazard: Hazard::Wall } => format!("crashes into the wall at {cell}"),
         Ending::Crashed { hazard: Hazard::Lava } => format!("falls into the lava at {cell}"),
-        Ending::Crashed { hazard: Hazard::Door } => format!("crashes in the closed door at {cell}"),
-        Ending::Crashed { hazard: Hazard::Box } => format!("crashes with the box at {cell}"),
+        Ending::Crashed { hazard: Hazard::Door } => format!("crashes into the closed door at {cell}"),
+        Ending::Crashed { hazard: Hazard::Box } => format!("crashes into the box at {cell}"),
         Ending::Crashed { hazard: Hazard::Clash } => format!("crashes at {cell}, in that clash"),
         Ending::Faulted { fault: Fault::UndefinedFunction, .. } => "calls a function that is not defined yet".into(),
         Ending::Faulted { fault: Fault::NoLoop, .. } => "runs break or continue in no loop".into(),

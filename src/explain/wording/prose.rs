@@ -16,8 +16,9 @@ use crate::verify::{Report, Verdict};
 /// How many of each are told in full.
 const MOST_LOOPS: usize = 2;
 const MOST_CASES: usize = 4;
+const MOST_WOULD_BE: usize = 2;
 const MOST_CONSEQUENCES: usize = 3;
-const MOST_PIECES: usize = 3;
+const MOST_PIECES: usize = 2;
 const MOST_LISTED: usize = 3;
 const MOST_CODE_LINES: usize = 5;
 const LONGEST_CODE_LINE: usize = 100;
@@ -39,7 +40,7 @@ pub fn text(explanation: &Explanation) -> String {
             paragraphs.extend(narrator.loops(graph, loops));
             paragraphs.extend(narrator.would_be(refutation));
             paragraphs.extend(needed.iter().take(MOST_PIECES).map(|piece| narrator.needed(piece)));
-            paragraphs.push(untold(needed.len(), MOST_PIECES, "more pieces of code never run and yet are needed"));
+            paragraphs.push(untold(needed.len(), MOST_PIECES, "pieces of needed code"));
         }
     }
     paragraphs.retain(|lines| !lines.is_empty());
@@ -73,7 +74,7 @@ pub fn why_text(timeline: &Timeline, why: &Why) -> String {
 }
 
 fn untold(count: usize, told: usize, what: &str) -> Lines {
-    (count > told).then(|| format!("Not shown: {} {what}.", count - told)).into_iter().collect()
+    (count > told).then(|| format!("Those are {told} of {count} {what}.")).into_iter().collect()
 }
 
 /// The first few of `items`, as "a, b and c".
@@ -128,14 +129,16 @@ impl<'n> Narrator<'n> {
         lines
     }
 
-    fn cases(&self, refutation: &Refutation) -> Vec<Lines> {
-        let mut paragraphs: Vec<Lines> = refutation.cases.iter().take(MOST_CASES).map(|case| self.case(case)).collect();
-        let others = refutation.cases.len().saturating_sub(MOST_CASES);
-        paragraphs.push(match (refutation.truncated, others) {
-            (true, _) => vec!["There are more cases, which are not shown.".into()],
-            (false, 0) => Vec::new(),
-            (false, _) => vec![format!("Not shown: {others} more cases, each with its contradiction.")],
-        });
+    /// The first `count` cases, and a word on the others.
+    fn cases(&self, refutation: &Refutation, count: usize) -> Vec<Lines> {
+        let mut paragraphs: Vec<Lines> = refutation.cases.iter().take(count).map(|case| self.case(case)).collect();
+        let others = match refutation.cases.len().saturating_sub(count) {
+            _ if refutation.truncated => Some("The other cases, which are many, contradict themselves too.".into()),
+            0 => None,
+            1 => Some("The one other case contradicts itself too.".into()),
+            others => Some(format!("The {others} other cases contradict themselves too.")),
+        };
+        paragraphs.last_mut().into_iter().zip(others).for_each(|(last, others)| last.push(others));
         paragraphs
     }
 
@@ -154,14 +157,16 @@ impl<'n> Narrator<'n> {
             opening.push(format!("In any case, {}.", self.claims(&refutation.settled)));
         }
         let advice = "To fix it, change what the robot does in one case, so that what is supposed there comes true.";
-        [vec![opening], self.cases(refutation), vec![vec![advice.into()]]].concat()
+        [vec![opening], self.cases(refutation, MOST_CASES), vec![vec![advice.into()]]].concat()
     }
 
     fn would_be(&self, refutation: &Refutation) -> Vec<Lines> {
         if refutation.cases.is_empty() {
             return Vec::new();
         }
-        let mut paragraphs = self.cases(refutation);
+        // Cases with more suppositions are seldom what the program is built around.
+        let simplest = refutation.cases.iter().filter(|case| case.supposed.len() == refutation.cases[0].supposed.len());
+        let mut paragraphs = self.cases(refutation, simplest.count().min(MOST_WOULD_BE));
         paragraphs[0]
             .insert(0, "A run that would lose contradicts itself, so it is no timeline and doesn't count.".into());
         paragraphs
@@ -172,7 +177,7 @@ impl<'n> Narrator<'n> {
             Some(Kind::Fact { fact, value }) => self.names.claim(Claim { fact, value }),
             _ => return Vec::new(),
         };
-        let mut lines = vec![format!("In a causal loop, {about}, and that brings about its own cause:")];
+        let mut lines = vec![format!("A causal loop: {about}, which leads to the very thing that makes it so.")];
         lines.extend(self.table(graph).rows(&Stories::new(graph).cycle(told)));
         lines
     }
@@ -183,7 +188,7 @@ impl<'n> Narrator<'n> {
             return vec![[vec!["Here is one timeline, which needs no causal loop:".into()], rows].concat()];
         }
         let told = loops.iter().take(MOST_LOOPS).map(|told| self.cycle(graph, told));
-        told.chain([untold(loops.len(), MOST_LOOPS, "more causal loops in this timeline")]).collect()
+        told.chain([untold(loops.len(), MOST_LOOPS, "causal loops in this timeline")]).collect()
     }
 
     pub fn needed(&self, piece: &Needed) -> Lines {

@@ -42,9 +42,12 @@ impl<'t> Table<'t> {
 
     fn sentence(&self, node: NodeIndex, event: &Event, before: Option<NodeIndex>) -> String {
         let phrase = self.names.phrase(event);
-        let links = before.into_iter().flat_map(|before| self.graph.edges_connecting(before, node));
-        let follows = links.into_iter().any(|edge| *edge.weight() != Link::Order);
-        let so = if follows { "so " } else { "" };
+        let edges = before.into_iter().flat_map(|before| self.graph.edges_connecting(before, node));
+        let so = match edges.map(|edge| *edge.weight()).find(|&link| link != Link::Order) {
+            Some(Link::Gate) => "so, by a gate, ",
+            Some(_) => "so ",
+            None => "",
+        };
         let Some(actor) = event.actor else {
             let is_bit = matches!(event.kind, Kind::Fact { fact: Fact::Bit { .. }, .. });
             return format!("{so}{phrase}{}", if is_bit { ", which needs no cause" } else { "" });
