@@ -57,6 +57,9 @@ mod verify;
 mod study;
 
 pub mod explain;
+#[cfg(feature = "unstable-phases")]
+#[doc(hidden)]
+pub mod phases;
 pub mod render;
 pub mod view;
 

@@ -58,7 +58,8 @@ pub enum Kind {
     /// It comes to a conditional that `tests` for a sight. The block runs if it is `taken`.
     Branch { tests: Sight, taken: bool },
     /// It stands safely on a `tile` that is deadly at other times: a door, or a place that a box has left.
-    Passage { tile: Tile },
+    /// It has either just `entered`, or stays.
+    Passage { tile: Tile, entered: bool },
     /// It acts on `signal` by standing on `tile`, at every tick from the event's own to `until`.
     Trigger { signal: u32, tile: Tile, until: Tick },
     /// It is moved `by` something `to` a cell, where it lands at the tick `arrives`.

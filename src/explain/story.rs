@@ -14,8 +14,8 @@ use crate::rules::facts::Fact;
 /// How many of the last decisions before a failure are told, and of how many robots.
 const LAST_DECISIONS: usize = 2;
 const MOST_ROBOTS: usize = 3;
-/// The edges that lead into a fact.
-const CAUSES: [Link; 6] = [Link::Trigger, Link::Latch, Link::Gate, Link::Plate, Link::Handling, Link::Absence];
+/// The edges that lead into a fact, triggers apart.
+const CAUSES: [Link; 5] = [Link::Latch, Link::Gate, Link::Plate, Link::Handling, Link::Absence];
 
 pub(super) struct Stories<'g> {
     graph: &'g CausalGraph,
@@ -31,7 +31,10 @@ fn without_repeats(mut story: Vec<NodeIndex>) -> Vec<NodeIndex> {
 }
 
 /// Each root after all that `before` gives for it, and for those in turn. Each node comes once.
-fn post_order(roots: impl IntoIterator<Item = NodeIndex>, before: impl Fn(NodeIndex) -> Vec<NodeIndex>) -> Vec<NodeIndex> {
+fn post_order(
+    roots: impl IntoIterator<Item = NodeIndex>,
+    before: impl Fn(NodeIndex) -> Vec<NodeIndex>,
+) -> Vec<NodeIndex> {
     let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
     let mut stack: Vec<_> = roots.into_iter().map(|root| (root, false)).collect();
     stack.reverse();
@@ -85,8 +88,12 @@ impl<'g> Stories<'g> {
         if branches.is_empty() { first.into_iter().collect() } else { branches }
     }
 
+    /// The first event that meets `claim`, and the later ones that do more than pass a door.
     fn readers(&self, claim: Claim) -> Vec<NodeIndex> {
-        self.claims.get(&claim).map_or(Vec::new(), |&node| self.linked(node, Outgoing, &[Link::Door, Link::Box]))
+        let all =
+            self.claims.get(&claim).map_or(Vec::new(), |&node| self.linked(node, Outgoing, &[Link::Door, Link::Box]));
+        let is_news = |node: &NodeIndex| *node == all[0] || !matches!(self.graph[*node].kind, Kind::Passage { .. });
+        all.iter().copied().filter(is_news).collect()
     }
 
     /// What makes `claim` so, back to the robots' own acts, and ending with the claim.
@@ -100,7 +107,14 @@ impl<'g> Stories<'g> {
             let is_later_self = self.graph[node].actor.is_some_and(|actor| actor.generation > 0);
             let is_act = is_later_self && !self.graph[node].goes_back();
             let way_back = is_act.then(|| self.past(node).find(goes_back)).flatten();
-            self.linked(node, Incoming, &CAUSES).into_iter().chain(way_back).chain(self.near_miss(node)).collect()
+            // One trigger is cause enough.
+            let trigger = self.linked(node, Incoming, &[Link::Trigger]).first().copied();
+            self.linked(node, Incoming, &CAUSES)
+                .into_iter()
+                .chain(trigger)
+                .chain(way_back)
+                .chain(self.near_miss(node))
+                .collect()
         });
         story.pop();
         [self.causes_first(story), vec![node]].concat()
@@ -111,8 +125,11 @@ impl<'g> Stories<'g> {
         let told: BTreeSet<NodeIndex> = story.iter().copied().collect();
         let robot = |node: NodeIndex| self.graph[node].actor.map(|actor| actor.robot);
         post_order(story, |node| {
-            let mut causes: Vec<_> = self.graph.neighbors_directed(node, Incoming).filter(|cause| told.contains(cause)).collect();
-            causes.extend(told.range(..node).next_back().filter(|&&before| robot(node).is_some() && robot(before) == robot(node)));
+            let mut causes: Vec<_> =
+                self.graph.neighbors_directed(node, Incoming).filter(|cause| told.contains(cause)).collect();
+            causes.extend(
+                told.range(..node).next_back().filter(|&&before| robot(node).is_some() && robot(before) == robot(node)),
+            );
             causes.sort_unstable_by_key(|&cause| (self.graph[cause].tick, cause));
             causes
         })
@@ -143,7 +160,9 @@ impl<'g> Stories<'g> {
         for &reader in &readers {
             story.push(reader);
             for branch in self.branches(reader) {
-                story.extend(self.past(branch).take_while(|&node| node != reader).find(|&node| self.graph[node].goes_back()));
+                story.extend(
+                    self.past(branch).take_while(|&node| node != reader).find(|&node| self.graph[node].goes_back()),
+                );
                 story.push(branch);
             }
             story.extend(self.graph[reader].actor.and_then(|actor| self.crashes.get(&actor.robot)));

@@ -91,8 +91,8 @@ impl Names {
                 let keyword = if tests == Sight::Open { "ifOpen" } else { "ifClosed" };
                 format!("{} the {keyword} block", if taken { "runs" } else { "skips" })
             }
-            Kind::Passage { tile } => match door(tile) {
-                Some(door) => format!("gets through {door} at {cell}"),
+            Kind::Passage { tile, entered } => match door(tile) {
+                Some(door) => format!("{} {door} at {cell}", if entered { "gets through" } else { "waits safely in" }),
                 None => format!("finds {cell} free of boxes"),
             },
             Kind::Trigger { signal, tile, until } => {

@@ -10,6 +10,7 @@ use crate::lang::Program;
 use crate::level::{Level, Tile};
 use crate::render;
 use crate::rules::facts::Fact;
+use crate::text::{boundary_before, line_start};
 use crate::timeline::Timeline;
 use crate::verify::{Report, Verdict};
 
@@ -165,7 +166,8 @@ impl<'n> Narrator<'n> {
             return Vec::new();
         }
         // Cases with more suppositions are seldom what the program is built around.
-        let simplest = refutation.cases.iter().filter(|case| case.supposed.len() == refutation.cases[0].supposed.len());
+        let simplest =
+            refutation.cases.iter().take_while(|case| case.supposed.len() == refutation.cases[0].supposed.len());
         let mut paragraphs = self.cases(refutation, simplest.count().min(MOST_WOULD_BE));
         paragraphs[0]
             .insert(0, "A run that would lose contradicts itself, so it is no timeline and doesn't count.".into());
@@ -193,13 +195,17 @@ impl<'n> Narrator<'n> {
 
     pub fn needed(&self, piece: &Needed) -> Lines {
         let mut lines = vec!["This code never runs, and yet it is needed:".to_string()];
-        let code: Vec<_> = crate::text::lines(self.source.get(piece.span.range()).unwrap_or_default()).collect();
+        let before = self.source.get(..piece.span.range().start).unwrap_or_default();
+        let indent = Some(&before[line_start(before, before.len())..]).filter(|indent| indent.trim().is_empty());
+        let code = [indent, self.source.get(piece.span.range())].map(Option::unwrap_or_default).concat();
+        let code: Vec<_> = crate::text::lines(&code).collect();
+        let width = (piece.span.line as usize + code.len().min(MOST_CODE_LINES)).saturating_sub(1).to_string().len();
         for (at, &(_, line)) in code.iter().enumerate().take(MOST_CODE_LINES) {
             let is_cut = at + 1 == MOST_CODE_LINES && code.len() > MOST_CODE_LINES;
-            let shown = printable(&line[..crate::text::boundary_before(line, LONGEST_CODE_LINE)]);
+            let shown = printable(&line[..boundary_before(line, LONGEST_CODE_LINE)]);
             let more = if line.len() > LONGEST_CODE_LINE { " ..." } else { "" };
             let number = piece.span.line as usize + at;
-            lines.push(if is_cut { "  ...".into() } else { format!("  line {number} | {shown}{more}") });
+            lines.push(if is_cut { "  ...".into() } else { format!("  line {number:width$} | {shown}{more}") });
         }
         let parting = piece.parting.map_or(String::new(), |claim| format!(" in which {}", self.names.claim(claim)));
         lines.push(format!("Without it, a run{parting} would be consistent, and lost:"));
