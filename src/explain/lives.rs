@@ -9,7 +9,7 @@ use crate::diagnostic::Span;
 use crate::geometry::{Cell, Sight, Tick};
 use crate::lang::code::{Op, Pc};
 use crate::lang::machine::{Control, Machine};
-use crate::lang::{Idle, Program};
+use crate::lang::{Action, Idle, Program};
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
 use crate::rules::action::Hazard;
@@ -171,8 +171,10 @@ impl Lives<'_, '_> {
             return Ok(());
         }
         let is_timed_door = matches!(tile, Tile::OpeningTimedDoor { .. } | Tile::ClosingTimedDoor { .. });
-        if underfoot.is_some() || (is_timed_door && step.action == crate::lang::Action::Forward) {
-            let passage = self.note(life, Kind::Passage { tile })?;
+        let entered = step.action == Action::Forward;
+        // Staying in a hidden door is no news, since its bit can't change.
+        if underfoot.map_or(is_timed_door && entered, |read| entered || read.0.tick().is_some()) {
+            let passage = self.note(life, Kind::Passage { tile, entered })?;
             self.origins.read_by(passage, underfoot);
         }
         self.handle_box(life, reads, caused)?;

@@ -99,6 +99,12 @@ pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) ->
         explanation.needed = needed::find(&timeline, meter)?;
         if is_in_doubt {
             explanation.refutation = cases::refute(level, program, Runs::Lost, meter)?;
+            // The cases that the needed code is there for come first.
+            let partings: Vec<Claim> = explanation.needed.iter().filter_map(|piece| piece.parting).collect();
+            explanation
+                .refutation
+                .cases
+                .sort_by_key(|case| !partings.iter().any(|claim| case.supposed.contains(claim)));
         }
     }
     Ok(Explanation { timeline: Some(timeline), ..explanation })
