@@ -66,7 +66,9 @@ fn assert_shows_the_world(data: &Value, timeline: &Timeline) {
         let expected: Vec<_> = world.selves.iter().map(|s| (s.robot, s.cell, s.heading, s.holding, s.ghost)).collect();
         let shown = selves_at(run, moment);
         if is_cut {
-            let is_real = |one: &(usize, Cell, Heading, bool, bool)| expected.iter().any(|real| (real.0, real.1) == (one.0, one.1));
+            let is_real = |one: &(usize, Cell, Heading, bool, bool)| {
+                expected.iter().any(|real| (real.0, real.1) == (one.0, one.1))
+            };
             assert!(shown.iter().all(is_real), "tick {tick}");
         } else {
             assert_eq!(shown, expected, "tick {tick}");
@@ -173,7 +175,10 @@ fn a_list_of_timelines_says_whether_it_is_complete() {
 #[test]
 fn a_case_shows_the_door_as_supposed_and_the_toggle_as_caused() {
     let data = data(&parse("$R:9,]:0,>:-5,+:0,@", "repeat(4) { fd; }"));
-    let run = list(&data["runs"]).iter().find(|run| run["story"] == "Suppose door 0 is open at tick 1.").unwrap();
+    let run = list(&data["runs"])
+        .iter()
+        .find(|run| run["story"].as_str().unwrap().ends_with("door 0 is open at tick 1."))
+        .unwrap();
     let moment = index(&run["contradiction"]["at"]);
     assert_eq!((&run["ticks"][moment], cell(&run["contradiction"]["cell"])), (&json!("1"), Cell::new(1, 0)));
     assert_eq!([0, 1].map(|track| sprite_at(&run["tracks"][track], moment)), ["door-open", "set-on"]);
@@ -185,7 +190,9 @@ fn text_from_files_is_never_markup() {
     let case = parse(&format!("title = \"{nasty}\"\nmap = \"$R:1 @\""), &format!("fd; // {nasty}"));
     let html = Page::new(&case.0, &case.1, &Limits::default()).unwrap().to_html();
     assert_eq!((html.matches("</script").count(), html.matches("<b>").count()), (2, 0));
-    assert!(still(&witness(&case).unwrap(), &Limits::default()).unwrap().contains("&lt;/script&gt;&lt;!--&lt;b&gt;&amp;"));
+    assert!(
+        still(&witness(&case).unwrap(), &Limits::default()).unwrap().contains("&lt;/script&gt;&lt;!--&lt;b&gt;&amp;")
+    );
 }
 
 #[test]

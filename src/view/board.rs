@@ -149,19 +149,22 @@ fn outline(level: &Level, tile: Tile, meter: &Meter) -> Result<String, Stop> {
     Ok(path)
 }
 
-/// A portal's letter is in its middle. Any other label is on a tag in the corner, clear of a robot.
+/// A portal's letter is in its middle. Any other label is on a tag, which is in the corner if robots linger there.
 fn label(tile: Tile, look: &Look) -> String {
     let text = Escaped(&look.label);
     let centred = r#"text-anchor="middle" font-weight="700""#;
     match tile {
         _ if look.label.is_empty() => String::new(),
         Tile::Portal { .. } => format!(r##"<text y="5.5" font-size="15" {centred} fill="#fff">{text}</text>"##),
-        Tile::Destination { .. } => format!(r#"<text y="5" font-size="15" {centred} fill="currentColor">{text}</text>"#),
+        Tile::Destination { .. } => {
+            format!(r#"<text y="5" font-size="15" {centred} fill="currentColor">{text}</text>"#)
+        }
         _ => {
-            let half = 3 + 3 * look.label.chars().count() as i32;
-            let x = (19 - half).max(0);
+            let half = 2 + 3 * look.label.chars().count() as i32;
+            let is_time_tile = matches!(tile, Tile::TimePortal { .. } | Tile::TimeGate { .. });
+            let (x, y) = if is_time_tile { (0, 4) } else { ((19 - half).max(0), 9) };
             format!(
-                r##"<rect x="{}" y="8" width="{}" height="11" rx="4" fill="#1d2230" stroke="currentColor"/><text x="{x}" y="16.6" font-size="8.5" {centred} fill="#fff">{text}</text>"##,
+                r##"<rect x="{}" y="{y}" width="{}" height="10" rx="4" fill="#1d2230" stroke="currentColor"/><text x="{x}" y="{y}" dy="7.8" font-size="8" {centred} fill="#fff">{text}</text>"##,
                 x - half,
                 2 * half
             )

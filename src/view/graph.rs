@@ -76,10 +76,11 @@ pub(super) struct Excerpt<'g> {
 }
 
 impl<'g> Excerpt<'g> {
-    /// Of a large graph, it keeps the first failure and its nearest causes, and then the first events.
+    /// Of a large graph, it keeps the first failure and its nearest causes, and then each robot's first events.
     pub fn new(graph: &'g CausalGraph, meter: &Meter) -> Result<Excerpt<'g>, Stop> {
         let loops = cycles::find(graph, meter)?;
-        let members = loops.iter().enumerate().flat_map(|(at, found)| found.members.iter().map(move |&node| (node, at)));
+        let members =
+            loops.iter().enumerate().flat_map(|(at, found)| found.members.iter().map(move |&node| (node, at)));
         let mut shown = Vec::from_iter(graph.node_indices().find(|&node| tone(&graph[node]) == Tone::Failure));
         let keep = |shown: &mut Vec<NodeIndex>, node| {
             if shown.len() < MOST_NODES && !shown.contains(&node) {
@@ -90,7 +91,10 @@ impl<'g> Excerpt<'g> {
             let Some(&node) = shown.get(at) else { break };
             graph.neighbors_directed(node, petgraph::Incoming).for_each(|cause| keep(&mut shown, cause));
         }
-        for node in graph.node_indices().take(2 * MOST_NODES) {
+        meter.work(graph.node_count())?;
+        let mut deeds: Vec<_> = graph.node_indices().filter(|&node| graph[node].actor.is_some()).collect();
+        deeds.sort_by_key(|&node| graph[node].step.map(|at| at.step));
+        for node in deeds.into_iter().take(MOST_NODES).chain(graph.node_indices().take(MOST_NODES)) {
             keep(&mut shown, node);
             let facts = graph.neighbors_undirected(node).filter(|&other| graph[other].actor.is_none());
             facts.for_each(|fact| keep(&mut shown, fact));
@@ -113,9 +117,10 @@ impl<'g> Excerpt<'g> {
         let lanes = actors.iter().map(|actor| match actor.map(|actor| (actor, reel.legs_of(actor).next())) {
             None => Lane { name: "the world".into(), colour: None },
             Some((_, Some((_, leg)))) => Lane { name: leg.name.clone(), colour: Some(leg.colour) },
-            Some((actor, None)) => {
-                Lane { name: format!("self {} of robot {}", u64::from(actor.generation) + 1, actor.robot), colour: None }
-            }
+            Some((actor, None)) => Lane {
+                name: format!("self {} of robot {}", u64::from(actor.generation) + 1, actor.robot),
+                colour: None,
+            },
         });
         let node = |index: &NodeIndex| {
             let event = &self.graph[*index];

@@ -101,6 +101,9 @@ impl Page {
         for piece in needed.iter().take(MOST_NEEDED) {
             runs.push(studio.without(piece)?);
         }
+        if needed.len() > MOST_NEEDED {
+            notes.push(format!("Only the first {MOST_NEEDED} pieces of needed code have a run without them."));
+        }
         let report = Report { verdict: *verdict, witness: witness.clone(), discrepancy: discrepancy.clone() };
         Ok(Page {
             title: level.title().unwrap_or("Untitled level").into(),

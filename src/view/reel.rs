@@ -91,7 +91,13 @@ pub(super) struct DrawnLeg {
 
 impl Reel {
     /// `wanted` are further ticks that must have a moment.
-    pub fn new(timeline: &Timeline, unfounded: &Unfounded, board: &Board, wanted: Vec<Tick>, meter: &Meter) -> Result<Reel, Stop> {
+    pub fn new(
+        timeline: &Timeline,
+        unfounded: &Unfounded,
+        board: &Board,
+        wanted: Vec<Tick>,
+        meter: &Meter,
+    ) -> Result<Reel, Stop> {
         let legs = route::legs(timeline, meter)?;
         let mut ticks = wanted;
         ticks.extend(legs.iter().flat_map(|leg| &leg.beats).map(|beat| beat.tick));
@@ -110,7 +116,8 @@ impl Reel {
             clock.track(changes.into_iter(), |tick| tiles::sprite_at(timeline, unfounded, cell, tick), meter)
         };
         let box_track = |cell: Cell| {
-            let changes = moves.binary_search_by_key(&cell, |flips| flips.cell).map_or(&[][..], |at| &moves[at].changes);
+            let changes =
+                moves.binary_search_by_key(&cell, |flips| flips.cell).map_or(&[][..], |at| &moves[at].changes);
             let sprite = |tick| if timeline.fact(Fact::Box { cell, tick }) == Some(true) { "box" } else { "nothing" };
             meter.hold(256)?;
             Ok((cell, clock.track(changes.iter().copied(), |tick| sprite(tick).into(), meter)?))

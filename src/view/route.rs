@@ -15,7 +15,7 @@ use crate::timeline::{Ending, Robot, Step, Timeline};
 
 pub(super) const MOST_ROBOTS: usize = 500;
 /// The most steps that are shown of all robots together.
-const MOST_STEPS: usize = 20_000;
+const MOST_STEPS: usize = 10_000;
 /// An idle robot on a time tile jumps again and again. This many of the first jumps are shown, and the last.
 const FIRST_REPEATS: u32 = 2;
 /// What a key frame and its JSON take, by a cautious estimate.
@@ -190,8 +190,19 @@ impl Cutter {
 
     fn add(&mut self, index: usize, step: &Step) {
         let Step { tick, cell, heading, energy, holding, saw, span, .. } = *step;
-        let beat =
-            Beat { tick, at: 0, step: Some(index), cell, via: None, heading, energy, holding, saw, span, deed: deed(step) };
+        let beat = Beat {
+            tick,
+            at: 0,
+            step: Some(index),
+            cell,
+            via: None,
+            heading,
+            energy,
+            holding,
+            saw,
+            span,
+            deed: deed(step),
+        };
         // A copy's first step is its landing, at the tick of its first pose.
         self.beats.pop_if(|last| last.tick == tick);
         match &step.jump {

@@ -15,6 +15,7 @@ use crate::timeline::{StepId, Timeline};
 use crate::{render, text};
 
 const MOST_LINES: usize = 5000;
+const MOST_BITS: usize = 6;
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Run {
@@ -79,7 +80,7 @@ impl Studio<'_> {
         });
         let reel = Reel::new(timeline, &unfounded.collect(), self.board, excerpt.ticks().collect(), self.meter)?;
         let (outcome, word) = if timeline.is_won() { (Outcome::Won, "Won") } else { (Outcome::Lost, "Lost") };
-        let story = format!("{word}: {}.", render::summary(timeline));
+        let story = format!("{word}: {}.{}", render::summary(timeline), hidden_bits(timeline));
         let graph = excerpt.tie_to(&reel, &self.narrator);
         Ok(Run { label, outcome, story, reel, graph, contradiction: None, listing: None })
     }
@@ -108,14 +109,28 @@ impl Studio<'_> {
         let (supposed, caused) = (self.narrator.claims(&[case.contradicted]), Claim { fact, value: !value });
         let (leg, tick) = plain_point(case, &run.reel);
         let contradiction = Contradiction {
-            text: format!("Contradiction: the run needs that {supposed}, but its own events mean that {}.", self.narrator.claims(&[caused])),
+            text: format!(
+                "Contradiction: it was supposed that {supposed}, but it follows that {}.",
+                self.narrator.claims(&[caused])
+            ),
             at: run.reel.clock.moment(fact.tick().unwrap_or(tick)),
             cell: place_of(fact, case.relied_on_at, playback),
             leg,
             plain_at: run.reel.clock.moment(tick),
         };
-        let story = format!("Suppose {}.", self.narrator.claims(&case.supposed));
+        let story = format!("A run that can't happen. Suppose {}.", self.narrator.claims(&case.supposed));
         Ok(Run { outcome: Outcome::Impossible, story, contradiction: Some(contradiction), ..run })
+    }
+}
+
+/// A sentence on the hidden bits that robots meet, which may be all that tells two timelines apart.
+fn hidden_bits(timeline: &Timeline) -> String {
+    let first = timeline.bits().take(MOST_BITS).map(|(bit, value)| format!("{bit} is {}", u8::from(value)));
+    let list = first.collect::<Vec<_>>().join(", bit ");
+    match timeline.bits().count() {
+        0 => String::new(),
+        ..=MOST_BITS => format!(" Hidden bit {list}."),
+        count => format!(" Hidden bit {list}, and robots meet {} more.", count - MOST_BITS),
     }
 }
 

@@ -16,23 +16,24 @@ use crate::rules::facts::Fact;
 use crate::timeline::Timeline;
 
 /// The map is drawn this much larger than its sprites' units.
-const ZOOM: f64 = 1.5;
+const ZOOM: f64 = 1.7;
 const MARGIN: i32 = 20;
-const CAPTION_WIDTH: i32 = 360;
+const CAPTION_WIDTH: i32 = 384;
 /// How many characters surely fit on a line of the caption, and of its title.
-const LINE: usize = 48;
+const LINE: usize = 52;
 const TITLE_LINE: usize = 30;
 const MOST_CAPTIONED_LEGS: usize = 6;
 /// With more moves than this, their ticks would hide the map.
 const MOST_NUMBERED_MOVES: usize = 120;
+const LANDING_SPOTS: [(i32, i32); 4] = [(-20, -7), (20, -7), (-20, 11), (20, 11)];
 const DASHES: [&str; 3] = ["none", "6 4", "1 5"];
 const INK: &str = r##"class="nv-ink" fill="#1d2230""##;
 const FAINT: &str = r##"class="nv-faint" fill="#5b6478""##;
 
 /// Draws a timeline as one self-contained SVG document: the map, the way of each self, and a caption with a key.
 ///
-/// Each move carries the tick at which it ends. A door or button is shown as it is when a robot first stands on it,
-/// and otherwise as at tick 0.
+/// Each move carries the tick at which it ends. A tile is shown as it is when a robot first stands on it, and a
+/// door that no robot enters as it is at tick 0.
 ///
 /// ```
 /// use novikov::{Level, Limits, Program};
@@ -49,7 +50,10 @@ pub fn still(timeline: &Timeline, limits: &Limits) -> Result<String, Error> {
     for beat in legs.iter().flat_map(|leg| &leg.beats) {
         visits.entry(beat.cell).or_insert(beat.tick);
     }
-    let sprite_of = |cell| Some(tiles::sprite_at(timeline, &Unfounded::new(), cell, visits.get(&cell).copied().unwrap_or(0)));
+    let sprite_of = |cell| {
+        let tick = visits.get(&cell).copied().or(tiles::is_door(level.tile(cell)).then_some(0))?;
+        Some(tiles::sprite_at(timeline, &Unfounded::new(), cell, tick))
+    };
     let mut map = board.draw(level, sprite_of, &meter)?;
     for cell in box_places(timeline) {
         meter.work(8)?;
@@ -59,7 +63,7 @@ pub fn still(timeline: &Timeline, limits: &Limits) -> Result<String, Error> {
         put!(map, "<use href=\"#nv-{sprite}\" x=\"{x}\" y=\"{y}\"/>\n");
     }
     legs.iter().for_each(|leg| map += &way(leg));
-    legs.iter().for_each(|leg| map += &ends(leg));
+    map += &ends(&legs);
     map += &tick_beads(&legs);
     meter.poll()?;
 
@@ -67,8 +71,13 @@ pub fn still(timeline: &Timeline, limits: &Limits) -> Result<String, Error> {
     let (map_width, map_height) = (zoomed(board.size().0), zoomed(board.size().1));
     let (caption, caption_height) = caption(timeline, &board, &legs);
     // The caption goes under a map that is wide, and beside any other.
-    let (x, y) = if map_width > 2 * map_height { (MARGIN, map_height + 2 * MARGIN) } else { (map_width + 2 * MARGIN + 8, MARGIN) };
-    let (width, height) = ((x + CAPTION_WIDTH).max(MARGIN + map_width) + MARGIN, (y + caption_height).max(MARGIN + map_height) + MARGIN);
+    let (x, y) = if map_width > 2 * map_height {
+        (MARGIN, map_height + 2 * MARGIN)
+    } else {
+        (map_width + 2 * MARGIN + 8, MARGIN + ((map_height - caption_height) / 2).max(0))
+    };
+    let (width, height) =
+        ((x + CAPTION_WIDTH).max(MARGIN + map_width) + MARGIN, (y + caption_height).max(MARGIN + map_height) + MARGIN);
     let summary = render::summary(timeline);
     Ok(format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="system-ui, Helvetica, Arial, sans-serif">
@@ -89,11 +98,16 @@ pub fn still(timeline: &Timeline, limits: &Limits) -> Result<String, Error> {
 
 fn stroke(leg: &Leg) -> String {
     let dashes = DASHES[leg.self_number % DASHES.len()];
-    format!(r#"fill="none" stroke="{}" stroke-width="2.4" stroke-linecap="round" stroke-dasharray="{dashes}""#, leg.colour)
+    format!(
+        r#"fill="none" stroke="{}" stroke-width="2.4" stroke-linecap="round" stroke-dasharray="{dashes}""#,
+        leg.colour
+    )
 }
 
 fn way(leg: &Leg) -> String {
-    Some(trail::path(leg)).filter(|path| !path.is_empty()).map_or(String::new(), |path| format!("<path {} d=\"{path}\"/>\n", stroke(leg)))
+    Some(trail::path(leg))
+        .filter(|path| !path.is_empty())
+        .map_or(String::new(), |path| format!("<path {} d=\"{path}\"/>\n", stroke(leg)))
 }
 
 fn robot(leg: &Leg, (x, y): (i32, i32), degrees: i32, scale: f64) -> String {
@@ -107,15 +121,26 @@ fn robot(leg: &Leg, (x, y): (i32, i32), degrees: i32, scale: f64) -> String {
     )
 }
 
-/// The self where it begins, and its crash.
-fn ends(leg: &Leg) -> String {
-    let (first, (x, y)) = (leg.first(), centre(leg.first().cell));
-    // One that lands on a time tile stands aside, so that the tile can be seen.
-    let (place, scale) = if first.step.is_none() { ((x, y), 0.9) } else { ((x - 13, y - 11), 0.6) };
-    let mut out = robot(leg, place, -90 * first.heading as i32, scale);
-    if leg.exit == Exit::Harm {
-        let ((x, y), unit) = (trail::end(leg), f64::from(CELL));
-        put!(out, "<use href=\"#nv-crash\" transform=\"translate({} {}) scale(.8)\"/>\n", (x + 0.5) * unit, (y + 0.5) * unit);
+/// Each self where it begins, and each crash.
+fn ends(legs: &[Leg]) -> String {
+    let (mut out, mut arrivals) = (String::new(), FxHashMap::<Cell, usize>::default());
+    for leg in legs {
+        let (first, (x, y)) = (leg.first(), centre(leg.first().cell));
+        // Those that land stand round the edge, so that the tile and the others can be seen.
+        let (place, scale) = if first.step.is_none() {
+            ((x, y), 0.9)
+        } else {
+            let count = arrivals.entry(first.cell).or_default();
+            let (dx, dy) = LANDING_SPOTS[*count % LANDING_SPOTS.len()];
+            *count += 1;
+            ((x + dx, y + dy), 0.55)
+        };
+        out += &robot(leg, place, -90 * first.heading as i32, scale);
+        if leg.exit == Exit::Harm {
+            let (x, y) = trail::end(leg);
+            let [x, y] = [x, y].map(|cells| (cells + 0.5) * f64::from(CELL));
+            put!(out, "<use href=\"#nv-crash\" transform=\"translate({x} {y}) scale(.8)\"/>\n");
+        }
     }
     out
 }
@@ -132,9 +157,17 @@ fn tick_beads(legs: &[Leg]) -> String {
         let earlier = crossings.entry((stride.from, stride.to)).or_default();
         if earlier.len() < 2 && !(leg.exit == Exit::Harm && stride.tick == leg.last().tick) {
             let ((x, y), text) = (stride.point(CELL / 2 + 12 * earlier.len() as i32), tiles::brief(stride.tick));
-            let half = (1 + 2 * text.chars().count() as i32).max(5);
-            put!(out, r#"<g transform="translate({x} {y})"><rect x="-{half}" y="-5" width="{}" height="10" rx="5" "#, 2 * half);
-            put!(out, r##"fill="{}"/><text y="2.4" font-size="6.5" font-weight="700" text-anchor="middle" fill="#fff">"##, leg.colour);
+            let half = 3 + 2 * text.chars().count() as i32;
+            put!(
+                out,
+                r#"<g transform="translate({x} {y})"><rect x="-{half}" y="-5" width="{}" height="10" rx="5" "#,
+                2 * half
+            );
+            put!(
+                out,
+                r##"fill="{}"/><text y="2.4" font-size="6.5" font-weight="700" text-anchor="middle" fill="#fff">"##,
+                leg.colour
+            );
             put!(out, "{text}</text></g>\n");
         }
         earlier.push(stride.tick);
@@ -155,8 +188,10 @@ fn caption(timeline: &Timeline, board: &Board, legs: &[Leg]) -> (String, i32) {
         page.y += 12;
         put!(page.out, "<path {} d=\"M28 {}h24\"/>\n", stroke(leg), page.y + 14);
         page.out += &robot(leg, (12, page.y + 14), 0, 0.85);
-        let story = format!("{} sets out at tick {}, and at tick {} {}", leg.name, leg.first().tick, leg.last().tick, leg.exit_text);
-        page.text(62, &story, LINE - 8, 19, INK);
+        let story = format!("{}, ticks {} to {},", leg.name, leg.first().tick, leg.last().tick);
+        for line in [story, format!("then {}", leg.exit_text)] {
+            page.text(62, &line.replace(" -", " −"), LINE - 8, 19, INK);
+        }
     }
     if legs.len() > MOST_CAPTIONED_LEGS {
         page.y += 8;
@@ -187,7 +222,8 @@ impl Caption {
     fn text(&mut self, x: i32, text: &str, width: usize, leading: i32, style: &str) {
         let mut rest = text.trim();
         for lines_left in (0..4).rev() {
-            let end = rest.char_indices().nth(width).map_or(rest.len(), |(end, _)| rest[..end].rfind(' ').unwrap_or(end));
+            let end =
+                rest.char_indices().nth(width).map_or(rest.len(), |(end, _)| rest[..end].rfind(' ').unwrap_or(end));
             let (line, after) = rest.split_at(end);
             rest = after.trim_start();
             let more = if lines_left == 0 && !rest.is_empty() { "…" } else { "" };

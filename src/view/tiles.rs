@@ -54,7 +54,7 @@ pub(super) fn look(tile: Tile) -> Option<Look> {
             ("time portal", "time-portal", TIME, label, format!("adds {shift} to the tick"))
         }
         Tile::TimeGate { tick } => {
-            ("time gate", "time-gate", TIME, format!("→{}", brief(tick)), format!("leads to tick {tick}"))
+            ("time gate", "time-gate", TIME, format!("t={}", brief(tick)), format!("leads to tick {tick}"))
         }
         Tile::Button { signal } => wired("button", "button", signal, format!("presses signal {signal}")),
         Tile::OnToggle { signal } => wired("on toggle", "set", signal, format!("latches signal {signal} on")),
@@ -69,9 +69,13 @@ pub(super) fn look(tile: Tile) -> Option<Look> {
             let hint = format!("closed while signal {signal} is on");
             ("closing door", "door-open", wiring_colour(signal), format!("¬{signal}"), hint)
         }
-        Tile::HiddenDoor { bit, .. } => {
-            ("hidden door", "door-unknown", wiring_colour(bit), format!("?{bit}"), format!("decided by hidden bit {bit}"))
-        }
+        Tile::HiddenDoor { bit, .. } => (
+            "hidden door",
+            "door-unknown",
+            wiring_colour(bit),
+            format!("?{bit}"),
+            format!("decided by hidden bit {bit}"),
+        ),
     };
     Some(Look { kind, sprite, colour, label, hint })
 }
@@ -106,7 +110,8 @@ pub(super) fn timer(tile: Tile) -> Option<Tick> {
 }
 
 pub(super) fn is_door(tile: Tile) -> bool {
-    timer(tile).is_some() || matches!(tile, Tile::OpeningDoor { .. } | Tile::ClosingDoor { .. } | Tile::HiddenDoor { .. })
+    timer(tile).is_some()
+        || matches!(tile, Tile::OpeningDoor { .. } | Tile::ClosingDoor { .. } | Tile::HiddenDoor { .. })
 }
 
 /// Whether the tile's sprite depends on the timeline.

@@ -24,10 +24,15 @@ impl Stride {
 }
 
 pub(super) fn strides(leg: &Leg) -> impl Iterator<Item = Stride> {
-    let side = [7, 10, 4][leg.self_number % 3];
+    let side = [6, 8, 7][leg.self_number % 3];
     leg.beats
         .windows(2)
-        .map(move |pair| Stride { from: pair[0].cell, to: pair[1].via.unwrap_or(pair[1].cell), tick: pair[1].tick, side })
+        .map(move |pair| Stride {
+            from: pair[0].cell,
+            to: pair[1].via.unwrap_or(pair[1].cell),
+            tick: pair[1].tick,
+            side,
+        })
         .filter(|stride| stride.from != stride.to)
 }
 

@@ -26,7 +26,11 @@ impl View {
         let draw = match self.output.extension().and_then(|name| name.to_str()).map(str::to_lowercase).as_deref() {
             Some("html" | "htm") => View::page,
             Some("svg") => View::still,
-            _ => return Err(Failure::Usage(format!("can't tell what to write to {path}: end its name in .html or .svg"))),
+            _ => {
+                return Err(Failure::Usage(format!(
+                    "can't tell what to write to {path}: end its name in .html or .svg"
+                )));
+            }
         };
         let (level, program) = self.inputs.load(session)?;
         let (verdict, content) = draw(&self, &level, &program, session)?;

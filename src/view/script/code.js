@@ -14,19 +14,19 @@ const MOST_MARKED_SELVES = 6;
  * @param {{span: Span, wrap: (text: string) => Node}[]} spans
  */
 function decorated([offset, text], spans) {
-  const [bytes, decoder] = [new TextEncoder().encode(text), new TextDecoder()];
+  // The text of `debug` may hold slashes that begin no comment.
+  const code = (text.includes("debug") ? text : text.split("//", 1)[0]).trimEnd();
+  const [bytes, decoder] = [new TextEncoder().encode(code), new TextDecoder()];
+  const indent = code.length - code.trimStart().length;
   const parts = [];
   let done = 0;
   for (const { span, wrap } of spans.toSorted((a, b) => a.span.start - b.span.start)) {
-    const [start, end] = [Math.max(span.start - offset, done), Math.min(span.end - offset, bytes.length)];
+    const [start, end] = [Math.max(span.start - offset, done, indent), Math.min(span.end - offset, bytes.length)];
     if (start >= end) continue;
     parts.push(decoder.decode(bytes.subarray(done, start)), wrap(decoder.decode(bytes.subarray(start, end))));
     done = end;
   }
-  const rest = decoder.decode(bytes.subarray(done));
-  const comment = rest.indexOf("//");
-  if (comment < 0) return [...parts, rest];
-  return [...parts, rest.slice(0, comment), html("span", { class: "nv-comment" }, [rest.slice(comment)])];
+  return [...parts, decoder.decode(bytes.subarray(done)), html("span", { class: "nv-comment" }, [text.slice(code.length)])];
 }
 
 /** @param {Data} data @param {Run} run @returns {Panel & {mark: (span: Span | null) => void}} */
@@ -63,7 +63,7 @@ export function codePanel(data, run) {
       const badges = here.flatMap(({ leg }) =>
         leg?.badge ? html("span", { class: "nv-chip", style: `--self: ${leg.colour}`, title: leg.name }, [leg.badge]) : [],
       );
-      rows[row].replaceChildren(html("code", {}, decorated(lines[row], [...marks, ...needed])), ...badges);
+      rows[row].replaceChildren(html("code", {}, decorated(lines[row], [...marks, ...needed])), html("span", { class: "nv-chips" }, badges));
       set(rows[row], { "aria-current": here.length > 0 ? "step" : null });
     }
     const row = next.length > 0 ? rows[rowOf(next[0].span)] : undefined;

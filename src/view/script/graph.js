@@ -5,8 +5,19 @@ import { clamp, spell } from "./motion.js";
 
 /** @import { Edge, Graph, GraphNode, Now, Panel, Run } from "./types.js" */
 
-const [GUTTER, NODE_HEIGHT, ROW_HEIGHT, LANE_GAP] = [40, 36, 52, 34];
+const [GUTTER, LANE_GAP, ROW_GAP] = [40, 28, 16];
 const TONE_SIGNS = { deed: "", fact: "", absence: "∅", success: "✓", failure: "✕" };
+
+/** A node leaves out where it happens, which a click shows on the map. @param {string} text */
+const terse = (text) => text.replace(/ at \(-?\d+, -?\d+\)/g, "").replace(/, (\d+\))/g, ",\u00a0$1").replace(/ -(\d)/g, " −$1");
+
+/** Path data through `points`, with rounded corners. @param {number[][]} points */
+function rounded(points) {
+  /** @type {(from: number[], to: number[]) => number[]} */
+  const toward = (from, to) => from.map((value, axis) => value + clamp((to[axis] - value) / 2, -7, 7));
+  const corners = points.slice(1, -1).map((corner, at) => `L${toward(corner, points[at])}Q${corner} ${toward(corner, points[at + 2])}`);
+  return `M${points[0]}${corners.join("")}L${points.at(-1)}`;
+}
 
 /**
  * Gives each moment a band of rows, in which each lane stacks its nodes. Those with no moment come first if they
@@ -26,11 +37,12 @@ function arrange(graph) {
   const bands = [...byMoment].sort(([a], [b]) => a - b).map(([moment, members]) => {
     const first = next;
     const free = graph.lanes.map(() => first);
+    members.sort((a, b) => Number(graph.nodes[b].tone === "absence") - Number(graph.nodes[a].tone === "absence"));
     for (const index of members) rows[index] = free[graph.nodes[index].lane]++;
     next = Math.max(...free);
     return { moment, first, count: next - first };
   });
-  return { rows, bands, height: next * ROW_HEIGHT };
+  return { rows, bands, rowCount: next };
 }
 
 /**
@@ -40,10 +52,15 @@ function arrange(graph) {
  */
 export function graphPanel(run, visit) {
   const { lanes, nodes, edges, left_out } = run.graph;
-  const { rows, bands, height } = arrange(run.graph);
+  const { rows, bands, rowCount } = arrange(run.graph);
+  // More lanes are narrower, so their text needs more lines.
+  const textLines = lanes.length > 3 ? 3 : 2;
+  const nodeHeight = 6 + 13 * textLines;
+  const rowHeight = nodeHeight + ROW_GAP;
+  const height = rowCount * rowHeight;
   const heads = lanes.map(({ name, colour }) => html("span", { style: colour && `--self: ${colour}` }, [name]));
   const stripes = bands.map(({ moment, first, count }) =>
-    html("div", { class: "nv-band", style: `top: ${first * ROW_HEIGHT}px; height: ${count * ROW_HEIGHT}px` }, [
+    html("div", { class: "nv-band", style: `top: ${first * rowHeight}px; height: ${count * rowHeight}px` }, [
       html("span", {}, [moment in run.ticks ? spell(run.ticks[moment]) : ""]),
     ]),
   );
@@ -51,10 +68,10 @@ export function graphPanel(run, visit) {
     const causes = edges.filter((edge) => edge.to === index).map((edge) => nodes[edge.from].text);
     const when = node.at === null ? "" : `, tick ${spell(run.ticks[node.at])}`;
     const title = `${node.text} (${lanes[node.lane].name}${when})${causes.length > 0 ? `\nfollows from: ${causes.join("; ")}` : ""}`;
-    const sign = TONE_SIGNS[node.tone] + (node.looped ? "↻" : "");
+    const sign = TONE_SIGNS[node.tone] || (node.looped ? "↻" : "");
     const button = html("button", { type: "button", class: `nv-node nv-${node.tone}`, title, tabindex: -1 }, [
       ...(sign ? [html("i", { "aria-hidden": "true" }, [sign])] : []),
-      html("span", {}, [node.text]),
+      html("span", {}, [terse(node.text)]),
     ]);
     button.classList.toggle("nv-looped", node.looped);
     button.style.setProperty("--self", lanes[node.lane].colour);
@@ -64,7 +81,7 @@ export function graphPanel(run, visit) {
   const order = nodes.map((_, index) => index).sort((a, b) => rows[a] - rows[b] || nodes[a].lane - nodes[b].lane);
   const arrows = svg("svg", { "aria-hidden": "true", height });
   const head = html("div", { class: "nv-lanes" }, [html("span", {}, ["tick"]), ...heads]);
-  const sheet = html("div", { class: "nv-sheet", style: `height: ${height}px` }, [...stripes, arrows, ...order.map((index) => buttons[index])]);
+  const sheet = html("div", { class: "nv-sheet", style: `height: ${height}px; --lines: ${textLines}; --row: ${rowHeight}px` }, [...stripes, arrows, ...order.map((index) => buttons[index])]);
   const pane = html("div", { class: "nv-pane" }, [head, sheet]);
   if (left_out > 0) pane.append(html("p", { class: "nv-note" }, [`${spell(left_out)} more events are not shown.`]));
 
@@ -86,19 +103,23 @@ export function graphPanel(run, visit) {
   /** @param {Edge} edge @param {number} laneWidth */
   function arrow({ from, to, kind, looped }, laneWidth) {
     const width = laneWidth - LANE_GAP;
-    const [a, b] = [from, to].map((index) => ({ x: GUTTER + nodes[index].lane * laneWidth + width / 2, y: (rows[index] + 0.5) * ROW_HEIGHT }));
+    const [a, b] = [from, to].map((index) => ({ x: GUTTER + nodes[index].lane * laneWidth + width / 2, y: (rows[index] + 0.5) * rowHeight }));
     const [down, side] = [Math.sign(b.y - a.y), Math.sign(b.x - a.x)];
     const isBlocked = () => nodes.some((node, index) => node.lane === nodes[from].lane && (rows[index] - rows[from]) * (rows[index] - rows[to]) < 0);
     let d, tip;
     if (side === 0 && !isBlocked()) {
-      const y = b.y - (down * NODE_HEIGHT) / 2;
-      d = `M${a.x + (down < 0 ? 14 : 0)} ${a.y + (down * NODE_HEIGHT) / 2}V${y - down * 5}`;
+      const y = b.y - (down * nodeHeight) / 2;
+      d = `M${a.x + (down < 0 ? 14 : 0)} ${a.y + (down * nodeHeight) / 2}V${y - down * 5}`;
       tip = `translate(${a.x + (down < 0 ? 14 : 0)} ${y}) rotate(${down * 90})`;
     } else {
-      // Arrows leave below the middle of a side and arrive above it, so that the two can be told apart.
+      // Arrows keep to the gaps between lanes and rows, so that none seems to touch a node that it passes.
       const [out, into] = [side || 1, side || -1];
-      const [x1, y1, x2, y2] = [a.x + (out * width) / 2, a.y + 6, b.x - (into * width) / 2, b.y - (down === 0 ? -6 : 6)];
-      d = `M${x1} ${y1}C${x1 + out * 24} ${y1} ${x2 - into * 28} ${y2} ${x2 - into * 5} ${y2}`;
+      const [x1, y1, x2, y2] = [a.x + (out * width) / 2, a.y + 6, b.x - (into * width) / 2, b.y + (down === 0 ? 6 : -6)];
+      const slot = LANE_GAP / 2 + (down < 0 ? 5 : -4) + 3 * (from % 2);
+      const [gap1, gap2] = [x1 + (out > 0 ? slot : slot - LANE_GAP), x2 + (into > 0 ? slot - LANE_GAP : slot)];
+      const crossing = b.y + (down > 0 ? -rowHeight / 2 : rowHeight / 2 - 2);
+      const detour = Math.abs(gap1 - gap2) < 1 ? [] : [[gap1, crossing], [gap2, crossing]];
+      d = rounded([[x1, y1], [gap1, y1], ...detour, [gap2, y2], [x2 - into * 4, y2]]);
       tip = `translate(${x2} ${y2}) rotate(${into > 0 ? 0 : 180})`;
     }
     const goesBack = (nodes[to].at ?? Infinity) < (nodes[from].at ?? -Infinity);
@@ -111,12 +132,12 @@ export function graphPanel(run, visit) {
   }
 
   function draw() {
-    const laneWidth = clamp((pane.clientWidth - GUTTER) / lanes.length, 168, 330);
+    const laneWidth = clamp((pane.clientWidth - GUTTER) / lanes.length, 136, 300);
     head.style.gridTemplateColumns = `${GUTTER}px repeat(${lanes.length}, ${laneWidth}px)`;
     sheet.style.width = head.style.width = `${Math.floor(GUTTER + lanes.length * laneWidth)}px`;
     nodes.forEach((node, index) => {
-      const [left, top] = [GUTTER + node.lane * laneWidth, (rows[index] + 0.5) * ROW_HEIGHT - NODE_HEIGHT / 2];
-      Object.assign(buttons[index].style, { left: `${left}px`, top: `${top}px`, width: `${laneWidth - LANE_GAP}px`, height: `${NODE_HEIGHT}px` });
+      const [left, top] = [GUTTER + node.lane * laneWidth, (rows[index] + 0.5) * rowHeight - nodeHeight / 2];
+      Object.assign(buttons[index].style, { left: `${left}px`, top: `${top}px`, width: `${laneWidth - LANE_GAP}px`, height: `${nodeHeight}px` });
     });
     arrows.replaceChildren(svg("g", {}, edges.map((edge) => arrow(edge, laneWidth))));
   }

@@ -13,10 +13,11 @@ const MOST_DESCRIBED_SELVES = 4;
 
 /** @param {Run} run @param {Leg} leg @param {Now} now */
 function describe(run, leg, now) {
-  if (now.leap && leg === now.leg) return `${leg.name} ${leg.exit_text}`;
+  const exit = leg.exit_text.replace(" -", " −");
+  if (now.leap && leg === now.leg) return `${leg.name} ${exit}`;
   const time = timeOf(leg, now);
   const { beat, settled } = poseAt(leg, time);
-  const deed = time >= lastMoment(leg) ? `${beat.deed}, and ${leg.exit_text}` : beat.deed;
+  const deed = time >= lastMoment(leg) ? `${beat.deed}, and ${exit}` : beat.deed;
   return `${leg.name} ${deed} · energy ${spell(energyAt(run, leg, Math.round(time)))}${settled.holding ? " · holds a box" : ""}`;
 }
 

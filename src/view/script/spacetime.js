@@ -8,6 +8,8 @@ import { clamp, firstMoment, lastMoment, lastUpTo, mix, spell, ticksBetween } fr
 const MARGIN = { left: 124, right: 24, top: 6, bottom: 22 };
 const LINE_DASHES = [null, "7 3", "2 4"];
 const LABEL_HEIGHT = 11;
+const ROUND_NUMBERS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000];
+const MOST_BADGES = 24;
 
 /** @param {Cell} cell */
 const keyOf = (cell) => `${cell.x}, ${cell.y}`;
@@ -66,17 +68,21 @@ export function spacetimePanel(data, run, seek) {
         const kind = /-(shut|trap)$/.test(sprite) ? "nv-shut" : sprite.endsWith("-on") ? "nv-lit" : null;
         if (!kind || !fixture) continue;
         const [width, height] = [((track[index + 1]?.[0] ?? lastIndex + 1) - from) * step, clamp(pitch - 4, 2, 10)];
-        yield svg("rect", { class: kind, color: fixture.colour, x: xOf(from - 0.5), y: y - height / 2, width, height, rx: 2 });
+        // Thin rows would hide the selves' lines in a mass of colour.
+        const style = pitch < 8 ? "opacity: 0.3" : null;
+        yield svg("rect", { class: kind, color: fixture.colour, x: xOf(from - 0.5), y: y - height / 2, width, height, rx: 2, style });
       }
     }
   }
 
   function* ticks() {
     let [freeForLabel, freeForGap] = [-Infinity, -Infinity];
+    const round = BigInt(ROUND_NUMBERS.find((ticks) => ticks * step >= 22) ?? 10_000);
     for (const [moment, tick] of run.ticks.entries()) {
       const [x, text] = [xOf(moment), spell(tick)];
-      if (x - 3.3 * text.length >= freeForLabel) {
-        freeForLabel = x + 3.3 * text.length + (step < 14 ? 30 : 6);
+      const isAfterGap = moment > 0 && ticksBetween(run, moment - 1, moment) > 1n;
+      if ((isAfterGap || BigInt(tick) % round === 0n) && x - 3.3 * text.length >= freeForLabel) {
+        freeForLabel = x + 3.3 * text.length + 6;
         yield svg("text", { x, y: bottom + 13, "text-anchor": "middle" }, [text]);
       }
       if (moment < lastIndex && x >= freeForGap && ticksBetween(run, moment, moment + 1) > 1n) {
@@ -95,7 +101,7 @@ export function spacetimePanel(data, run, seek) {
     const parts = [
       svg("title", {}, [`${leg.name} ${leg.exit_text}`]),
       svg("path", { class: "nv-life", d: `M${points.join("L")}`, "stroke-dasharray": LINE_DASHES[leg.self % 3] }),
-      svg("circle", { r: 3, transform: `translate(${end})`, fill: "currentColor" }),
+      ...[start, end].map((point) => svg("circle", { r: 3, transform: `translate(${point})`, fill: "currentColor" })),
     ];
     if (leg.exit === "jump") {
       const landing = run.legs[index + 1].beats[0];
@@ -104,17 +110,28 @@ export function spacetimePanel(data, run, seek) {
       parts.push(svg("path", { class: "nv-leap", d: `M${end}Q${bend} ${x} ${y}` }));
     }
     if (leg.exit === "harm") parts.push(svg("use", { href: "#nv-crash", transform: `translate(${end}) scale(.6)` }));
-    const radius = leg.badge && run.legs.length <= 40 ? 7.5 : 3;
-    const badge = svg("text", { class: "nv-badge", "font-size": leg.badge.length > 2 ? 7 : 10 }, [radius > 3 ? leg.badge : ""]);
-    const origin = svg("g", { transform: `translate(${start})` }, [svg("circle", { r: radius, fill: "currentColor" }), badge]);
-    return svg("g", { color: leg.colour }, [...parts, origin]);
+    return svg("g", { color: leg.colour }, parts);
+  }
+
+  /** Each self's number, at the first point of its line that is clear of the other numbers. */
+  function* badges() {
+    /** @type {number[][]} */
+    const taken = [];
+    for (const leg of run.legs.filter((leg) => leg.badge).slice(0, MOST_BADGES)) {
+      const spots = leg.beats.map((beat) => [xOf(beat.at), yOf(beat.cell)]);
+      const spot = spots.find(([x, y]) => taken.every((other) => Math.hypot(other[0] - x, other[1] - y) > 15));
+      if (!spot) continue;
+      taken.push(spot);
+      const text = svg("text", { class: "nv-badge", "font-size": leg.badge.length > 2 ? 7 : 10 }, [leg.badge]);
+      yield svg("g", { transform: `translate(${spot})` }, [svg("circle", { r: 7.5, fill: leg.colour }), text]);
+    }
   }
 
   function draw() {
     bottom = Math.max(frame.clientHeight - MARGIN.bottom, MARGIN.top + 1);
     step = Math.max(frame.clientWidth - MARGIN.left - MARGIN.right, 1) / run.ticks.length;
     pitch = (bottom - MARGIN.top) / places.size;
-    const content = svg("g", {}, [...rows(), ...ticks(), playhead, ...run.legs.map(lifeline), dot]);
+    const content = svg("g", {}, [...rows(), ...ticks(), playhead, ...run.legs.map(lifeline), ...badges(), dot]);
     const failing = run.contradiction;
     if (failing?.cell) content.append(svg("circle", { class: "nv-alarm", cx: xOf(failing.at), cy: yOf(failing.cell), r: 9 }));
     picture.replaceChildren(content);
