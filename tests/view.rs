@@ -167,7 +167,7 @@ fn a_list_of_timelines_says_whether_it_is_complete() {
     };
     let all = data(&families::forks(3).parse());
     assert_eq!((timelines(&all), &all["notes"]), (8, &json!([])));
-    let some = data(&families::forks(1000).parse());
+    let some = data(&families::loops(1000).parse());
     assert_eq!(timelines(&some), 8);
     assert!(some["notes"][0].as_str().unwrap().contains("not complete"));
 }
