@@ -56,7 +56,8 @@ pub(super) fn refute(level: &Level, program: &Program, runs: Runs, meter: &Meter
     let as_logged: Vec<Lit> = encoding.outcomes.iter().map(|&(_, borne_out)| borne_out).chain([goal]).collect();
     let of_facts =
         encoding.unknowns.iter().flat_map(|fact| [fact.input, fact.is_read].into_iter().chain(fact.definition));
-    let watched: Vec<Lit> = of_facts.chain(switches.iter().chain(&as_logged).copied()).collect();
+    let watched: Vec<Lit> =
+        of_facts.chain(switches.iter().chain(&as_logged).copied()).chain([encoding.crashed]).collect();
     let cnf = encoding.cnf(&switched.circuit, switched.demands, &watched, meter)?;
     let mut solver = Solver::new(&switched.circuit, &cnf, meter)?;
 

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::data::{Claim, Loop};
 use super::event::{CausalGraph, Kind, Link};
+use crate::geometry::Tick;
 use crate::rules::facts::Fact;
 
 /// How many of the last decisions before a failure are told, and of how many robots.
@@ -20,8 +21,11 @@ const CAUSES: [Link; 5] = [Link::Latch, Link::Gate, Link::Plate, Link::Handling,
 pub(super) struct Stories<'g> {
     graph: &'g CausalGraph,
     claims: FxHashMap<Claim, NodeIndex>,
-    triggers: FxHashMap<u32, Vec<NodeIndex>>,
+    /// By signal and tick.
+    triggers: BTreeSet<(u32, Option<Tick>, NodeIndex)>,
     crashes: FxHashMap<usize, NodeIndex>,
+    /// For each event of a later self, the jump that began that self.
+    ways_back: FxHashMap<NodeIndex, NodeIndex>,
 }
 
 fn without_repeats(mut story: Vec<NodeIndex>) -> Vec<NodeIndex> {
@@ -51,17 +55,21 @@ fn post_order(
 
 impl<'g> Stories<'g> {
     pub fn new(graph: &'g CausalGraph) -> Stories<'g> {
-        let mut stories =
-            Stories { graph, claims: Default::default(), triggers: Default::default(), crashes: Default::default() };
+        let (claims, triggers, crashes, ways_back) = Default::default();
+        let mut stories = Stories { graph, claims, triggers, crashes, ways_back };
         for node in graph.node_indices() {
             match (graph[node].kind, graph[node].actor) {
                 (Kind::Fact { fact, value } | Kind::Supposed { fact, value }, _) => {
                     stories.claims.insert(Claim { fact, value }, node);
                 }
-                (Kind::Trigger { signal, .. }, _) => stories.triggers.entry(signal).or_default().push(node),
+                (Kind::Trigger { signal, .. }, _) => _ = stories.triggers.insert((signal, graph[node].tick, node)),
                 (Kind::End { ending }, Some(actor)) if ending.loses() => _ = stories.crashes.insert(actor.robot, node),
                 _ => {}
             }
+            let way_back = stories.linked(node, Incoming, &[Link::Order]).pop().and_then(|before| {
+                if graph[before].goes_back() { Some(before) } else { stories.ways_back.get(&before).copied() }
+            });
+            stories.ways_back.extend(way_back.map(|jump| (node, jump)));
         }
         stories
     }
@@ -102,22 +110,19 @@ impl<'g> Stories<'g> {
     }
 
     fn origin_of(&self, node: NodeIndex) -> Vec<NodeIndex> {
-        let mut story = post_order([node], |node| {
-            let goes_back = |&before: &NodeIndex| before != node && self.graph[before].goes_back();
-            let is_later_self = self.graph[node].actor.is_some_and(|actor| actor.generation > 0);
-            let is_act = is_later_self && !self.graph[node].goes_back();
-            let way_back = is_act.then(|| self.past(node).find(goes_back)).flatten();
-            // One trigger is cause enough.
-            let trigger = self.linked(node, Incoming, &[Link::Trigger]).first().copied();
-            self.linked(node, Incoming, &CAUSES)
-                .into_iter()
-                .chain(trigger)
-                .chain(way_back)
-                .chain(self.near_miss(node))
-                .collect()
-        });
+        let mut story = post_order([node], |node| self.causes(node));
         story.pop();
         [self.causes_first(story), vec![node]].concat()
+    }
+
+    /// What is told to account for `node`: for a fact its causes, and for a robot's act how it came back in time.
+    fn causes(&self, node: NodeIndex) -> Vec<NodeIndex> {
+        let mut causes = self.linked(node, Incoming, &CAUSES);
+        // One trigger is cause enough.
+        causes.extend(self.linked(node, Incoming, &[Link::Trigger]).first());
+        causes.extend(self.ways_back.get(&node).filter(|_| !self.graph[node].goes_back()));
+        causes.extend(self.near_miss(node));
+        causes
     }
 
     /// Reorders `story` so that, loops apart, each event follows its causes and its robot's earlier events.
@@ -146,8 +151,10 @@ impl<'g> Stories<'g> {
     /// For a signal that nothing turns on at a tick, the trigger that comes closest in time.
     fn near_miss(&self, node: NodeIndex) -> Option<NodeIndex> {
         let Kind::Absence { fact: Fact::Signal { signal, tick }, .. } = self.graph[node].kind else { return None };
-        let distance = |trigger: &NodeIndex| self.graph[*trigger].tick.map(|at| at.abs_diff(tick));
-        self.triggers.get(&signal)?.iter().copied().min_by_key(distance)
+        let now = (signal, Some(tick), node);
+        let around = [self.triggers.range(..now).next_back(), self.triggers.range(now..).next()];
+        let own = around.into_iter().flatten().filter(|trigger| trigger.0 == signal);
+        own.min_by_key(|trigger| trigger.1.map(|at| at.abs_diff(tick))).map(|trigger| trigger.2)
     }
 
     /// How robots meet the `premises`, what they do about them, and how that makes `claim` so.
@@ -160,9 +167,7 @@ impl<'g> Stories<'g> {
         for &reader in &readers {
             story.push(reader);
             for branch in self.branches(reader) {
-                story.extend(
-                    self.past(branch).take_while(|&node| node != reader).find(|&node| self.graph[node].goes_back()),
-                );
+                story.extend(self.ways_back.get(&branch).filter(|&&jump| jump > reader));
                 story.push(branch);
             }
             story.extend(self.graph[reader].actor.and_then(|actor| self.crashes.get(&actor.robot)));
@@ -176,7 +181,7 @@ impl<'g> Stories<'g> {
 
     /// Where the program of the robot of `node` ends, if it takes no other look first.
     fn end_of_program(&self, node: NodeIndex) -> Option<NodeIndex> {
-        let later = self.graph.node_indices().skip(node.index() + 1);
+        let later = (node.index() + 1..self.graph.node_count()).map(NodeIndex::new);
         let goes_on = |&node: &NodeIndex| !matches!(self.graph[node].kind, Kind::Look { .. } | Kind::Start { .. });
         later.take_while(goes_on).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. }))
     }
@@ -195,7 +200,7 @@ impl<'g> Stories<'g> {
         for &end in if ends.is_empty() { std::slice::from_ref(&failure) } else { &ends } {
             let decides = |node: &NodeIndex| !self.linked(*node, Outgoing, &[Link::Sight]).is_empty();
             turns.extend(self.past(end).filter(decides).take(LAST_DECISIONS));
-            turns.extend(self.past(end).find(|&node| self.graph[node].goes_back()));
+            turns.extend(self.ways_back.get(&end).copied());
             turns.extend(self.past(end).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. })));
             turns.push(end);
         }
@@ -216,16 +221,14 @@ impl<'g> Stories<'g> {
 
     /// The doors that robots meet, with their causes, and the targets that they reach.
     pub fn success(&self) -> Vec<NodeIndex> {
-        let mut story = Vec::new();
+        let mut turns = Vec::new();
         for node in self.graph.node_indices() {
             let facts = self.linked(node, Incoming, &[Link::Door]);
             if !facts.is_empty() || self.graph[node].kind == Kind::Target || self.graph[node].goes_back() {
-                story.extend(facts.into_iter().flat_map(|fact| self.origin_of(fact)));
-                story.push(node);
-                story.extend(self.branches(node));
+                turns.extend(facts.into_iter().chain([node]).chain(self.branches(node)));
             }
         }
-        self.causes_first(story)
+        self.causes_first(post_order(turns, |node| self.causes(node)))
     }
 
     /// A loop's cycle without the events that merely lie on a robot's way, beginning after its first fact.

@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use novikov::explain::petgraph::Direction::Incoming;
 use novikov::explain::petgraph::algo::has_path_connecting;
 use novikov::explain::{self, CausalGraph, Event, Kind, Link};
-use novikov::{Action, Cell, Ending, Fact, Hazard, Limits, Sight, Step, Tick, Tile, Timeline, Verdict};
+use novikov::{Action, Cell, Ending, Fact, Hazard, Level, Limits, Program, Sight, Step, Tick, Tile, Timeline, Verdict};
 
 use crate::common::generate::{cases, for_all};
-use crate::explained;
+use crate::{bundled, explained};
 
 fn step_of<'t>(timeline: &'t Timeline, event: &Event) -> &'t Step {
     let at = event.step.expect("the event has a step");
@@ -190,8 +190,8 @@ fn check_loops(graph: &CausalGraph) {
 #[test]
 fn every_node_and_edge_is_borne_out_by_the_timeline() {
     let seen = RefCell::new(HashSet::new());
-    for_all(3000, cases(), |case| {
-        for timeline in novikov::timelines(&case.level, &case.program, &Limits::default()).unwrap().take(3) {
+    let check = |level: &Level, program: &Program| {
+        for timeline in novikov::timelines(level, program, &Limits::default()).unwrap().take(3) {
             let timeline = timeline.unwrap();
             let graph = explain::causal_graph(&timeline, &Limits::default()).unwrap();
             graph.node_weights().for_each(|event| assert!(check_node(&timeline, event), "{event:?}"));
@@ -203,7 +203,13 @@ fn every_node_and_edge_is_borne_out_by_the_timeline() {
             check_completeness(&timeline, &graph);
             check_loops(&graph);
         }
-    });
+    };
+    for_all(3000, cases(), |case| check(&case.level, &case.program));
+    // Chance seldom opens a door with a box on a plate.
+    for name in ["airlock.toml", "bootstrap-box.toml", "double-take.toml", "first-box.toml", "porter.toml"] {
+        let (level, program) = bundled(name, None);
+        check(&level, &program);
+    }
     assert_eq!(seen.borrow().len(), 10, "every link but a contradiction comes up: {:?}", seen.borrow());
 }
 
@@ -216,10 +222,11 @@ fn a_loss_is_told_by_events_that_lead_to_its_failure() {
         let failure = graph[loss.failure].kind;
         assert!(matches!(failure, Kind::End { ending } if ending.loses()) || failure == Kind::Missed);
         assert_eq!(loss.story.last(), Some(&loss.failure));
-        // A near miss, and the fact at which a won timeline parts, are told for what they might have changed.
-        let may_be_aside =
-            loss.parting.is_some() || graph.node_weights().any(|e| matches!(e.kind, Kind::Absence { .. }));
-        assert!(may_be_aside || loss.story.iter().all(|&node| has_path_connecting(graph, node, loss.failure, None)));
+        // A trigger that comes at the wrong tick is told too, with the jump before it, and so is the parting fact.
+        for &node in loss.story.iter().filter(|_| loss.parting.is_none()) {
+            let may_be_near_miss = matches!(graph[node].kind, Kind::Trigger { .. }) || graph[node].goes_back();
+            assert!(may_be_near_miss || has_path_connecting(graph, node, loss.failure, None), "{}", graph[node]);
+        }
         let listing = novikov::timelines(&case.level, &case.program, &Limits::default()).unwrap();
         let wins: Vec<bool> = listing.take(64).map(|timeline| timeline.unwrap().is_won()).collect();
         assert!(wins.len() == 64 || wins.contains(&true) == loss.can_be_won);

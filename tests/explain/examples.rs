@@ -80,7 +80,7 @@ fn a_paradox_is_drawn_case_by_case() {
 #[test]
 fn a_thousand_loops_are_all_found() {
     let (level, program) = families::loops(1000).parse();
-    let all_open = (0..1000).map(|signal| format!("signal({signal}, 103)")).collect::<Vec<_>>().join(" and ");
+    let all_open = (0..1000).map(|signal| format!("signal({signal}, 103)")).collect::<Vec<_>>().join(" & ");
     let study = novikov::Study::new(&level, &program, &Limits::default()).unwrap();
     let mut listing = study.given(&novikov::Query::parse(&all_open).unwrap()).timelines(&Limits::default()).unwrap();
     let graph = explain::causal_graph(&listing.next().unwrap().unwrap(), &Limits::default()).unwrap();
