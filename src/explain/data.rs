@@ -76,12 +76,15 @@ pub struct Claim {
 #[non_exhaustive]
 pub struct Refutation {
     /// The proof holds when only these facts must have causes, and fails if any one of them need not.
+    ///
+    /// What nothing could change counts as part of the map, and is never cited: a signal with no source is off, and
+    /// no box is on a cell to which no run brings one. A win cites nothing if no fact is ever in doubt.
     pub facts: Vec<Fact>,
     /// Those of the facts that come out the same whatever is supposed.
     pub settled: Vec<Claim>,
     /// The cases, the most telling first.
     pub cases: Vec<Case>,
-    /// Whether there are more cases than are listed.
+    /// Whether the cases may leave some runs out. At most 16 are tried, and a win has none if they pass the budget.
     pub truncated: bool,
 }
 

@@ -98,7 +98,11 @@ pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) ->
     } else {
         explanation.needed = needed::find(&timeline, meter)?;
         if is_in_doubt {
-            explanation.refutation = cases::refute(level, program, Runs::Lost, meter)?;
+            explanation.refutation = match meter.scoped(|| cases::refute(level, program, Runs::Lost, meter)) {
+                // Would-be timelines can far outnumber real ones, and a win stands without them.
+                Err(Error::Stopped(Stop::Budget { .. })) => Refutation { truncated: true, ..Refutation::default() },
+                refutation => refutation?,
+            };
             // The cases that the needed code is there for come first.
             let partings: Vec<Claim> = explanation.needed.iter().filter_map(|piece| piece.parting).collect();
             explanation

@@ -5,9 +5,9 @@ use std::cell::Cell;
 use novikov::{Level, Program, Verdict};
 use proptest::prelude::*;
 
-use crate::common::generate::{cases, for_all};
+use crate::common::generate::for_all;
 use crate::common::{all_timelines, oracle};
-use crate::{bundled, explained};
+use crate::{bundled, explained, parsed};
 
 /// Checks each needed piece against the oracle, and returns their texts.
 fn checked_pieces(level: &Level, program: &Program) -> Vec<String> {
@@ -21,7 +21,6 @@ fn checked_pieces(level: &Level, program: &Program) -> Vec<String> {
         assert!(verdict(program).is_none_or(|verdict| verdict == Verdict::Win));
         assert!(verdict(&without).is_none_or(|verdict| verdict == Verdict::Lose));
         assert!(!piece.lost.is_won());
-        // Code that never runs can be swapped for other code without a timeline noticing.
         let timelines = all_timelines(level, program);
         let spans = timelines.iter().flat_map(|found| found.robots()).flat_map(|robot| &robot.steps);
         assert!(spans.filter_map(|step| step.span).all(|span| !(start..end).contains(&(span.start as usize))));
@@ -30,14 +29,27 @@ fn checked_pieces(level: &Level, program: &Program) -> Vec<String> {
     pieces
 }
 
+/// A robot looks at a door and takes one of two corridors by what it sees. Either may lead back in time.
+fn forks_in_time() -> impl Strategy<Value = (Level, Program)> {
+    let pick = |choices: &'static str| prop::sample::select(choices.split(' ').collect::<Vec<_>>());
+    let corridor = || [pick(">:-4 >:-4 *:-5 ."), pick("+:0 +:0 -:0 /:0 ^:0 ~:0:6 ."), pick(". . @ +:0 1")];
+    let walk = || pick("fd;fd;fd; fd;fd; repeat(3){fd;} fd;fd;stop; fd;look;ifOpen{fd;}fd; forever{fd;}");
+    (corridor(), corridor(), pick("[:0 ]:0"), [walk(), walk()], pick("fd;fd;fd; stop; sleep;")).prop_map(
+        |([a, b, c], [d, e, f], door, [left, right], rest)| {
+            let level = format!("#,#,#,{door},#,#,#\n{c},{b},{a},$U:7,{d},{e},{f}");
+            parsed(&level, &format!("look; ifOpen {{ lt; {left} stop; }} ifClosed {{ rt; {right} stop; }} {rest}"))
+        },
+    )
+}
+
 #[test]
 fn needed_code_in_random_programs_is_needed() {
     let found = Cell::new(0);
-    for_all(2000, cases(), |case| found.set(found.get() + checked_pieces(&case.level, &case.program).len()));
+    for_all(1500, forks_in_time(), |(level, program)| found.set(found.get() + checked_pieces(&level, &program).len()));
     println!("needed pieces checked: {}", found.get());
+    assert!(found.get() >= 30, "the cases are too tame");
 }
 
-/// Chance seldom writes a Newcomb program, so these vary the branch of a real one.
 #[test]
 fn a_branch_that_never_runs_is_called_needed_exactly_when_the_oracle_loses_without_it() {
     let (level, _) = bundled("newcomb.toml", None);

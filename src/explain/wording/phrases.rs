@@ -57,6 +57,11 @@ impl Names {
         self.opens.get(&signal).copied().flatten()
     }
 
+    /// That a signal opens a door goes without saying. That it `closes` one doesn't.
+    fn closing(&self, signal: u32, closes: &str) -> String {
+        if self.door_opens(signal) == Some(false) { format!(", which {closes} door {signal}") } else { String::new() }
+    }
+
     /// A fact with its value, without its tick.
     fn state(&self, fact: Fact, value: bool) -> String {
         match fact {
@@ -102,7 +107,7 @@ impl Names {
                     Tile::OffToggle { .. } => format!("steps on the off toggle of signal {signal} at {cell}"),
                     Tile::Switch { .. } => format!("flips switch {signal} at {cell}"),
                     Tile::Plate { .. } => format!("holds a box on plate {signal} at {cell}{lasting}"),
-                    _ => format!("presses button {signal} at {cell}{lasting}"),
+                    _ => format!("presses button {signal} at {cell}{lasting}{}", self.closing(signal, "closes")),
                 }
             }
             Kind::Jump { by: Vehicle::Portal, to, .. } => format!("takes the portal at {cell} to {to}"),
@@ -120,7 +125,12 @@ impl Names {
             Kind::Idle { why: Idle::Stopped } => format!("stops at {cell}"),
             Kind::Idle { why: Idle::Stalled } => format!("stalls at {cell}, looping without an action"),
             Kind::End { ending } => end(ending, cell),
-            Kind::Latch { signal, set } => format!("signal {signal} turns {} and stays so", on_or_off(set)),
+            Kind::Latch { signal, set: true } => {
+                format!("signal {signal} is turned on{}", self.closing(signal, "closes"))
+            }
+            Kind::Latch { signal, set: false } => {
+                format!("signal {signal} is turned off{}", self.closing(signal, "opens"))
+            }
             Kind::Fact { fact, value } => self.state(fact, value),
             Kind::Supposed { fact, value } => format!("suppose {}", self.state(fact, value)),
             Kind::Absence { fact, value } => self.absence(fact, value),
@@ -134,9 +144,11 @@ impl Names {
                 format!("nothing in the level can turn signal {signal} on")
             }
             Fact::Signal { signal, .. } if self.only_buttons.contains(&signal) => {
-                format!("nobody is pressing button {signal}")
+                format!("nobody is pressing button {signal}{}", self.closing(signal, "would close"))
             }
-            Fact::Signal { signal, .. } => format!("nothing has turned signal {signal} on by now"),
+            Fact::Signal { signal, .. } => {
+                format!("nothing has turned signal {signal} on by now{}", self.closing(signal, "would close"))
+            }
             Fact::Box { cell, .. } if value => format!("nobody has taken the box from {cell} by now"),
             Fact::Box { cell, .. } => format!("nobody has put a box on {cell} by now"),
             Fact::Clash { cell, .. } => format!("no two robots reach for {cell}"),

@@ -187,7 +187,8 @@ impl<'n> Narrator<'n> {
     fn loops(&self, graph: &CausalGraph, loops: &[Loop]) -> Vec<Lines> {
         if loops.is_empty() {
             let rows = self.table(graph).rows(&Stories::new(graph).success());
-            return vec![[vec!["Here is one timeline, which needs no causal loop:".into()], rows].concat()];
+            let opening = (!rows.is_empty()).then(|| "Here is one timeline, which needs no causal loop:".into());
+            return vec![opening.into_iter().chain(rows).collect()];
         }
         let told = loops.iter().take(MOST_LOOPS).map(|told| self.cycle(graph, told));
         told.chain([untold(loops.len(), MOST_LOOPS, "causal loops in this timeline")]).collect()
