@@ -197,14 +197,18 @@ impl<'g> Stories<'g> {
         let mut ends = self.linked(failure, Incoming, &[Link::Absence]);
         ends.truncate(MOST_ROBOTS);
         let mut turns: Vec<_> = parting.and_then(|claim| self.readers(claim).first().copied()).into_iter().collect();
+        let mut lived: FxHashSet<_> = turns.iter().flat_map(|&reader| self.branches(reader)).collect();
         for &end in if ends.is_empty() { std::slice::from_ref(&failure) } else { &ends } {
             let decides = |node: &NodeIndex| !self.linked(*node, Outgoing, &[Link::Sight]).is_empty();
             turns.extend(self.past(end).filter(decides).take(LAST_DECISIONS));
             turns.extend(self.ways_back.get(&end).copied());
             turns.extend(self.past(end).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. })));
             turns.push(end);
+            lived.extend(self.past(end));
         }
-        turns.extend(turns.clone().into_iter().flat_map(|turn| self.branches(turn)));
+        // A look also steers the robot's copies, which have no part in its failure.
+        let branches: Vec<_> = turns.iter().flat_map(|&turn| self.branches(turn)).collect();
+        turns.extend(branches.into_iter().filter(|branch| lived.contains(branch)));
         turns.sort_unstable();
         let mut story = Vec::new();
         for &turn in &turns {

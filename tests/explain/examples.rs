@@ -23,6 +23,7 @@ fn newcomb_is_explained_as_a_win_a_paradox_and_a_loss() {
     insta::assert_snapshot!("newcomb_paradox", explain::text(&newcomb(Some("programs/newcomb-straight.robot"))));
     insta::assert_snapshot!("newcomb_loss", explain::text(&newcomb(Some("programs/newcomb-no-branch.robot"))));
     assert!(names_the_closed_branch(&newcomb(None)));
+    assert!(explain::text(&newcomb(None)).lines().count() <= LONGEST_TUTORIAL);
 }
 
 #[test]
@@ -39,6 +40,14 @@ fn the_newcomb_level_of_the_game_is_explained_in_a_few_lines() {
         assert_eq!(explanation.verdict.to_string(), case["verdict"]);
         assert!(text.lines().count() <= LONGEST_TUTORIAL, "{text}");
         assert_eq!(names_the_closed_branch(&explanation), explanation.verdict == Verdict::Win);
+    }
+}
+
+#[test]
+fn the_manual_quotes_what_is_said() {
+    let manual = include_str!("../../docs/explanations.md").replace("\r\n", "\n");
+    for program in [None, Some("programs/newcomb-straight.robot"), Some("programs/newcomb-no-branch.robot")] {
+        assert!(manual.contains(&explain::text(&newcomb(program))), "{program:?}");
     }
 }
 

@@ -21,7 +21,7 @@ const MOST_WOULD_BE: usize = 2;
 const MOST_CONSEQUENCES: usize = 3;
 const MOST_PIECES: usize = 2;
 const MOST_LISTED: usize = 3;
-const MOST_CODE_LINES: usize = 5;
+const MOST_CODE_LINES: usize = 3;
 const LONGEST_CODE_LINE: usize = 100;
 
 type Lines = Vec<String>;
@@ -78,6 +78,13 @@ fn untold(count: usize, told: usize, what: &str) -> Lines {
     (count > told).then(|| format!("Those are {told} of {count} {what}.")).into_iter().collect()
 }
 
+/// Says so if the first `told` cases are not all.
+fn selection(refutation: &Refutation, told: usize) -> Option<String> {
+    let count = refutation.cases.len();
+    let (told, all) = (told.min(count), if refutation.truncated { "many".into() } else { count.to_string() });
+    (refutation.truncated || told < count).then(|| format!("Here {} {told} of {all}.", if told == 1 { "is" } else { "are" }))
+}
+
 /// The first few of `items`, as "a, b and c".
 fn list(items: impl ExactSizeIterator<Item = String>) -> String {
     let count = items.len();
@@ -130,17 +137,9 @@ impl<'n> Narrator<'n> {
         lines
     }
 
-    /// The first `count` cases, and a word on the others.
+    /// The first `count` cases.
     fn cases(&self, refutation: &Refutation, count: usize) -> Vec<Lines> {
-        let mut paragraphs: Vec<Lines> = refutation.cases.iter().take(count).map(|case| self.case(case)).collect();
-        let others = match refutation.cases.len().saturating_sub(count) {
-            _ if refutation.truncated => Some("The other cases, which are many, contradict themselves too.".into()),
-            0 => None,
-            1 => Some("The one other case contradicts itself too.".into()),
-            others => Some(format!("The {others} other cases contradict themselves too.")),
-        };
-        paragraphs.last_mut().into_iter().zip(others).for_each(|(last, others)| last.push(others));
-        paragraphs
+        refutation.cases.iter().take(count).map(|case| self.case(case)).collect()
     }
 
     fn paradox(&self, refutation: &Refutation) -> Vec<Lines> {
@@ -157,6 +156,7 @@ impl<'n> Narrator<'n> {
         if !settled.is_empty() {
             opening.push(format!("In any case, {}.", self.claims(&refutation.settled)));
         }
+        opening.extend(selection(refutation, MOST_CASES).map(|shown| format!("Every case fails. {shown}")));
         let advice = "To fix it, change what the robot does in one case, so that what is supposed there comes true.";
         [vec![opening], self.cases(refutation, MOST_CASES), vec![vec![advice.into()]]].concat()
     }
@@ -168,9 +168,10 @@ impl<'n> Narrator<'n> {
         // Cases with more suppositions are seldom what the program is built around.
         let simplest =
             refutation.cases.iter().take_while(|case| case.supposed.len() == refutation.cases[0].supposed.len());
-        let mut paragraphs = self.cases(refutation, simplest.count().min(MOST_WOULD_BE));
-        paragraphs[0]
-            .insert(0, "A run that would lose contradicts itself, so it is no timeline and doesn't count.".into());
+        let told = simplest.count().min(MOST_WOULD_BE);
+        let shown = selection(refutation, told).map_or(String::new(), |shown| format!(" {shown}"));
+        let mut paragraphs = self.cases(refutation, told);
+        paragraphs[0].insert(0, format!("Each run that would lose contradicts itself, so it doesn't count.{shown}"));
         paragraphs
     }
 
@@ -206,7 +207,7 @@ impl<'n> Narrator<'n> {
             let shown = printable(&line[..boundary_before(line, LONGEST_CODE_LINE)]);
             let more = if line.len() > LONGEST_CODE_LINE { " ..." } else { "" };
             let number = piece.span.line as usize + at;
-            lines.push(if is_cut { "  ...".into() } else { format!("  line {number:width$} | {shown}{more}") });
+            lines.push(if is_cut { format!("  ... down to line {}", number + code.len() - MOST_CODE_LINES) } else { format!("  line {number:width$} | {shown}{more}") });
         }
         let parting = piece.parting.map_or(String::new(), |claim| format!(" in which {}", self.names.claim(claim)));
         lines.push(format!("Without it, a run{parting} would be consistent, and lost:"));
