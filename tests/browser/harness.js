@@ -12,7 +12,10 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 function findChromium() {
   const name = process.env.CHROMIUM ?? "chromium";
-  const found = (process.env.PATH ?? "").split(delimiter).map((folder) => resolve(folder, name)).find(existsSync);
+  const found = (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => resolve(folder, name))
+    .find(existsSync);
   if (!found) throw new Error(`${name} is not on PATH; install it, or set CHROMIUM`);
   return found;
 }

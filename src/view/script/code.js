@@ -26,7 +26,11 @@ function decorated([offset, text], spans) {
     parts.push(decoder.decode(bytes.subarray(done, start)), wrap(decoder.decode(bytes.subarray(start, end))));
     done = end;
   }
-  return [...parts, decoder.decode(bytes.subarray(done)), html("span", { class: "nv-comment" }, [text.slice(code.length)])];
+  return [
+    ...parts,
+    decoder.decode(bytes.subarray(done)),
+    html("span", { class: "nv-comment" }, [text.slice(code.length)]),
+  ];
 }
 
 /** @param {Data} data @param {Run} run @returns {Panel & {mark: (span: Span | null) => void}} */
@@ -34,7 +38,8 @@ export function codePanel(data, run) {
   const { lines, left_out } = run.listing ?? data.listing;
   const needed = (run.listing ? [] : data.needed).map((span) => ({
     span,
-    wrap: (/** @type {string} */ text) => html("span", { class: "nv-needed", title: "Never runs, and yet is needed" }, [text]),
+    wrap: (/** @type {string} */ text) =>
+      html("span", { class: "nv-needed", title: "Never runs, and yet is needed" }, [text]),
   }));
   const rows = lines.map((line) => html("li", {}, [html("code", {}, decorated(line, needed))]));
   const list = html("ol", {}, rows);
@@ -50,7 +55,11 @@ export function codePanel(data, run) {
 
   /** @param {typeof running} next */
   function highlight(next) {
-    if (next.length === running.length && next.every((item, at) => item.span === running[at].span && item.leg === running[at].leg)) return;
+    if (
+      next.length === running.length &&
+      next.every((item, at) => item.span === running[at].span && item.leg === running[at].leg)
+    )
+      return;
     const touched = new Set([...running, ...next].map(({ span }) => rowOf(span)));
     running = next;
     for (const row of touched) {
@@ -61,9 +70,14 @@ export function codePanel(data, run) {
         wrap: (/** @type {string} */ text) => html("mark", { style: leg && `--self: ${leg.colour}` }, [text]),
       }));
       const badges = here.flatMap(({ leg }) =>
-        leg?.badge ? html("span", { class: "nv-chip", style: `--self: ${leg.colour}`, title: leg.name }, [leg.badge]) : [],
+        leg?.badge
+          ? html("span", { class: "nv-chip", style: `--self: ${leg.colour}`, title: leg.name }, [leg.badge])
+          : [],
       );
-      rows[row].replaceChildren(html("code", {}, decorated(lines[row], [...marks, ...needed])), html("span", { class: "nv-chips" }, badges));
+      rows[row].replaceChildren(
+        html("code", {}, decorated(lines[row], [...marks, ...needed])),
+        html("span", { class: "nv-chips" }, badges),
+      );
       set(rows[row], { "aria-current": here.length > 0 ? "step" : null });
     }
     const row = next.length > 0 ? rows[rowOf(next[0].span)] : undefined;

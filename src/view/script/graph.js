@@ -9,39 +9,48 @@ const [GUTTER, LANE_GAP, ROW_GAP] = [40, 28, 16];
 const TONE_SIGNS = { deed: "", fact: "", absence: "∅", success: "✓", failure: "✕" };
 
 /** A node leaves out where it happens, which a click shows on the map. @param {string} text */
-const terse = (text) => text.replace(/ at \(-?\d+, -?\d+\)/g, "").replace(/, (\d+\))/g, ",\u00a0$1").replace(/ -(\d)/g, " −$1");
+const terse = (text) =>
+  text
+    .replace(/ at \(-?\d+, -?\d+\)/g, "")
+    .replace(/, (\d+\))/g, ",\u00a0$1")
+    .replace(/ -(\d)/g, " −$1");
 
 /** Path data through `points`, with rounded corners. @param {number[][]} points */
 function rounded(points) {
   /** @type {(from: number[], to: number[]) => number[]} */
   const toward = (from, to) => from.map((value, axis) => value + clamp((to[axis] - value) / 2, -7, 7));
-  const corners = points.slice(1, -1).map((corner, at) => `L${toward(corner, points[at])}Q${corner} ${toward(corner, points[at + 2])}`);
+  const corners = points
+    .slice(1, -1)
+    .map((corner, at) => `L${toward(corner, points[at])}Q${corner} ${toward(corner, points[at + 2])}`);
   return `M${points[0]}${corners.join("")}L${points.at(-1)}`;
 }
 
 /**
- * Gives each moment a band of rows, in which each lane stacks its nodes. Those with no moment come first if they
- * are only causes, and otherwise last.
+ * Gives each moment a band of rows, in which each lane stacks its nodes. One with no moment, such as a hidden bit,
+ * goes beside its first effect, or last if it has none.
  * @param {Graph} graph
  */
 function arrange(graph) {
-  const effects = new Set(graph.edges.map((edge) => edge.to));
+  const firstEffect = (/** @type {number} */ index) =>
+    Math.min(...graph.edges.filter((edge) => edge.from === index).map((edge) => graph.nodes[edge.to].at ?? Infinity));
   /** @type {Map<number, number[]>} */
   const byMoment = new Map();
   graph.nodes.forEach((node, index) => {
-    const moment = node.at ?? (effects.has(index) ? Number.MAX_SAFE_INTEGER : -1);
+    const moment = node.at ?? firstEffect(index);
     byMoment.set(moment, [...(byMoment.get(moment) ?? []), index]);
   });
   const rows = graph.nodes.map(() => 0);
   let next = 0;
-  const bands = [...byMoment].sort(([a], [b]) => a - b).map(([moment, members]) => {
-    const first = next;
-    const free = graph.lanes.map(() => first);
-    members.sort((a, b) => Number(graph.nodes[b].tone === "absence") - Number(graph.nodes[a].tone === "absence"));
-    for (const index of members) rows[index] = free[graph.nodes[index].lane]++;
-    next = Math.max(...free);
-    return { moment, first, count: next - first };
-  });
+  const bands = [...byMoment]
+    .sort(([a], [b]) => a - b)
+    .map(([moment, members]) => {
+      const first = next;
+      const free = graph.lanes.map(() => first);
+      members.sort((a, b) => Number(graph.nodes[b].tone === "absence") - Number(graph.nodes[a].tone === "absence"));
+      for (const index of members) rows[index] = free[graph.nodes[index].lane]++;
+      next = Math.max(...free);
+      return { moment, first, count: next - first };
+    });
   return { rows, bands, rowCount: next };
 }
 
@@ -81,7 +90,11 @@ export function graphPanel(run, visit) {
   const order = nodes.map((_, index) => index).sort((a, b) => rows[a] - rows[b] || nodes[a].lane - nodes[b].lane);
   const arrows = svg("svg", { "aria-hidden": "true", height });
   const head = html("div", { class: "nv-lanes" }, [html("span", {}, ["tick"]), ...heads]);
-  const sheet = html("div", { class: "nv-sheet", style: `height: ${height}px; --lines: ${textLines}; --row: ${rowHeight}px` }, [...stripes, arrows, ...order.map((index) => buttons[index])]);
+  const sheet = html(
+    "div",
+    { class: "nv-sheet", style: `height: ${height}px; --lines: ${textLines}; --row: ${rowHeight}px` },
+    [...stripes, arrows, ...order.map((index) => buttons[index])],
+  );
   const pane = html("div", { class: "nv-pane" }, [head, sheet]);
   if (left_out > 0) pane.append(html("p", { class: "nv-note" }, [`${spell(left_out)} more events are not shown.`]));
 
@@ -103,9 +116,15 @@ export function graphPanel(run, visit) {
   /** @param {Edge} edge @param {number} laneWidth */
   function arrow({ from, to, kind, looped }, laneWidth) {
     const width = laneWidth - LANE_GAP;
-    const [a, b] = [from, to].map((index) => ({ x: GUTTER + nodes[index].lane * laneWidth + width / 2, y: (rows[index] + 0.5) * rowHeight }));
+    const [a, b] = [from, to].map((index) => ({
+      x: GUTTER + nodes[index].lane * laneWidth + width / 2,
+      y: (rows[index] + 0.5) * rowHeight,
+    }));
     const [down, side] = [Math.sign(b.y - a.y), Math.sign(b.x - a.x)];
-    const isBlocked = () => nodes.some((node, index) => node.lane === nodes[from].lane && (rows[index] - rows[from]) * (rows[index] - rows[to]) < 0);
+    const isBlocked = () =>
+      nodes.some(
+        (node, index) => node.lane === nodes[from].lane && (rows[index] - rows[from]) * (rows[index] - rows[to]) < 0,
+      );
     let d, tip;
     if (side === 0 && !isBlocked()) {
       const y = b.y - (down * nodeHeight) / 2;
@@ -114,11 +133,22 @@ export function graphPanel(run, visit) {
     } else {
       // Arrows keep to the gaps between lanes and rows, so that none seems to touch a node that it passes.
       const [out, into] = [side || 1, side || -1];
-      const [x1, y1, x2, y2] = [a.x + (out * width) / 2, a.y + 6, b.x - (into * width) / 2, b.y + (down === 0 ? 6 : -6)];
+      const [x1, y1, x2, y2] = [
+        a.x + (out * width) / 2,
+        a.y + 6,
+        b.x - (into * width) / 2,
+        b.y + (down === 0 ? 6 : -6),
+      ];
       const slot = LANE_GAP / 2 + (down < 0 ? 5 : -4) + 3 * (from % 2);
       const [gap1, gap2] = [x1 + (out > 0 ? slot : slot - LANE_GAP), x2 + (into > 0 ? slot - LANE_GAP : slot)];
       const crossing = b.y + (down > 0 ? -rowHeight / 2 : rowHeight / 2 - 2);
-      const detour = Math.abs(gap1 - gap2) < 1 ? [] : [[gap1, crossing], [gap2, crossing]];
+      const detour =
+        Math.abs(gap1 - gap2) < 1
+          ? []
+          : [
+              [gap1, crossing],
+              [gap2, crossing],
+            ];
       d = rounded([[x1, y1], [gap1, y1], ...detour, [gap2, y2], [x2 - into * 4, y2]]);
       tip = `translate(${x2} ${y2}) rotate(${into > 0 ? 0 : 180})`;
     }
@@ -137,9 +167,20 @@ export function graphPanel(run, visit) {
     sheet.style.width = head.style.width = `${Math.floor(GUTTER + lanes.length * laneWidth)}px`;
     nodes.forEach((node, index) => {
       const [left, top] = [GUTTER + node.lane * laneWidth, (rows[index] + 0.5) * rowHeight - nodeHeight / 2];
-      Object.assign(buttons[index].style, { left: `${left}px`, top: `${top}px`, width: `${laneWidth - LANE_GAP}px`, height: `${nodeHeight}px` });
+      Object.assign(buttons[index].style, {
+        left: `${left}px`,
+        top: `${top}px`,
+        width: `${laneWidth - LANE_GAP}px`,
+        height: `${nodeHeight}px`,
+      });
     });
-    arrows.replaceChildren(svg("g", {}, edges.map((edge) => arrow(edge, laneWidth))));
+    arrows.replaceChildren(
+      svg(
+        "g",
+        {},
+        edges.map((edge) => arrow(edge, laneWidth)),
+      ),
+    );
   }
 
   let current = -1;

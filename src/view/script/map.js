@@ -24,7 +24,9 @@ export function mapPanel(data, run) {
     use: svg("use", { class: "nv-resting", transform: place(cell.x, cell.y) }),
   }));
   const timers = data.board.fixtures.flatMap(({ cell, timer }) =>
-    timer === null ? [] : { due: BigInt(timer), text: svg("text", { class: "nv-timer", transform: place(cell.x, cell.y) }) },
+    timer === null
+      ? []
+      : { due: BigInt(timer), text: svg("text", { class: "nv-timer", transform: place(cell.x, cell.y) }) },
   );
   const wrecks = run.legs
     .filter((leg) => leg.exit === "harm")
@@ -78,7 +80,8 @@ export function mapPanel(data, run) {
   }
 
   /** @param {Element} rect @param {Cell | null | undefined} cell */
-  const ringRound = (rect, cell) => set(rect, { display: cell ? null : "none", transform: cell ? place(cell.x, cell.y) : null });
+  const ringRound = (rect, cell) =>
+    set(rect, { display: cell ? null : "none", transform: cell ? place(cell.x, cell.y) : null });
 
   /** @param {Now} now */
   function show(now) {
@@ -105,7 +108,10 @@ export function mapPanel(data, run) {
 export function mapKey(data) {
   const entries = data.board.key.map(({ name, sprite, colour }) => {
     const floor = svg("rect", { class: "nv-floor", fill: "#f7f6f1", x: -20, y: -20, width: 40, height: 40 });
-    const icon = svg("svg", { viewBox: "-20 -20 40 40", "aria-hidden": "true" }, [floor, svg("use", { href: `#nv-${sprite}`, color: colour })]);
+    const icon = svg("svg", { viewBox: "-20 -20 40 40", "aria-hidden": "true" }, [
+      floor,
+      svg("use", { href: `#nv-${sprite}`, color: colour }),
+    ]);
     return html("li", {}, [icon, name]);
   });
   return html("ul", { class: "nv-key", "aria-label": "Key" }, entries);

@@ -10,6 +10,7 @@ import { spacetimePanel } from "./spacetime.js";
 /** @import { Data, Run } from "./types.js" */
 
 const SIGNS = { win: "✓", won: "✓", lose: "✕", lost: "✕", paradox: "↯", impossible: "↯" };
+const MOST_ROOMY_TABS = 6;
 const KEY_HELP = "Space plays · ← → step · Home, End · T changes the clock · [ ] change the run · ↑ ↓ walk the graph";
 
 /** @param {Data} data @param {Run} run */
@@ -28,7 +29,12 @@ function stage(data, run) {
   const panels = [map, code, spacetime, graph];
   const leftOut = run.robots_left_out > 0 ? ` ${run.robots_left_out} more robots are not shown.` : "";
   const story = html("p", { class: "nv-story" }, [run.story + leftOut]);
-  const scene = html("section", { class: "nv-card nv-scene", "aria-label": "Playback" }, [story, map.element, mapKey(data), controls.element]);
+  const scene = html("section", { class: "nv-card nv-scene", "aria-label": "Playback" }, [
+    story,
+    map.element,
+    mapKey(data),
+    controls.element,
+  ]);
   const element = html("div", { class: "nv-stage" }, [
     html("div", { class: "nv-column" }, [scene, spacetime.element]),
     html("div", { class: "nv-column" }, [code.element, graph.element]),
@@ -46,10 +52,14 @@ function stage(data, run) {
  */
 export function mount(element, data) {
   const tabs = data.runs.map((run, index) => {
-    const tab = html("button", { type: "button", class: `nv-${run.outcome}` }, [
-      html("i", { "aria-hidden": "true" }, [SIGNS[run.outcome]]),
-      run.label,
-      html("small", {}, [run.outcome]),
+    // In a long list, a run of the same kind as the one before shows only its number.
+    const [kind, name] = [run.label.replace(/\d+$/, ""), `${run.label}, ${run.outcome}`];
+    const isCrowded = data.runs.length > MOST_ROOMY_TABS;
+    const isRepeat = isCrowded && data.runs[index - 1]?.label.startsWith(kind);
+    const tab = html("button", { type: "button", class: `nv-${run.outcome}`, "aria-label": name, title: name }, [
+      html("i", {}, [SIGNS[run.outcome]]),
+      isRepeat ? run.label.slice(kind.length) : run.label,
+      ...(isCrowded ? [] : [html("small", {}, [run.outcome])]),
     ]);
     tab.addEventListener("click", () => pick(index));
     return tab;
@@ -58,10 +68,16 @@ export function mount(element, data) {
   const root = html("div", { class: "nv-viewer", tabindex: -1 }, [
     html("header", {}, [
       html("h1", {}, [data.title]),
-      html("strong", { class: `nv-verdict nv-${data.verdict}` }, [html("i", { "aria-hidden": "true" }, [SIGNS[data.verdict]]), data.verdict]),
+      html("strong", { class: `nv-verdict nv-${data.verdict}` }, [
+        html("i", { "aria-hidden": "true" }, [SIGNS[data.verdict]]),
+        data.verdict,
+      ]),
       html("p", {}, [data.reason]),
     ]),
-    html("nav", { "aria-label": "Runs" }, [...tabs, ...data.notes.map((note) => html("span", { class: "nv-note" }, [note]))]),
+    html("nav", { "aria-label": "Runs" }, [
+      ...tabs,
+      ...data.notes.map((note) => html("span", { class: "nv-note" }, [note])),
+    ]),
     holder,
     card("why", "Why", [html("pre", {}, [data.explanation])]),
     html("footer", {}, [KEY_HELP]),
@@ -84,7 +100,8 @@ export function mount(element, data) {
   pick(0);
 
   root.addEventListener("keydown", (event) => {
-    const isTaken = event.target instanceof HTMLSelectElement || (event.key === " " && event.target instanceof HTMLButtonElement);
+    const isTaken =
+      event.target instanceof HTMLSelectElement || (event.key === " " && event.target instanceof HTMLButtonElement);
     // Some keyboards need AltGr or Option for a bracket.
     const turn = { "[": -1, "]": 1 }[event.key];
     const key = event.key === "T" ? "t" : event.key;

@@ -39,11 +39,19 @@ export function player(run, show) {
   const robots = [...new Set(run.legs.map((leg) => leg.robot))];
   const clock = html("select", { "aria-label": "Clock" }, [
     html("option", { value: "world" }, ["World time"]),
-    ...robots.map((robot) => html("option", { value: robot }, [robots.length > 1 ? `Robot ${robot}'s time` : "Robot's own time"])),
+    ...robots.map((robot) =>
+      html("option", { value: robot }, [robots.length > 1 ? `Robot ${robot}'s time` : "Robot's own time"]),
+    ),
   ]);
-  const speeds = SPEEDS.map((times) => html("option", { value: times, selected: times === 1 ? "" : null }, [`${times}×`]));
+  const speeds = SPEEDS.map((times) =>
+    html("option", { value: times, selected: times === 1 ? "" : null }, [`${times}×`]),
+  );
   const speed = html("select", { "aria-label": "Speed" }, speeds);
-  const controls = [button("Step back", "previous", () => step(-1)), play, button("Step forward", "next", () => step(1))];
+  const controls = [
+    button("Step back", "previous", () => step(-1)),
+    play,
+    button("Step forward", "next", () => step(1)),
+  ];
   const element = html("div", { class: "nv-player" }, [
     html("div", { class: "nv-caption" }, [status, alert]),
     html("div", { class: "nv-controls" }, [...controls, tick, scrubber, clock, speed]),
@@ -116,7 +124,9 @@ export function player(run, show) {
 
   scrubber.addEventListener("input", () => jump(Number(scrubber.value)));
   scrubber.addEventListener("change", () => jump(Math.round(position)));
-  clock.addEventListener("change", () => switchTo(clock.value === "world" ? worldTime(run) : ownTime(run, Number(clock.value))));
+  clock.addEventListener("change", () =>
+    switchTo(clock.value === "world" ? worldTime(run) : ownTime(run, Number(clock.value))),
+  );
 
   /** @type {Record<string, (shifted: boolean) => void>} */
   const keys = {

@@ -9,7 +9,8 @@ const MARGIN = { left: 124, right: 24, top: 6, bottom: 22 };
 const LINE_DASHES = [null, "7 3", "2 4"];
 const LABEL_HEIGHT = 11;
 const ROUND_NUMBERS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000];
-const MOST_BADGES = 24;
+/** With more legs than this, the lines are thin and have no numbers or arcs. */
+const MOST_BOLD_LEGS = 40;
 
 /** @param {Cell} cell */
 const keyOf = (cell) => `${cell.x}, ${cell.y}`;
@@ -21,7 +22,8 @@ function placesOf(data, run) {
   const places = new Map();
   const visited = run.legs.flatMap((leg) => leg.beats.flatMap((beat) => [beat.via, beat.cell]));
   for (const cell of [...visited, run.contradiction?.cell]) {
-    if (cell && !places.has(keyOf(cell))) places.set(keyOf(cell), { row: places.size, fixture: fixtures.get(keyOf(cell)) });
+    if (cell && !places.has(keyOf(cell)))
+      places.set(keyOf(cell), { row: places.size, fixture: fixtures.get(keyOf(cell)) });
   }
   return places;
 }
@@ -35,6 +37,7 @@ function placesOf(data, run) {
 export function spacetimePanel(data, run, seek) {
   const places = placesOf(data, run);
   const picture = svg("svg", { role: "img", "aria-label": "Each self's cell at each tick" });
+  picture.classList.toggle("nv-dense", run.legs.length > MOST_BOLD_LEGS);
   const frame = html("div", { class: "nv-plot" }, [picture]);
   const playhead = svg("path", { class: "nv-playhead" });
   const dot = svg("circle", { class: "nv-dot", r: 5.5 });
@@ -61,7 +64,9 @@ export function spacetimePanel(data, run, seek) {
       if (y >= free && (fixture || pitch >= LABEL_HEIGHT)) {
         free = y + LABEL_HEIGHT - 0.01;
         yield svg("path", { class: "nv-rule", d: `M${MARGIN.left} ${y}H${xOf(lastIndex + 0.5)}` });
-        yield svg("text", { class: fixture ? "nv-place" : null, x: MARGIN.left - 8, y, "text-anchor": "end" }, [fixture?.name ?? `(${key})`]);
+        yield svg("text", { class: fixture ? "nv-place" : null, x: MARGIN.left - 8, y, "text-anchor": "end" }, [
+          fixture?.name ?? `(${key})`,
+        ]);
       }
       const track = fixture && fixture.track !== null ? run.tracks[fixture.track] : [];
       for (const [index, [from, sprite]] of track.entries()) {
@@ -70,7 +75,16 @@ export function spacetimePanel(data, run, seek) {
         const [width, height] = [((track[index + 1]?.[0] ?? lastIndex + 1) - from) * step, clamp(pitch - 4, 2, 10)];
         // Thin rows would hide the selves' lines in a mass of colour.
         const style = pitch < 8 ? "opacity: 0.3" : null;
-        yield svg("rect", { class: kind, color: fixture.colour, x: xOf(from - 0.5), y: y - height / 2, width, height, rx: 2, style });
+        yield svg("rect", {
+          class: kind,
+          color: fixture.colour,
+          x: xOf(from - 0.5),
+          y: y - height / 2,
+          width,
+          height,
+          rx: 2,
+          style,
+        });
       }
     }
   }
@@ -96,7 +110,9 @@ export function spacetimePanel(data, run, seek) {
 
   /** @param {Leg} leg @param {number} index */
   function lifeline(leg, index) {
-    const points = leg.beats.flatMap(({ at, via, cell }) => (via ? [via, cell] : [cell]).map((cell) => `${xOf(at)} ${yOf(cell)}`));
+    const points = leg.beats.flatMap(({ at, via, cell }) =>
+      (via ? [via, cell] : [cell]).map((cell) => `${xOf(at)} ${yOf(cell)}`),
+    );
     const [start, end] = [points[0], points[points.length - 1]];
     const parts = [
       svg("title", {}, [`${leg.name} ${leg.exit_text}`]),
@@ -117,7 +133,7 @@ export function spacetimePanel(data, run, seek) {
   function* badges() {
     /** @type {number[][]} */
     const taken = [];
-    for (const leg of run.legs.filter((leg) => leg.badge).slice(0, MOST_BADGES)) {
+    for (const leg of run.legs.filter((leg) => leg.badge && run.legs.length <= MOST_BOLD_LEGS)) {
       const spots = leg.beats.map((beat) => [xOf(beat.at), yOf(beat.cell)]);
       const spot = spots.find(([x, y]) => taken.every((other) => Math.hypot(other[0] - x, other[1] - y) > 15));
       if (!spot) continue;
@@ -133,7 +149,8 @@ export function spacetimePanel(data, run, seek) {
     pitch = (bottom - MARGIN.top) / places.size;
     const content = svg("g", {}, [...rows(), ...ticks(), playhead, ...run.legs.map(lifeline), ...badges(), dot]);
     const failing = run.contradiction;
-    if (failing?.cell) content.append(svg("circle", { class: "nv-alarm", cx: xOf(failing.at), cy: yOf(failing.cell), r: 9 }));
+    if (failing?.cell)
+      content.append(svg("circle", { class: "nv-alarm", cx: xOf(failing.at), cy: yOf(failing.cell), r: 9 }));
     picture.replaceChildren(content);
     if (shown) show(shown);
   }
@@ -143,7 +160,10 @@ export function spacetimePanel(data, run, seek) {
     shown = now;
     set(playhead, { d: `M${xOf(now.time)} 0V${bottom + 3}` });
     const leg = now.leap ? null : now.leg;
-    set(dot, leg ? { display: null, cx: xOf(now.time), cy: heightAt(leg, now.time), stroke: leg.colour } : { display: "none" });
+    set(
+      dot,
+      leg ? { display: null, cx: xOf(now.time), cy: heightAt(leg, now.time), stroke: leg.colour } : { display: "none" },
+    );
   }
 
   /** @param {PointerEvent} event */
@@ -158,6 +178,11 @@ export function spacetimePanel(data, run, seek) {
   picture.addEventListener("pointerdown", point);
   picture.addEventListener("pointermove", point);
 
-  const element = card("spacetime", "Space and time", [frame], "solid bar: door closed · hollow bar: signal on · arc: jump in time");
+  const element = card(
+    "spacetime",
+    "Space and time",
+    [frame],
+    "solid bar: door closed · hollow bar: signal on · arc: jump in time",
+  );
   return { element, show, dispose: onResize(frame, draw) };
 }
