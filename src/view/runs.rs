@@ -129,7 +129,7 @@ fn hidden_bits(timeline: &Timeline) -> String {
     let list = first.collect::<Vec<_>>().join(", bit ");
     match timeline.bits().count() {
         0 => String::new(),
-        ..=MOST_BITS => format!(" Hidden bit {list}."),
+        1..=MOST_BITS => format!(" Hidden bit {list}."),
         count => format!(" Hidden bit {list}, and robots meet {} more.", count - MOST_BITS),
     }
 }
