@@ -82,7 +82,8 @@ fn untold(count: usize, told: usize, what: &str) -> Lines {
 fn selection(refutation: &Refutation, told: usize) -> Option<String> {
     let count = refutation.cases.len();
     let (told, all) = (told.min(count), if refutation.truncated { "many".into() } else { count.to_string() });
-    (refutation.truncated || told < count).then(|| format!("Here {} {told} of {all}.", if told == 1 { "is" } else { "are" }))
+    (refutation.truncated || told < count)
+        .then(|| format!("Here {} {told} of {all}.", if told == 1 { "is" } else { "are" }))
 }
 
 /// The first few of `items`, as "a, b and c".
@@ -207,7 +208,11 @@ impl<'n> Narrator<'n> {
             let shown = printable(&line[..boundary_before(line, LONGEST_CODE_LINE)]);
             let more = if line.len() > LONGEST_CODE_LINE { " ..." } else { "" };
             let number = piece.span.line as usize + at;
-            lines.push(if is_cut { format!("  ... down to line {}", number + code.len() - MOST_CODE_LINES) } else { format!("  line {number:width$} | {shown}{more}") });
+            lines.push(if is_cut {
+                format!("  ... down to line {}", number + code.len() - MOST_CODE_LINES)
+            } else {
+                format!("  line {number:width$} | {shown}{more}")
+            });
         }
         let parting = piece.parting.map_or(String::new(), |claim| format!(" in which {}", self.names.claim(claim)));
         lines.push(format!("Without it, a run{parting} would be consistent, and lost:"));
