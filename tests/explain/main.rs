@@ -2,7 +2,6 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-#[allow(dead_code, reason = "each test binary uses its own part")]
 #[path = "../common/families.rs"]
 mod families;
 
