@@ -56,10 +56,12 @@ mod verify;
 
 mod study;
 
+pub mod explain;
 #[cfg(feature = "unstable-phases")]
 #[doc(hidden)]
 pub mod phases;
 pub mod render;
+pub mod view;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use error::Error;

@@ -1,0 +1,198 @@
+// The causal graph: a column for each self and one for the world, with time running down.
+
+import { card, html, onResize, reveal, set, svg } from "./dom.js";
+import { clamp, spell } from "./motion.js";
+
+/** @import { Edge, Graph, GraphNode, Now, Panel, Run } from "./types.js" */
+
+const [GUTTER, LANE_GAP, ROW_GAP] = [40, 28, 16];
+const TONE_SIGNS = { deed: "", fact: "", absence: "∅", success: "✓", failure: "✕" };
+
+/** A node leaves out where it happens, which a click shows on the map. @param {string} text */
+const terse = (text) =>
+  text
+    .replace(/ at \(-?\d+, -?\d+\)/g, "")
+    .replace(/, (\d+\))/g, ",\u00a0$1")
+    .replace(/ -(\d)/g, " −$1");
+
+/** Path data through `points`, with rounded corners. @param {number[][]} points */
+function rounded(points) {
+  /** @type {(from: number[], to: number[]) => number[]} */
+  const toward = (from, to) => from.map((value, axis) => value + clamp((to[axis] - value) / 2, -7, 7));
+  const corners = points
+    .slice(1, -1)
+    .map((corner, at) => `L${toward(corner, points[at])}Q${corner} ${toward(corner, points[at + 2])}`);
+  return `M${points[0]}${corners.join("")}L${points.at(-1)}`;
+}
+
+/**
+ * Gives each moment a band of rows, in which each lane stacks its nodes. One with no moment, such as a hidden bit,
+ * goes beside its first effect, or last if it has none.
+ * @param {Graph} graph
+ */
+function arrange(graph) {
+  const firstEffect = (/** @type {number} */ index) =>
+    Math.min(...graph.edges.filter((edge) => edge.from === index).map((edge) => graph.nodes[edge.to].at ?? Infinity));
+  /** @type {Map<number, number[]>} */
+  const byMoment = new Map();
+  graph.nodes.forEach((node, index) => {
+    const moment = node.at ?? firstEffect(index);
+    byMoment.set(moment, [...(byMoment.get(moment) ?? []), index]);
+  });
+  const rows = graph.nodes.map(() => 0);
+  let next = 0;
+  const bands = [...byMoment]
+    .sort(([a], [b]) => a - b)
+    .map(([moment, members]) => {
+      const first = next;
+      const free = graph.lanes.map(() => first);
+      members.sort((a, b) => Number(graph.nodes[b].tone === "absence") - Number(graph.nodes[a].tone === "absence"));
+      for (const index of members) rows[index] = free[graph.nodes[index].lane]++;
+      next = Math.max(...free);
+      return { moment, first, count: next - first };
+    });
+  return { rows, bands, rowCount: next };
+}
+
+/**
+ * @param {Run} run
+ * @param {(node: GraphNode) => void} visit
+ * @returns {Panel}
+ */
+export function graphPanel(run, visit) {
+  const { lanes, nodes, edges, left_out } = run.graph;
+  const { rows, bands, rowCount } = arrange(run.graph);
+  // More lanes are narrower, so their text needs more lines.
+  const textLines = lanes.length > 3 ? 3 : 2;
+  const nodeHeight = 6 + 13 * textLines;
+  const rowHeight = nodeHeight + ROW_GAP;
+  const height = rowCount * rowHeight;
+  const heads = lanes.map(({ name, colour }) => html("span", { style: colour && `--self: ${colour}` }, [name]));
+  const stripes = bands.map(({ moment, first, count }) =>
+    html("div", { class: "nv-band", style: `top: ${first * rowHeight}px; height: ${count * rowHeight}px` }, [
+      html("span", {}, [moment in run.ticks ? spell(run.ticks[moment]) : ""]),
+    ]),
+  );
+  const buttons = nodes.map((node, index) => {
+    const causes = edges.filter((edge) => edge.to === index).map((edge) => nodes[edge.from].text);
+    const when = node.at === null ? "" : `, tick ${spell(run.ticks[node.at])}`;
+    const title = `${node.text} (${lanes[node.lane].name}${when})${causes.length > 0 ? `\nfollows from: ${causes.join("; ")}` : ""}`;
+    const sign = TONE_SIGNS[node.tone] || (node.looped ? "↻" : "");
+    const button = html("button", { type: "button", class: `nv-node nv-${node.tone}`, title, tabindex: -1 }, [
+      ...(sign ? [html("i", { "aria-hidden": "true" }, [sign])] : []),
+      html("span", {}, [terse(node.text)]),
+    ]);
+    button.classList.toggle("nv-looped", node.looped);
+    button.style.setProperty("--self", lanes[node.lane].colour);
+    button.addEventListener("click", () => choose(index));
+    return button;
+  });
+  const order = nodes.map((_, index) => index).sort((a, b) => rows[a] - rows[b] || nodes[a].lane - nodes[b].lane);
+  const arrows = svg("svg", { "aria-hidden": "true", height });
+  const head = html("div", { class: "nv-lanes" }, [html("span", {}, ["tick"]), ...heads]);
+  const sheet = html(
+    "div",
+    { class: "nv-sheet", style: `height: ${height}px; --lines: ${textLines}; --row: ${rowHeight}px` },
+    [...stripes, arrows, ...order.map((index) => buttons[index])],
+  );
+  const pane = html("div", { class: "nv-pane" }, [head, sheet]);
+  if (left_out > 0) pane.append(html("p", { class: "nv-note" }, [`${spell(left_out)} more events are not shown.`]));
+
+  // The graph is one stop for Tab. Inside it, the up and down arrows go from node to node.
+  let chosen = order[0];
+  if (order.length > 0) buttons[chosen].tabIndex = 0;
+  /** @param {number} index */
+  function choose(index) {
+    set(buttons[chosen], { tabindex: -1, "aria-current": null });
+    set(buttons[(chosen = index)], { tabindex: 0, "aria-current": "true" }).focus();
+    visit(nodes[index]);
+  }
+  sheet.addEventListener("keydown", (event) => {
+    if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+    event.preventDefault();
+    choose(order[clamp(order.indexOf(chosen) + (event.key === "ArrowUp" ? -1 : 1), 0, order.length - 1)]);
+  });
+
+  /** @param {Edge} edge @param {number} laneWidth */
+  function arrow({ from, to, kind, looped }, laneWidth) {
+    const width = laneWidth - LANE_GAP;
+    const [a, b] = [from, to].map((index) => ({
+      x: GUTTER + nodes[index].lane * laneWidth + width / 2,
+      y: (rows[index] + 0.5) * rowHeight,
+    }));
+    const [down, side] = [Math.sign(b.y - a.y), Math.sign(b.x - a.x)];
+    const isBlocked = () =>
+      nodes.some(
+        (node, index) => node.lane === nodes[from].lane && (rows[index] - rows[from]) * (rows[index] - rows[to]) < 0,
+      );
+    let d, tip;
+    if (side === 0 && !isBlocked()) {
+      const y = b.y - (down * nodeHeight) / 2;
+      d = `M${a.x + (down < 0 ? 14 : 0)} ${a.y + (down * nodeHeight) / 2}V${y - down * 5}`;
+      tip = `translate(${a.x + (down < 0 ? 14 : 0)} ${y}) rotate(${down * 90})`;
+    } else {
+      // Arrows keep to the gaps between lanes and rows, so that none seems to touch a node that it passes.
+      const [out, into] = [side || 1, side || -1];
+      const [x1, y1, x2, y2] = [
+        a.x + (out * width) / 2,
+        a.y + 6,
+        b.x - (into * width) / 2,
+        b.y + (down === 0 ? 6 : -6),
+      ];
+      const slot = LANE_GAP / 2 + (down < 0 ? 5 : -4) + 3 * (from % 2);
+      const [gap1, gap2] = [x1 + (out > 0 ? slot : slot - LANE_GAP), x2 + (into > 0 ? slot - LANE_GAP : slot)];
+      const crossing = b.y + (down > 0 ? -rowHeight / 2 : rowHeight / 2 - 2);
+      const detour =
+        Math.abs(gap1 - gap2) < 1
+          ? []
+          : [
+              [gap1, crossing],
+              [gap2, crossing],
+            ];
+      d = rounded([[x1, y1], [gap1, y1], ...detour, [gap2, y2], [x2 - into * 4, y2]]);
+      tip = `translate(${x2} ${y2}) rotate(${into > 0 ? 0 : 180})`;
+    }
+    const goesBack = (nodes[to].at ?? Infinity) < (nodes[from].at ?? -Infinity);
+    const classes = ["nv-edge", `nv-link-${kind}`, looped ? "nv-looped" : "", goesBack ? "nv-back" : ""];
+    return svg("g", { class: classes.join(" ") }, [
+      svg("title", {}, [kind]),
+      svg("path", { d }),
+      svg("polygon", { points: "0,0 -7,-4 -7,4", transform: tip }),
+    ]);
+  }
+
+  function draw() {
+    const laneWidth = clamp((pane.clientWidth - GUTTER) / lanes.length, 136, 300);
+    head.style.gridTemplateColumns = `${GUTTER}px repeat(${lanes.length}, ${laneWidth}px)`;
+    sheet.style.width = head.style.width = `${Math.floor(GUTTER + lanes.length * laneWidth)}px`;
+    nodes.forEach((node, index) => {
+      const [left, top] = [GUTTER + node.lane * laneWidth, (rows[index] + 0.5) * rowHeight - nodeHeight / 2];
+      Object.assign(buttons[index].style, {
+        left: `${left}px`,
+        top: `${top}px`,
+        width: `${laneWidth - LANE_GAP}px`,
+        height: `${nodeHeight}px`,
+      });
+    });
+    arrows.replaceChildren(
+      svg(
+        "g",
+        {},
+        edges.map((edge) => arrow(edge, laneWidth)),
+      ),
+    );
+  }
+
+  let current = -1;
+  /** @param {Now} now */
+  function show(now) {
+    const band = bands.findIndex(({ moment }) => moment === Math.round(now.time));
+    if (band === current) return;
+    stripes[current]?.classList.remove("nv-now");
+    stripes[(current = band)]?.classList.add("nv-now");
+    if (band >= 0 && !sheet.contains(document.activeElement)) reveal(pane, stripes[band]);
+  }
+
+  const element = card("graph", "What causes what", [pane], "↻ in a causal loop · dashed: back in time");
+  return { element, show, dispose: onResize(pane, draw) };
+}
