@@ -23,6 +23,8 @@
 //! | get the verdict | [`check`] |
 //! | list the timelines | [`timelines`] |
 //! | query, count, sample or export them | [`Study`], [`Query`] |
+//! | learn why | [`explain`] |
+//! | show it all on a page | [`view`] |
 //! | draw one | [`Timeline::world_at`], [`Timeline::positions_at`], [`render`] |
 //! | check a player's log | [`Recording`] |
 //! | bound the time and memory | [`Limits`] |
@@ -54,13 +56,14 @@ mod count;
 mod query;
 mod verify;
 
+pub mod render;
 mod study;
 
 pub mod explain;
+
 #[cfg(feature = "unstable-phases")]
 #[doc(hidden)]
 pub mod phases;
-pub mod render;
 pub mod view;
 
 pub use diagnostic::{Diagnostic, Severity, Span};

@@ -255,12 +255,22 @@ fn a_level_reads_the_same_however_it_was_saved() {
         assert_eq!(tiles(load_level(&bytes).unwrap()), expected, "{:?}", String::from_utf8_lossy(&bytes));
     }
     let titled = load_level(format!("Table 1\n{clean}")).unwrap();
-    assert_eq!(
-        (titled.title(), titled.warnings().len(), titled.tile(Cell::new(0, 0))),
-        (Some("Table 1"), 1, Tile::Wall)
-    );
+    assert_eq!((titled.title(), titled.tile(Cell::new(0, 0))), (Some("Table 1"), Tile::Wall));
+    assert!(titled.warnings()[0].message().contains("read as a title"));
     let toml = titled.to_toml();
     encodings(&toml).into_iter().for_each(|bytes| assert_eq!(load_level(bytes).unwrap(), titled));
+}
+
+#[test]
+fn an_empty_row_or_last_column_is_floor_but_not_silently() {
+    let warnings = |csv: &str| -> Vec<String> {
+        load_level(csv).unwrap().warnings().iter().map(|warning| warning.message().into()).collect()
+    };
+    for csv in ["$R:1,@\n\n0,0", "$R:1,@\n,\n0,0", "$R:1,@\n,\n"] {
+        assert_eq!(warnings(csv), ["row 2 is empty, so it is read as floor"]);
+    }
+    assert_eq!(warnings("$R:1,@,\n0,0,"), ["column 3 is empty, so it is read as floor"]);
+    assert_eq!(warnings(&load_level("$R:1,@,\n,,").unwrap().to_csv().unwrap()), [""; 0]);
 }
 
 #[test]

@@ -120,7 +120,7 @@ fn prune(states: &mut Vec<(Box<[u64]>, u32)>, layers: &[Layer], solver: &mut Sol
         solver.is_satisfiable(&prefix)
     };
     let mut found_dead = false;
-    for (_, state) in states.iter().step_by(states.len() / 5 | 1) {
+    for (_, state) in states.iter().step_by((states.len() / 5) | 1) {
         found_dead = found_dead || !is_alive(*state)?;
     }
     if found_dead {

@@ -3,8 +3,8 @@
 //! A fact is *forced* when its events give it one value in every run that agrees with what is known. Sixty-four
 //! random runs at once rule most facts out, so the solver is asked about few.
 
-use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::minimal::shrink;

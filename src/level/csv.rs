@@ -28,18 +28,27 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
         while lines.next_if(|line| !is_filled(line)).is_some() {}
     }
 
-    let mut width = 0;
+    // Spreadsheets leave stray empty rows and columns, which look just like floor.
+    let (mut width, mut filled_width, mut empty_row) = (0, 0, None);
     for (y, line) in lines.clone().enumerate() {
-        let mut row = Vec::with_capacity(width);
+        let (mut row, mut filled) = (Vec::with_capacity(width), 0);
         splitter.split(line, |field, range| {
             let cell = Cell::new(row.len() as i32, y as i32);
             let describe = |flaw: Misspelling| flaw.describe(field, &row_and_column(cell)).at(source, range);
             row.push(notation::parse(field).map_err(describe)?);
+            filled = if field.is_empty() { filled } else { row.len() };
             check_area(row.len().max(width), y + 1)
         })?;
-        width = width.max(row.len());
+        (width, filled_width) = (width.max(row.len()), filled_width.max(filled));
+        empty_row = empty_row.or((filled == 0).then_some(y + 1));
         builder.rows.push(row);
     }
+    let empty = [empty_row.map(|row| format!("row {row}")), (filled_width < width).then(|| format!("column {width}"))];
+    builder.warnings.extend(empty.into_iter().flatten().map(|part| {
+        Diagnostic::warning(format!("{part} is empty, so it is read as floor"))
+            .with_help("delete it if it is not part of the map, or write `.` in one of its cells")
+    }));
+    check_area(width, builder.rows.len())?;
     builder.rows.iter_mut().for_each(|row| row.resize(width, Tile::Floor));
     builder.finish().map_err(|(error, site)| match site {
         Site::Cell(cell) => match lines.nth(cell.y as usize).and_then(|line| splitter.place_of(line, cell.x)) {
@@ -125,14 +134,16 @@ impl Splitter {
 
 pub(super) fn write(level: &Level) -> Result<String, Diagnostic> {
     let mut out = level.title().map_or(String::new(), |title| format!("\"{}\"\n", title.replace('"', "\"\"")));
+    let ends_in_floor = level.rows().all(|row| row.last() == Some(&Tile::Floor));
     for row in level.rows() {
-        let cell = |tile: &Tile| match tile {
+        // A row or last column with nothing written in it would draw a warning, or be taken for a blank line.
+        let marks_end = ends_in_floor || row.iter().all(|&tile| tile == Tile::Floor);
+        let cell = |(x, tile): (usize, &Tile)| match tile {
             Tile::Wall => "0".to_owned(),
-            // A row of one empty cell would be a blank line, which is skipped above and below the map.
-            Tile::Floor if row.len() > 1 => String::new(),
+            Tile::Floor if !(marks_end && x + 1 == row.len()) => String::new(),
             _ => tile.to_string(),
         };
-        out += &(row.iter().map(cell).collect::<Vec<_>>().join(",") + "\n");
+        out += &(row.iter().enumerate().map(cell).collect::<Vec<_>>().join(",") + "\n");
     }
     let keeps_title = level.title().is_none() || Level::parse(&out).is_ok_and(|again| again.title() == level.title());
     let lost: Vec<_> = [

@@ -4,5 +4,4 @@ mod map;
 mod words;
 
 pub use map::{path_map, path_map_ansi};
-pub(crate) use words::state_fact;
 pub use words::{reason, summary};

@@ -69,7 +69,7 @@ fn mishap(robot: &Robot) -> String {
 }
 
 /// A fact with the value that it has.
-pub(crate) fn state_fact(fact: Fact, value: bool) -> String {
+fn state_fact(fact: Fact, value: bool) -> String {
     match (fact, value) {
         (_, true) => fact.to_string(),
         (Fact::Signal { signal, tick }, _) => format!("signal {signal} is off at tick {tick}"),
