@@ -1,6 +1,8 @@
 //! The largest inputs that are read at all. They keep every tick and count far from overflow.
 
 pub(crate) const FILE_BYTES: usize = 20 << 20;
+/// A parsed TOML key can take 500 times the bytes of its text. A whole string, such as the map, is one token.
+pub(crate) const TOML_TOKENS: usize = 500_000;
 pub(crate) const CELLS: usize = 4_000_000;
 pub(crate) const ENERGY: u32 = 1_000_000_000;
 /// The largest tick, time shift or duration that a level may name, either side of zero.

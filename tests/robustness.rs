@@ -142,6 +142,9 @@ fn a_million_cells_are_read_and_oversized_inputs_are_refused() {
             .contains("limit of 4000000 cells")
     );
     assert_eq!(verdict_within(1, "$R:1,@", &format!("fd; //{}", "x".repeat(16 << 20))), Verdict::Win);
+    assert!(
+        refusal(&format!("map = '$R:1'\n{}", "a.b.c.d.e.f.g.h = 1\n".repeat(100_000)), "").contains("limit of 500000")
+    );
     assert!(Program::read(std::io::repeat(b' ')).unwrap_err().message().contains("limit of 20 MiB"));
 }
 
@@ -269,6 +272,7 @@ fn an_empty_row_or_last_column_is_floor_but_not_silently() {
     for csv in ["$R:1,@\n\n0,0", "$R:1,@\n,\n0,0", "$R:1,@\n,\n"] {
         assert_eq!(warnings(csv), ["row 2 is empty, so it is read as floor"]);
     }
+    assert_eq!(load_level("\t\n$D:5\t@\n\t\n\n").unwrap(), load_level(",\n$D:5,@\n,\n").unwrap());
     assert_eq!(warnings("$R:1,@,\n0,0,"), ["column 3 is empty, so it is read as floor"]);
     assert_eq!(warnings(&load_level("$R:1,@,\n,,").unwrap().to_csv().unwrap()), [""; 0]);
 }

@@ -321,6 +321,11 @@ fn a_range_of_billions_of_ticks_is_skipped_through() {
 }
 
 #[test]
+fn a_robot_that_idles_on_a_time_portal_does_not_slow_questions_about_other_cells() {
+    assert_eq!(count(&study("$R:1000000000,*:+1,.", "fd;"), "exists t in 0..1000000000: at(2, 0, t)"), BigUint::ZERO);
+}
+
+#[test]
 fn nothing_holds_in_a_paradox() {
     let (study, limits) = (study("$R:9,]:0,>:-5,+:0,@", "repeat(4) { fd; }"), Limits::default());
     let finding = study.always(&"win | !win".parse().unwrap(), &limits).unwrap();

@@ -12,10 +12,12 @@ use crate::geometry::{Cell, Sight};
 use crate::text;
 
 pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
-    let is_filled = |&(_, line): &(usize, &str)| !line.trim().is_empty();
-    let content = source.trim_end();
-    let mut lines = text::lines(&source[..content.len() + line_rest(&source[content.len()..])]).peekable();
     let mut splitter = Splitter::new(source);
+    // Where tabs separate cells, a line of them is a row of floor.
+    let tabs_separate = splitter.separator == b'\t';
+    let is_padding = |c: char| c.is_whitespace() && !(tabs_separate && c == '\t');
+    let is_filled = |&(_, line): &(usize, &str)| !line.chars().all(is_padding);
+    let mut lines = text::lines(source.trim_end_matches(is_padding)).peekable();
     while lines.next_if(|line| !is_filled(line)).is_some() {}
     lines.next_if(|(_, line)| line.starts_with("sep=") && line.len() == "sep=,".len());
 
@@ -28,6 +30,7 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
         while lines.next_if(|line| !is_filled(line)).is_some() {}
     }
 
+    check_area(1, lines.clone().count())?;
     // Spreadsheets leave stray empty rows and columns, which look just like floor.
     let (mut width, mut filled_width, mut empty_row) = (0, 0, None);
     for (y, line) in lines.clone().enumerate() {
@@ -59,13 +62,9 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
     })
 }
 
-/// The length of the first line of `tail`. Tabs there still separate the last row's cells.
-fn line_rest(tail: &str) -> usize {
-    tail.find(['\n', '\r']).unwrap_or(tail.len())
-}
-
 /// Splits one line at a time, since a CSV reader would drop the blank lines that are rows of floor.
 struct Splitter {
+    separator: u8,
     reader: Reader,
     buffer: Vec<u8>,
 }
@@ -81,7 +80,8 @@ impl Splitter {
                 (commas, semicolons) => Some(if commas >= semicolons { b',' } else { b';' }),
             }
         });
-        Splitter { reader: ReaderBuilder::new().delimiter(separator.unwrap_or(b',')).build(), buffer: Vec::new() }
+        let separator = separator.unwrap_or(b',');
+        Splitter { separator, reader: ReaderBuilder::new().delimiter(separator).build(), buffer: Vec::new() }
     }
 
     /// Calls `visit` with each field, without quotes or padding, and its place in the file.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::{Token, TokenKind};
 
 use super::builder::{LevelBuilder, Settings, Site, check_area, row_and_column};
 use super::{Gate, Level, notation};
@@ -90,6 +91,14 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
     };
     // TOML forbids a lone CR. The mended text has the same length, so places in it hold for `source`.
     let mended = if source.contains('\n') { source.into() } else { source.replace('\r', "\n") };
+    let is_content =
+        |token: &Token| !matches!(token.kind(), TokenKind::Whitespace | TokenKind::Newline | TokenKind::Comment);
+    if toml_parser::Source::new(&mended).lex().filter(is_content).nth(bounds::TOML_TOKENS).is_some() {
+        return Err(Diagnostic::error(format!(
+            "the file is over the limit of {} keys, values and marks",
+            bounds::TOML_TOKENS
+        )));
+    }
     let table = DeTable::parse(&mended).map_err(located)?;
     let value = |key: &str| table.get_ref().get(key);
     if let Some(format) = value("format")

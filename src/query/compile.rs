@@ -124,11 +124,11 @@ impl<'c> Compiler<'c> {
                 }
             }
             Atom::At(cell, moment) => {
-                let tick = self.tick(moment, |tick| whereabouts.next_change(tick))?;
+                let tick = self.tick(moment, |tick| whereabouts.next_change(tick, Some(cell)))?;
                 self.robot_at(cell, tick)?
             }
             Atom::Selves(moment, count) => {
-                let tick = self.tick(moment, |tick| whereabouts.next_change(tick))?;
+                let tick = self.tick(moment, |tick| whereabouts.next_change(tick, None))?;
                 self.selves(tick, count)?
             }
         })

@@ -71,8 +71,8 @@ impl Whereabouts {
         )
     }
 
-    /// The next tick at which who is where may differ from `tick`.
-    pub fn next_change(&self, tick: Tick) -> Option<Tick> {
+    /// The next tick at which who is where may differ from `tick`, in `cell` or else anywhere.
+    pub fn next_change(&self, tick: Tick, cell: Option<Cell>) -> Option<Tick> {
         let soon = tick.saturating_add(1);
         let by_moments = self.ticks.get(self.ticks.partition_point(|&at| at < tick)).map(|&at| at.max(soon));
         let by_stay = |stay: &Presence| {
@@ -81,6 +81,11 @@ impl Whereabouts {
             let within = if stay.stride == 1 { last + 1 } else { soon };
             (tick <= last).then_some(if tick < first { first } else { within })
         };
-        self.stays.iter().filter_map(by_stay).chain(by_moments).min()
+        self.stays
+            .iter()
+            .filter(|stay| cell.is_none_or(|cell| cell == stay.cell))
+            .filter_map(by_stay)
+            .chain(by_moments)
+            .min()
     }
 }

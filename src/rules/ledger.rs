@@ -3,9 +3,9 @@
 //! Only ticks at which something starts or stops are visited, so a gap of a billion ticks costs nothing.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Effect, Event, Fact, Handling, Trigger};
 use super::logic::Logic;
@@ -27,6 +27,8 @@ struct Account<V> {
     on: Track<V>,
     latch: Track<V>,
     acting: Vec<Acting<V>>,
+    /// The latest tick for which it was worked out.
+    opened: Tick,
 }
 
 /// The value of every fact but the hidden bits, given events that each happen when some value is true.
@@ -35,11 +37,13 @@ pub(crate) struct Ledger<L: Logic> {
     signals: FxHashMap<u32, Account<L::Value>>,
     boxes: FxHashMap<Cell, Track<L::Value>>,
     clashes: FxHashMap<(Cell, Tick), L::Value>,
+    /// The signals that may also change between the ticks that are listed for them.
+    unsteady: FxHashSet<u32>,
     /// The ticks at which a trigger has just stopped acting on a signal.
     releases: BinaryHeap<Reverse<(Tick, u32)>>,
-    /// The latest tick entered, and what was worked out for it: the signals by rank, and the cells.
+    /// The latest tick entered, and what was worked out for it: the signals with their ranks, and the cells.
     open_tick: Tick,
-    open_signals: BTreeSet<(u32, u32)>,
+    open_signals: Vec<(u32, u32)>,
     open_cells: Vec<Cell>,
     scratch: Vec<L::Value>,
 }
@@ -51,9 +55,10 @@ impl<L: Logic> Ledger<L> {
             signals: FxHashMap::default(),
             boxes: FxHashMap::default(),
             clashes: FxHashMap::default(),
+            unsteady: FxHashSet::default(),
             releases: BinaryHeap::new(),
             open_tick: Tick::MIN,
-            open_signals: BTreeSet::new(),
+            open_signals: Vec::new(),
             open_cells: Vec::new(),
             scratch: Vec::new(),
         }
@@ -89,11 +94,24 @@ impl<L: Logic> Ledger<L> {
         }
     }
 
+    /// Notes that `event` may really end at any of its ticks, so that its signal, and those that it feeds, may
+    /// change where no change is listed.
+    pub fn allow_early_end(&mut self, event: Event) {
+        let Effect::Signal { signal, .. } = event.effect else { return };
+        let mut reached = vec![signal];
+        while let Some(signal) = reached.pop() {
+            if self.unsteady.insert(signal) {
+                reached.extend(self.level.index().signals.get(&signal).into_iter().flat_map(|wiring| &wiring.feeds));
+            }
+        }
+    }
+
     /// The same fact at the tick of its latest change, which therefore has the same value.
     pub fn since_last_change(&self, fact: Fact) -> Fact {
         let since =
             |track: Option<&Track<L::Value>>, tick| track.and_then(|track| track.last_change(tick)).unwrap_or(tick);
         match fact {
+            Fact::Signal { signal, .. } if self.unsteady.contains(&signal) => fact,
             Fact::Signal { signal, tick } => {
                 Fact::Signal { signal, tick: since(self.signals.get(&signal).map(|account| &account.on), tick) }
             }
@@ -158,7 +176,10 @@ impl<L: Logic> Ledger<L> {
         for &(event, when) in triggers {
             if let Effect::Signal { signal, trigger, until } = event.effect {
                 self.touch(signal).acting.push(Acting { trigger, when, until: Reverse(until), from: tick });
-                self.releases.push(Reverse((until + 1, signal)));
+                // A latch that nothing can clear is the same after its toggle lets go.
+                if trigger != Trigger::Set || self.level.index().signals[&signal].can_be_unlatched {
+                    self.releases.push(Reverse((until + 1, signal)));
+                }
             }
         }
         let cell_of = |&(event, _): &(Event, L::Value)| match event.effect {
@@ -196,10 +217,10 @@ impl<L: Logic> Ledger<L> {
     /// Marks `signal` to be worked out for the open tick.
     fn touch(&mut self, signal: u32) -> &mut Account<L::Value> {
         let off = || Track::new(L::constant(false));
-        let account =
-            self.signals.entry(signal).or_insert_with(|| Account { on: off(), latch: off(), acting: Vec::new() });
-        let rank = self.level.index().signals.get(&signal).map_or(0, |wiring| wiring.rank);
-        if self.open_signals.insert((rank, signal)) {
+        let new = || Account { on: off(), latch: off(), acting: Vec::with_capacity(1), opened: Tick::MIN };
+        let account = self.signals.entry(signal).or_insert_with(new);
+        if std::mem::replace(&mut account.opened, self.open_tick) != self.open_tick {
+            self.open_signals.push((self.level.index().signals.get(&signal).map_or(0, |wiring| wiring.rank), signal));
             // Of two like triggers, only the one that lasts longer still matters.
             account.acting.retain(|acting| acting.until.0 >= self.open_tick);
             account.acting.sort_unstable();
@@ -234,15 +255,19 @@ impl<L: Logic> Ledger<L> {
 
     /// Works out the open signals by rising rank. One that changes opens those it feeds, which rank higher.
     fn settle_signals(&mut self, logic: &mut L, meter: &Meter) -> Result<(), Stop> {
-        let mut next = self.open_signals.first().copied();
-        while let Some((rank, signal)) = next {
-            if self.settle_signal(logic, signal, meter)? && !self.level.gates().is_empty() {
-                let level = self.level.clone();
-                let fed = level.index().signals.get(&signal).map_or(&[][..], |wiring| &wiring.feeds);
+        if self.level.gates().is_empty() {
+            return (0..self.open_signals.len())
+                .try_for_each(|at| self.settle_signal(logic, self.open_signals[at].1, meter).map(drop));
+        }
+        let level = self.level.clone();
+        let mut waiting: BinaryHeap<_> = self.open_signals.iter().copied().map(Reverse).collect();
+        while let Some(Reverse((_, signal))) = waiting.pop() {
+            if self.settle_signal(logic, signal, meter)? {
+                let (fed, already_open) = (&level.index().signals[&signal].feeds, self.open_signals.len());
                 meter.hold_items::<(Tick, L::Value)>(2 * fed.len())?;
                 fed.iter().for_each(|&fed| _ = self.touch(fed));
+                waiting.extend(self.open_signals[already_open..].iter().copied().map(Reverse));
             }
-            next = self.open_signals.range((rank, signal)..).nth(1).copied();
         }
         Ok(())
     }

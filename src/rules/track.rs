@@ -36,6 +36,8 @@ impl<V: Copy> Track<V> {
         self.changes.pop_if(|&mut (from, _)| from == tick);
         let changed = !L::is_unchanged(self.changes.last().map_or(self.initial, |&(_, last)| last), value);
         if changed {
+            // Most subjects change only once.
+            self.changes.reserve_exact(usize::from(self.changes.is_empty()));
             self.changes.push((tick, value));
         }
         changed

@@ -102,15 +102,19 @@ impl<'p> Pass<'p> {
 
     /// What must and what may happen, after [`run`](Pass::run).
     pub fn possibilities(&self) -> Result<Ledger<Kleene>, Stop> {
-        self.ledger_with(std::iter::empty())
+        self.ledger_with(self.surveyed.iter().filter(|surveyed| self.returns.is_some() && surveyed.may_end_early))
     }
 
-    fn ledger_with(&self, also_possible: impl Iterator<Item = Event>) -> Result<Ledger<Kleene>, Stop> {
+    /// The ledger of the graph's events, beside those of a survey.
+    fn ledger_with<'s>(&self, surveyed: impl Iterator<Item = &'s Surveyed> + Clone) -> Result<Ledger<Kleene>, Stop> {
         let events = &self.context.graph.events;
         self.meter.afford(4 * size_of_val(&events[..]))?;
         let joined = if self.returns.is_some() { events.clone() } else { join_presses(events) };
-        let possible = self.parked_events.iter().copied().chain(also_possible).map(|event| (event, Maybe::Unknown));
-        Ledger::of(self.level, &mut Kleene, prospects(&joined).chain(possible).collect(), self.meter)
+        let possible = self.parked_events.iter().copied().chain(surveyed.clone().map(|surveyed| surveyed.event));
+        let all = prospects(&joined).chain(possible.map(|event| (event, Maybe::Unknown))).collect();
+        let mut ledger = Ledger::of(self.level, &mut Kleene, all, self.meter)?;
+        surveyed.filter(|surveyed| surveyed.may_end_early).for_each(|surveyed| ledger.allow_early_end(surveyed.event));
+        Ok(ledger)
     }
 
     /// Runs the parked robots, after [`run`](Pass::run), and returns the ticks at which they could read anew.
@@ -146,10 +150,9 @@ impl<'p> Pass<'p> {
                 let known = self.context.graph.events.len();
                 self.expand(waiting)?;
                 if self.returns.is_some() {
-                    let rewinds = waiting.moved.state.rewinds;
-                    self.surveyed.extend(
-                        self.context.graph.events[known..].iter().map(|&(event, _)| Surveyed { event, rewinds }),
-                    );
+                    for at in known..self.context.graph.events.len() {
+                        self.note_surveyed(self.context.graph.events[at].0, &waiting.moved);
+                    }
                 }
             }
             if self.context.memories.len() > self.memory_limit {
@@ -157,6 +160,15 @@ impl<'p> Pass<'p> {
             }
         }
         Ok(())
+    }
+
+    fn note_surveyed(&mut self, event: Event, cause: &Move) {
+        let rewinds = cause.state.rewinds;
+        let may_end_early = cause.is_idle() && rewinds < self.level.rewinds();
+        if let Some((ledger, _)) = self.context.so_far.as_mut().filter(|_| may_end_early) {
+            ledger.allow_early_end(event);
+        }
+        self.surveyed.push(Surveyed { event, rewinds, may_end_early });
     }
 
     /// Once all earlier selves are done, what they really cause replaces what the survey allowed them.
@@ -168,7 +180,7 @@ impl<'p> Pass<'p> {
         }
         self.generation = (rewinds, self.moves);
         let still_to_come = self.surveyed.iter().filter(|surveyed| surveyed.rewinds <= rewinds);
-        let ledger = self.ledger_with(still_to_come.map(|surveyed| surveyed.event))?;
+        let ledger = self.ledger_with(still_to_come)?;
         self.context.so_far = Some((ledger, Tick::MAX));
         Ok(())
     }
@@ -188,8 +200,8 @@ impl<'p> Pass<'p> {
         let mut unharmed = Unharmed { answer: !deadly, event: None };
         _ = action::stand(self.level, moved, action::stretch(self.level, moved, |_| None), &mut unharmed);
         self.parked_events.extend(unharmed.event);
-        if self.returns.is_some() {
-            self.surveyed.extend(unharmed.event.map(|event| Surveyed { event, rewinds: moved.state.rewinds }));
+        if let Some(event) = unharmed.event.filter(|_| self.returns.is_some()) {
+            self.note_surveyed(event, moved);
         }
         self.parked.push(*waiting);
         true

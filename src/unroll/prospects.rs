@@ -40,4 +40,6 @@ pub(super) struct Surveyed {
     pub event: Event,
     /// The rewinds that the self who causes it has left.
     pub rewinds: u32,
+    /// A guessed self idles for as long as its energy lasts, and the real one may have less.
+    pub may_end_early: bool,
 }

@@ -120,3 +120,24 @@ fn the_generator_yields_paradoxes_and_several_timelines() {
     assert!(paradoxes * 20 >= wins + losses + paradoxes, "under 1 case in 20 is a paradox: {total:?}");
     assert!(several * 20 >= wins + losses + paradoxes, "under 1 case in 20 has several timelines: {total:?}");
 }
+
+/// The survey gives a later self the most energy that it could have, but this one is spent sooner, on its trigger.
+#[test]
+fn a_signal_goes_off_when_a_later_self_is_spent_on_its_trigger() {
+    let programs = [
+        "look; ifClosed { repeat(5) { sleep; } } rt; repeat(2) { sleep; } look; ifOpen { stop; } rt; rewind; fd; stop; grab; drop;",
+        "look; ifClosed { repeat(5) { sleep; } } rt; repeat(2) { sleep; } look; rt; rewind; ifOpen { fd; } stop; grab; drop;",
+        "grab; look; ifOpen { repeat(5) { sleep; } } rt; sleep; look; ifOpen { stop; } rt; rewind; fd; stop; drop;",
+    ];
+    for (above, trigger, door) in
+        [("#", "^:1", 1), ("%", "_:1", 1), ("#", "~:1:2", 1), ("#", "^:1", 2), ("%", "_:1", 2)]
+    {
+        for (energy, program) in (14..26).flat_map(|energy| programs.map(|program| (energy, program))) {
+            let map = format!("# {above} %\n# $U:{energy} [:{door}\n# {trigger} #");
+            let level = format!("rewinds = 1\nmap = '''\n{map}'''\n[[gate]]\nsignal = 2\nall = [1]").parse().unwrap();
+            let program = program.parse().unwrap();
+            let expected = crate::common::oracle::timelines(&level, &program).unwrap();
+            crate::common::compare::assert_agrees(&level, &program, &expected);
+        }
+    }
+}
