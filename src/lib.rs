@@ -57,6 +57,7 @@ mod verify;
 mod study;
 
 pub mod render;
+pub mod solve;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use error::Error;

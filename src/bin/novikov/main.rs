@@ -6,12 +6,14 @@ mod convert;
 mod count;
 mod export;
 mod failure;
+mod fmt;
 mod folder;
 mod inputs;
 mod output;
 mod query;
 mod sample;
 mod session;
+mod solve;
 mod timelines;
 mod topic;
 
@@ -54,6 +56,10 @@ enum Command {
     Prove(export::Prove),
     /// List the timelines.
     Timelines(timelines::Timelines),
+    /// Find a program that wins, or prove that none does.
+    Solve(solve::Solve),
+    /// Lay a program out, keeping its comments.
+    Fmt(fmt::Fmt),
     /// Convert a level between CSV and TOML.
     Convert(convert::Convert),
 }
@@ -71,6 +77,8 @@ fn main() -> ExitCode {
         Command::Import(command) => command.run(&session),
         Command::Prove(command) => command.run(&session),
         Command::Timelines(command) => command.run(&session),
+        Command::Solve(command) => command.run(&session),
+        Command::Fmt(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),
     };
     session.clear_progress();

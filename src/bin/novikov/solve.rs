@@ -1,0 +1,81 @@
+//! `novikov solve`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use novikov::solve::{self, Options, Outcome, Solution};
+use novikov::{Level, Verdict};
+use serde::Serialize;
+
+use crate::failure::{Answer, Failure};
+use crate::inputs::{self, LevelInput};
+use crate::output::Output;
+use crate::session::Session;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// The text names no more unused tiles than this. The JSON has them all.
+const MOST_NAMED: usize = 12;
+
+#[derive(clap::Args)]
+#[command(after_help = "The time-out is 60 seconds unless --timeout is given. A program found by then is an answer.")]
+pub struct Solve {
+    #[command(flatten)]
+    level: LevelInput,
+    /// Complete this start of a program, or say that it can't be completed; `-` reads standard input.
+    #[arg(long, value_name = "PROGRAM")]
+    hint: Option<PathBuf>,
+    /// Use all the time to look for a cheaper program or a proof, even when neither seems near.
+    #[arg(long)]
+    thorough: bool,
+}
+
+#[derive(Serialize)]
+struct Impossible {
+    outcome: &'static str,
+    program: (),
+}
+
+impl Solve {
+    pub fn run(self, session: &Session) -> Answer {
+        let level = self.level.read()?;
+        session.warn(level.warnings());
+        let mut options = if self.thorough { Options::default().thorough() } else { Options::default() };
+        if let Some(path) = &self.hint {
+            options = options.starting_with(inputs::read_program(path)?.0);
+        }
+        let outcome = solve::solve(&level, &options, &session.limits_within(DEFAULT_TIME))?;
+        session.clear_progress();
+        let (mut out, scope) = (Output::new(), if self.hint.is_some() { " that starts this way" } else { "" });
+        match &outcome {
+            Outcome::Solved(_) if session.json() => out.json(&outcome)?,
+            Outcome::Solved(solution) => {
+                out.text(format_args!("{}{}", report(&level, solution, scope), solution.program))?
+            }
+            Outcome::Impossible if session.json() => out.json(&Impossible { outcome: "impossible", program: () })?,
+            Outcome::Impossible => {
+                let word = out.paint("impossible", Verdict::Lose);
+                out.line(format_args!("{word}: no program{scope} wins with the energy that the level gives"))?;
+            }
+            _ => return Err(Failure::Usage("no program that the search can try wins, but it can't try all".into())),
+        }
+        Ok(outcome.solution().is_some())
+    }
+}
+
+/// The designer's report, as comments, so that the whole output is a program.
+fn report(level: &Level, solution: &Solution, scope: &str) -> String {
+    let Solution { cost, energy, unused, .. } = solution;
+    let proof = match solution.stopped {
+        _ if solution.is_minimal => format!("minimal: no program{scope} costs less"),
+        Some(stop) => format!("not proved minimal: {stop}"),
+        None => "not proved minimal: --thorough searches on".into(),
+    };
+    let mut text = format!("// cost {cost} of {energy} energy, {proof}\n");
+    if !unused.is_empty() {
+        let mut named: Vec<_> =
+            unused.iter().take(MOST_NAMED).map(|&cell| format!("{} at {cell}", level.tile(cell))).collect();
+        named.extend((unused.len() > MOST_NAMED).then(|| format!("and {} more", unused.len() - MOST_NAMED)));
+        text += &format!("// never needs {}\n", named.join(", "));
+    }
+    text
+}

@@ -1,0 +1,205 @@
+//! All that may be the case at some point of a program, and what each choice of next actions makes of it.
+//!
+//! A program is a tree that forks on looks. Branches that share no scenario can't affect each other, so they make
+//! separate beliefs. With one robot that happens at every fork.
+
+use super::scenario::{Robot, Scenario, hash_of, hash_of_set};
+use super::stage::Stage;
+use super::step::{Fate, Turn, unscripted};
+use crate::geometry::Sight;
+use crate::lang::Action;
+use crate::limits::Stop;
+use crate::rules::action::State;
+use crate::rules::terrain::{self, Condition};
+
+/// The most branches that one belief may have to steer at once.
+pub(super) const MOST_BRANCHES: usize = 8;
+
+/// What a branch of the program does next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Order {
+    Act(Action),
+    Stop,
+    /// It loses, but takes the robot out of the world at once, which may be what makes a scenario contradict itself.
+    Fault,
+}
+
+pub(super) type Orders = [Order; MOST_BRANCHES];
+
+/// Its robots have the energy with which the search began, so that it can recur after more actions.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Belief {
+    pub scenarios: Vec<Scenario>,
+    /// Whether one of the scenarios must come true, because nothing else is counted on to be a timeline.
+    pub owes_timeline: bool,
+}
+
+/// A belief that follows a step.
+pub(super) struct Part {
+    pub belief: Belief,
+    /// For each of its branches, the branch before the step and what that saw. Without a look, that is open.
+    pub origins: Vec<(u32, Sight)>,
+    /// A guess at the actions still needed.
+    pub estimate: u32,
+    /// Whether some scenario in it may be won.
+    pub can_win: bool,
+}
+
+/// All that follows a step after which nothing is lost for sure.
+pub(super) struct Sequel {
+    pub parts: Vec<Part>,
+    /// Whether some timeline has ended, or is sure to.
+    pub has_timeline: bool,
+}
+
+impl Belief {
+    pub fn outline(&self) -> u64 {
+        hash_of_set(self.scenarios.iter().map(Scenario::outline))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Belief>() + self.scenarios.iter().map(Scenario::bytes).sum::<usize>()
+    }
+
+    /// The most hidden bits that one scenario has met.
+    pub fn bits_met(&self) -> usize {
+        self.scenarios.iter().map(|scenario| scenario.assumed.len() - scenario.debts()).max().unwrap_or(0)
+    }
+
+    /// For each branch, the orders worth trying. Each one left out does what `sleep` or `stop` does, or worse.
+    pub fn options(&self, stage: &Stage) -> Vec<Vec<Order>> {
+        let robots = || self.scenarios.iter().flat_map(Scenario::active);
+        let branches = robots().map(|robot| robot.branch + 1).max().unwrap_or(0);
+        let of_branch = |branch| {
+            let states: Vec<_> = robots().filter(|robot| robot.branch == branch).map(|robot| robot.state).collect();
+            let is_sure = |&State { cell, heading, tick, .. }: &State| {
+                matches!(terrain::looks_closed(stage.level, cell.ahead(heading), tick), Condition::Fixed(_))
+            };
+            let can_rewind = states.iter().any(|state| state.rewinds > 0);
+            let can_reach = stage.level.has_boxes()
+                && states.iter().any(|state| stage.level.tile(state.cell.ahead(state.heading)).takes_boxes());
+            let options = [
+                (Order::Stop, true),
+                (Order::Act(Action::Forward), true),
+                (Order::Act(Action::Left), true),
+                (Order::Act(Action::Right), true),
+                (Order::Act(Action::Sleep), true),
+                (Order::Act(Action::Look), states.len() > 1 || !states.iter().all(is_sure)),
+                (Order::Act(Action::Grab), can_reach),
+                (Order::Act(Action::Drop), can_reach),
+                (Order::Act(Action::Record), can_rewind),
+                (Order::Act(Action::Rewind), can_rewind),
+                (Order::Fault, stage.is_reactive && !states.iter().all(|state| stage.is_at_rest(state))),
+            ];
+            options.into_iter().filter_map(|(order, is_useful)| is_useful.then_some(order)).collect()
+        };
+        (0..branches).map(of_branch).collect()
+    }
+
+    /// What follows if, after `depth` actions, the branches carry out `orders`. It is `None` if a timeline is then
+    /// sure to be lost, or to cost more than `bound`.
+    pub fn after(&self, stage: &Stage, orders: &Orders, depth: u32, bound: u32) -> Result<Option<Sequel>, Stop> {
+        let (mut fates, mut turns) = (Vec::new(), Vec::new());
+        for scenario in &self.scenarios {
+            let mut is_over_bound = false;
+            turns.clear();
+            for &(mut robot) in &scenario.robots {
+                robot.state.energy -= depth;
+                turns.push(match orders.get(robot.branch as usize).unwrap_or(&Order::Stop) {
+                    &Order::Act(action) => {
+                        is_over_bound |= robot.used + depth >= bound;
+                        (robot, Turn::Take(unscripted(robot.state, action)))
+                    }
+                    Order::Stop => (robot.idle(), Turn::Take(unscripted(robot.idle().state, Action::Sleep))),
+                    Order::Fault => (robot, Turn::Fault),
+                });
+            }
+            let known = fates.len();
+            if is_over_bound {
+                let mut doomed = scenario.clone();
+                doomed.doom();
+                stage.step(&doomed, &turns, &mut fates)?;
+            } else {
+                stage.step(scenario, &turns, &mut fates)?;
+            }
+            if fates[known..].iter().any(|fate| matches!(fate, Fate::Lost)) {
+                return Ok(None);
+            }
+        }
+        Sequel::of(stage, fates, depth + 1, bound)
+    }
+}
+
+fn label(robot: &Robot) -> u32 {
+    2 * robot.branch + u32::from(robot.state.sight == Sight::Closed)
+}
+
+impl Sequel {
+    /// Sorts `fates`, which lie `depth` actions into the search, into independent beliefs.
+    pub fn of(stage: &Stage, fates: Vec<Fate>, depth: u32, bound: u32) -> Result<Option<Sequel>, Stop> {
+        let mut has_timeline = false;
+        // Each group is the set of its labels, and its scenarios with their estimates.
+        let mut groups: Vec<(u32, Vec<(Scenario, u32)>)> = Vec::new();
+        for fate in fates {
+            let mut scenario = match fate {
+                Fate::GoesOn(scenario) => scenario,
+                Fate::Lost => return Ok(None),
+                Fate::Won => {
+                    has_timeline = true;
+                    continue;
+                }
+            };
+            let allowance = |robot: &Robot| robot.state.energy.min(bound.saturating_sub(robot.used + depth));
+            let estimate = stage.estimate(&scenario, allowance)?;
+            if !estimate.is_in_reach {
+                scenario.doom();
+            }
+            if stage.is_certain(&scenario) {
+                if scenario.doomed {
+                    return Ok(None);
+                }
+                has_timeline = true;
+            }
+            let mut labels = scenario.active().fold(0, |labels, robot| labels | 1 << label(robot));
+            let mut members = Vec::new();
+            for (others, scenarios) in groups.extract_if(.., |(others, _)| *others & labels != 0).collect::<Vec<_>>() {
+                labels |= others;
+                members = if members.is_empty() { scenarios } else { members.into_iter().chain(scenarios).collect() };
+            }
+            let actions = if scenario.doomed { 0 } else { estimate.actions };
+            members.push((scenario, actions));
+            groups.push((labels, members));
+        }
+        groups.sort_unstable_by_key(|&(labels, _)| labels);
+        let parts = groups.into_iter().map(|(_, members)| Part::of(members, depth)).collect();
+        Ok(Some(Sequel { parts, has_timeline }))
+    }
+}
+
+impl Part {
+    fn of(members: Vec<(Scenario, u32)>, depth: u32) -> Part {
+        let estimate = members.iter().map(|&(_, actions)| actions).max().unwrap_or(0);
+        let mut scenarios: Vec<_> = members.into_iter().map(|(scenario, _)| scenario).collect();
+        let mut origins = Vec::new();
+        for scenario in &mut scenarios {
+            for robot in &mut scenario.robots {
+                robot.state.energy += depth;
+                if robot.is_active() {
+                    let origin = (robot.branch, std::mem::take(&mut robot.state.sight));
+                    robot.branch = origins.iter().position(|&other| other == origin).unwrap_or_else(|| {
+                        origins.push(origin);
+                        origins.len() - 1
+                    }) as u32;
+                }
+            }
+            scenario.tidy();
+        }
+        if scenarios.len() > 1 {
+            scenarios.sort_by_cached_key(hash_of);
+            scenarios.dedup();
+        }
+        scenarios.shrink_to_fit();
+        let can_win = scenarios.iter().any(|scenario| !scenario.doomed);
+        Part { belief: Belief { scenarios, owes_timeline: false }, origins, estimate, can_win }
+    }
+}

@@ -1,0 +1,109 @@
+//! The events of a scenario so far, in a normal form, so that scenarios with the same future compare equal.
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use super::atlas::DAWN;
+use crate::geometry::Tick;
+use crate::level::{Level, Tile};
+use crate::limits::{Meter, Stop};
+use crate::rules::facts::{Effect, Event, Fact, Handling, Trigger};
+use crate::rules::ledger::Ledger;
+use crate::rules::logic::Plain;
+use crate::timeline::history::History;
+
+/// Events at [`DAWN`] stand for the latches and boxes that forgotten events left behind.
+#[derive(Default)]
+pub(super) struct Past {
+    pub events: Vec<Event>,
+    /// What the events make true if no more come.
+    pub history: History,
+}
+
+impl PartialEq for Past {
+    fn eq(&self, other: &Past) -> bool {
+        self.events == other.events
+    }
+}
+
+impl Eq for Past {}
+
+impl Hash for Past {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.events.hash(hasher);
+    }
+}
+
+impl Past {
+    /// This past with `caused` added.
+    pub fn with(self: &Rc<Past>, level: &Level, caused: &[Event], meter: &Meter) -> Result<Rc<Past>, Stop> {
+        if caused.is_empty() {
+            return Ok(self.clone());
+        }
+        self.replaced(level, [&self.events, caused].concat(), meter)
+    }
+
+    /// This past with no more than facts from `horizon` on depend on, and then made `shift` ticks later. No event at
+    /// or before the horizon may be still to come.
+    pub fn folded(self: &Rc<Past>, level: &Level, horizon: Tick, shift: Tick, meter: &Meter) -> Result<Rc<Past>, Stop> {
+        let Some(oldest) = self.events.iter().map(|event| event.tick).find(|&tick| tick > DAWN) else {
+            return Ok(self.clone());
+        };
+        if oldest > horizon && shift == 0 {
+            return Ok(self.clone());
+        }
+        let later = |event: &Event| {
+            let mut effect = event.effect;
+            let last = if let Effect::Signal { until, .. } = effect { until } else { event.tick };
+            if let Effect::Signal { until, .. } = &mut effect {
+                *until += shift;
+            }
+            (last > horizon.max(DAWN)).then(|| Event { tick: event.tick.max(horizon + 1) + shift, effect })
+        };
+        let mut events: Vec<_> = self.events.iter().filter_map(later).collect();
+        if oldest > horizon {
+            events.extend(self.events.iter().take_while(|event| event.tick == DAWN));
+        } else {
+            events.extend(self.remains(level, horizon, meter)?.map(|effect| Event { tick: DAWN, effect }));
+        }
+        self.replaced(level, events, meter)
+    }
+
+    /// Effects that bring the latches and boxes to how they are at `tick`.
+    fn remains(&self, level: &Level, tick: Tick, meter: &Meter) -> Result<impl Iterator<Item = Effect>, Stop> {
+        let events = self.events.iter().map(|&event| (event, true)).collect();
+        let ledger = meter.scoped(|| Ledger::of(level, &mut Plain, events, meter))?;
+        let latched = ledger.signals().filter(|&(signal, _)| ledger.latch(signal).is_some_and(|latch| latch.at(tick)));
+        let mut effects: Vec<_> =
+            latched.map(|(signal, _)| Effect::Signal { signal, trigger: Trigger::Set, until: DAWN }).collect();
+        effects.extend(ledger.boxes().filter_map(|(cell, _)| {
+            let rests = ledger.value(Fact::Box { cell, tick });
+            let handling = if rests { Handling::Put } else { Handling::Take };
+            (rests != (level.tile(cell) == Tile::Box)).then_some(Effect::Box { cell, handling })
+        }));
+        Ok(effects.into_iter())
+    }
+
+    fn replaced(self: &Rc<Past>, level: &Level, mut events: Vec<Event>, meter: &Meter) -> Result<Rc<Past>, Stop> {
+        events.sort_unstable();
+        // Two reaches are a clash, but a trigger counts once, and so does setting a latch that nothing clears.
+        events.dedup_by(|a, b| a == b && matches!(a.effect, Effect::Signal { .. }));
+        let mut set_for_good = Vec::new();
+        events.retain(|event| match event.effect {
+            Effect::Signal { signal, trigger, .. } => {
+                let is_news = !set_for_good.contains(&signal);
+                if is_news && trigger == Trigger::Set && !level.index().signals[&signal].can_be_unlatched {
+                    set_for_good.push(signal);
+                }
+                is_news
+            }
+            Effect::Box { .. } => true,
+        });
+        meter.work(1 + events.len())?;
+        if events == self.events {
+            return Ok(self.clone());
+        }
+        let history = meter.scoped(|| History::of(level, events.iter().copied(), std::iter::empty(), meter))?;
+        Ok(Rc::new(Past { events, history }))
+    }
+}

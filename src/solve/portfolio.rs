@@ -1,0 +1,132 @@
+//! Runs searches of several styles in turn, and lowers their bound each time that one finds a program.
+
+use super::opening::{Opening, Then};
+use super::search::{PLAIN, Progress, Search, Style};
+use super::stage::Stage;
+use super::{Outcome, Solution, plan, script};
+use crate::encode::circuit::Lit;
+use crate::error::Error;
+use crate::geometry::Cell;
+use crate::lang::Program;
+use crate::level::Tile;
+use crate::limits::{Phase, Stop};
+use crate::verify::Verdict;
+use crate::verify::problem::Problem;
+
+/// Each style with the effort that it gets in a round. The first can prove; the others find sooner.
+const STYLES: [(Style, u64); 4] = [
+    (Style { haste: PLAIN, width: None }, 3000),
+    (Style { haste: PLAIN, width: Some(1) }, 1500),
+    (Style { haste: PLAIN * 3, width: Some(1) }, 1000),
+    (Style { haste: PLAIN + 2, width: Some(1) }, 500),
+];
+/// The effort without a better program or a proof after which the best so far is returned.
+const PATIENCE: u64 = 1_000_000;
+
+struct Lane<'s> {
+    style: Style,
+    share: u64,
+    /// `None` until it is started at the present bound and width.
+    search: Option<Search<'s>>,
+    is_retired: bool,
+}
+
+pub(super) struct Portfolio<'s> {
+    stage: &'s Stage<'s>,
+    start: &'s Program,
+    opening: Opening,
+    best: Option<Solution>,
+}
+
+impl<'s> Portfolio<'s> {
+    pub fn solve(stage: &'s Stage<'s>, start: &'s Program, is_thorough: bool) -> Result<Outcome, Error> {
+        stage.meter.report(Phase::Searching, None);
+        let mut portfolio = Portfolio { stage, start, opening: Opening::run(stage, start, Then::Wait)?, best: None };
+        let is_proved = portfolio.search(is_thorough).map(|is_refuted| is_refuted && !portfolio.opening.hides_memory);
+        match (portfolio.best, is_proved) {
+            (Some(best), Ok(is_minimal)) => Ok(Outcome::Solved(Solution { is_minimal, ..best })),
+            (Some(best), Err(Error::Stopped(stop))) => Ok(Outcome::Solved(Solution { stopped: Some(stop), ..best })),
+            (None, Ok(true)) => Ok(Outcome::Impossible),
+            (None, Ok(false)) => Ok(Outcome::Undecided),
+            (_, Err(error)) => Err(error),
+        }
+    }
+
+    /// Returns whether it was shown that no program beats the best.
+    fn search(&mut self, is_thorough: bool) -> Result<bool, Error> {
+        let mut lanes = STYLES.map(|(style, share)| Lane { style, share, search: None, is_retired: false });
+        let (mut bound, mut effort_in_vain, mut out_of_memory) = (u32::MAX, 0, None);
+        for turn in (0..lanes.len()).cycle() {
+            if lanes.iter().all(|lane| lane.is_retired) {
+                break;
+            }
+            if self.best.is_some() && !is_thorough && effort_in_vain > PATIENCE {
+                return Ok(false);
+            }
+            let others = lanes.iter().enumerate().filter(|&(at, _)| at != turn);
+            let held_by_others = others.filter_map(|(_, lane)| lane.search.as_ref()).map(|search| search.bytes).sum();
+            let lane = &mut lanes[turn];
+            if lane.is_retired {
+                continue;
+            }
+            effort_in_vain += lane.share;
+            let progress = self.stage.meter.scoped(|| {
+                self.stage.meter.hold(held_by_others)?;
+                let search = match &mut lane.search {
+                    Some(search) => search,
+                    none => {
+                        none.insert(Search::new(self.stage, self.opening.sequel(self.stage, bound)?, bound, lane.style))
+                    }
+                };
+                search.run(lane.share)
+            });
+            match progress {
+                Ok(Progress::Unfinished) => {}
+                Ok(Progress::Refuted) => return Ok(true),
+                Ok(Progress::TooNarrow) => {
+                    (lane.search, lane.style.width) = (None, lane.style.width.map(|width| width.saturating_mul(2)));
+                }
+                Ok(Progress::Inconclusive) => (lane.search, lane.is_retired) = (None, true),
+                Ok(Progress::Found) => {
+                    let Some(search) = lane.search.take() else { continue };
+                    let found = self.stage.meter.scoped(|| self.certify(&search))?;
+                    let Some(lower) = self.best.insert(found).cost.checked_sub(1) else { return Ok(true) };
+                    (bound, effort_in_vain, out_of_memory) = (lower, 0, None);
+                    lanes.iter_mut().for_each(|lane| (lane.search, lane.is_retired) = (None, false));
+                }
+                Err(stop @ Stop::Budget { .. }) => {
+                    (lane.search, lane.is_retired, out_of_memory) = (None, true, Some(stop));
+                }
+                Err(stop) => return Err(stop.into()),
+            }
+        }
+        out_of_memory.map_or(Ok(false), |stop| Err(stop.into()))
+    }
+
+    /// Writes down what `search` found, and has the ordinary check confirm that it wins.
+    fn certify(&self, search: &Search) -> Result<Solution, Error> {
+        let Stage { level, meter, .. } = *self.stage;
+        let first = self.opening.sequel(self.stage, search.bound)?.map_or_else(Vec::new, |sequel| sequel.parts);
+        let program = script::write(self.start, plan::extract(search, &first)?)
+            .map_err(|error| Error::Internal(format!("a found program can't be written: {}", error.message())))?;
+        let problem = Problem::new(level, &program, false, meter)?;
+        let verdict = problem.check(&problem.encoding.circuit, Lit::TRUE, meter)?.verdict;
+        meter.report(Phase::Searching, None);
+        let run = Opening::run(self.stage, &program, Then::Idle)?;
+        let Some(cost) = run.won.filter(|&cost| verdict == Verdict::Win && !run.is_lost && cost <= search.bound) else {
+            return Err(Error::Internal(format!("the search and the check ({verdict}) disagree on:\n{program}")));
+        };
+        let (mut unused, mut energy) = (Vec::new(), 0);
+        for (row, y) in level.rows().zip(0..) {
+            meter.work(row.len() / 8)?;
+            for (&tile, x) in row.iter().zip(0..) {
+                match tile {
+                    Tile::Start { energy: given, .. } => energy = given.max(energy),
+                    Tile::Floor | Tile::Wall | Tile::Lava | Tile::Target => {}
+                    _ => unused.extend(Some(Cell::new(x, y)).filter(|cell| !run.touched.contains(cell))),
+                }
+            }
+        }
+        Ok(Solution { program, cost, is_minimal: false, energy, unused, stopped: None })
+    }
+}

@@ -1,0 +1,123 @@
+//! A timeline in the making: where the robots are, what they have caused, and what they took on trust.
+
+use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
+
+use super::past::Past;
+use crate::geometry::{Cell, Tick};
+use crate::rules::action::State;
+use crate::rules::facts::{Effect, Event, Fact, Handling};
+
+/// The branch of a robot whose program has ended.
+pub(super) const IDLE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Robot {
+    /// Robots that have seen the same are on one branch of the program, and must act alike.
+    pub branch: u32,
+    /// The actions that it took in the given start of the program.
+    pub used: u32,
+    pub state: State,
+}
+
+impl Robot {
+    pub fn is_active(&self) -> bool {
+        self.branch != IDLE
+    }
+
+    /// The robot once its program has ended, without what can no longer matter.
+    pub fn idle(self) -> Robot {
+        let (sight, record, control) = Default::default();
+        Robot { branch: IDLE, used: 0, state: State { sight, record, control, rewinds: 0, ..self.state } }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Scenario {
+    /// At least one is active.
+    pub robots: Vec<Robot>,
+    /// The targets that are still to be stood on, by their place in the level's list.
+    pub targets: Rc<[u32]>,
+    pub past: Rc<Past>,
+    /// In order: the hidden bits that were met, and the facts that were read before the events had settled them.
+    pub assumed: Vec<(Fact, bool)>,
+    /// Whether it is sure not to be won, so that the program must make it contradict itself.
+    pub doomed: bool,
+}
+
+pub(super) fn hash_of(value: &impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}
+
+/// A hash that ignores order and repeats.
+pub(super) fn hash_of_set(hashes: impl Iterator<Item = u64>) -> u64 {
+    let mut hashes: Vec<_> = hashes.collect();
+    hashes.sort_unstable();
+    hashes.dedup();
+    hash_of(&hashes)
+}
+
+/// The same fact about another tick.
+pub(super) fn retimed(mut fact: Fact, change: impl FnOnce(Tick) -> Tick) -> Fact {
+    if let Fact::Signal { tick, .. } | Fact::Box { tick, .. } | Fact::Clash { tick, .. } = &mut fact {
+        *tick = change(*tick);
+    }
+    fact
+}
+
+impl Scenario {
+    pub fn active(&self) -> impl Iterator<Item = &Robot> {
+        self.robots.iter().filter(|robot| robot.is_active())
+    }
+
+    /// The number of assumptions that later events must bear out.
+    pub fn debts(&self) -> usize {
+        self.assumed.iter().filter(|(fact, _)| fact.tick().is_some()).count()
+    }
+
+    pub fn doom(&mut self) {
+        (self.doomed, self.targets) = (true, Rc::new([]));
+    }
+
+    /// Orders the robots, and merges copies that have become alike.
+    pub fn tidy(&mut self) {
+        if self.robots.len() > 1 {
+            self.robots.sort_by_cached_key(|robot| (robot.state.cell, hash_of(&robot.state), robot.branch));
+            self.robots.dedup();
+        }
+    }
+
+    /// A hash of where things are and of what kinds of thing have happened, but not of when.
+    pub fn outline(&self) -> u64 {
+        let place = |&Robot { branch, state, .. }: &Robot| -> (u32, Cell, _, bool, u32, Cell) {
+            (branch, state.cell, state.heading, state.holding, state.rewinds, state.record.0)
+        };
+        let deed = |event: &Event| match event.effect {
+            Effect::Signal { signal, trigger, .. } => Some(hash_of(&(signal, trigger))),
+            Effect::Box { handling: Handling::Reach, .. } => None,
+            effect => Some(hash_of(&effect)),
+        };
+        // Every step over floor assumes that no box is in the way, which would tell all paths apart.
+        let is_telling =
+            |&&(fact, value): &&(Fact, bool)| value || matches!(fact, Fact::Signal { .. } | Fact::Bit { .. });
+        let trust = |&(fact, value): &(Fact, bool)| hash_of(&(retimed(fact, |_| 0), value));
+        hash_of(&(
+            hash_of_set(self.robots.iter().map(|robot| hash_of(&place(robot)))),
+            hash_of_set(self.past.events.iter().filter_map(deed)),
+            hash_of_set(self.assumed.iter().filter(is_telling).map(trust)),
+            &self.targets,
+            self.doomed,
+        ))
+    }
+
+    /// The memory that it takes, were it to share nothing.
+    pub fn bytes(&self) -> usize {
+        size_of::<(Scenario, Past)>()
+            + self.robots.capacity() * size_of::<Robot>()
+            + self.assumed.capacity() * size_of::<(Fact, bool)>()
+            + self.past.events.len() * 3 * size_of::<Event>()
+            + size_of_val(&*self.targets)
+    }
+}

@@ -1,0 +1,294 @@
+//! Decides whether some program wins at a cost within a bound, by a best-first search that can be paused.
+//!
+//! A *region* is an A* search from one belief through the steps that leave one belief. A step that leaves several is
+//! a *fork*, which is solved once a region from each of them is. Forks wait in their region's queue like any step.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::belief::{Belief, MOST_BRANCHES, Order, Orders, Part, Sequel};
+use super::stage::Stage;
+use crate::limits::Stop;
+
+/// The most forks on one way through a program. It bounds the recursion here and in the printer.
+const MOST_FORKS: u32 = 300;
+/// The actions by which a fork that meets no new hidden bit is put behind plain steps.
+const FORK_DELAY: u64 = 2;
+/// The [`Style::haste`] of plain A*.
+pub(super) const PLAIN: u64 = 8;
+
+/// How a search trades completeness for speed.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    /// The weight of the actions still needed against [`PLAIN`] for those taken.
+    pub haste: u64,
+    /// How many beliefs with one outline a region expands. `None` leaves nothing out.
+    pub width: Option<u32>,
+}
+
+pub(super) enum Progress {
+    Unfinished,
+    Found,
+    /// No program wins within the bound.
+    Refuted,
+    /// Nothing was found, but a wider search might.
+    TooNarrow,
+    /// Nothing was found, and no width would prove that there is nothing.
+    Inconclusive,
+}
+
+/// A step from a node. A region's first node and the search's first fork have none.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub from: usize,
+    pub orders: Orders,
+}
+
+pub(super) struct Node {
+    pub belief: Rc<Belief>,
+    pub depth: u32,
+    pub edge: Option<Edge>,
+}
+
+/// It has a region for each part of its step's sequel, in order. A step that ends the program has none.
+pub(super) struct Fork {
+    pub edge: Option<Edge>,
+    pub regions: Vec<usize>,
+    delay: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Item {
+    Fork(usize),
+    Node(usize),
+}
+
+/// The weighted guess at the whole cost, and then the guess at what is left.
+type Rank = (u64, u32);
+
+/// It has failed when it is not solved and its queue is empty.
+#[derive(Default)]
+pub(super) struct Region {
+    pub solved_by: Option<usize>,
+    queue: BinaryHeap<Reverse<(Rank, Item)>>,
+    owes_timeline: bool,
+    energy_only_helps: bool,
+    /// The forks on the way here that met no new hidden bit.
+    time_forks: u32,
+    /// The least depth of each belief. Where depths must be told apart, that is in the key.
+    seen: FxHashMap<(Rc<Belief>, u32), u32>,
+    crowds: FxHashMap<u64, u32>,
+}
+
+pub(super) struct Search<'s> {
+    pub stage: &'s Stage<'s>,
+    pub bound: u32,
+    style: Style,
+    pub nodes: Vec<Node>,
+    pub forks: Vec<Fork>,
+    /// The first holds only the forks with which the search begins.
+    pub regions: Vec<Region>,
+    region_of: FxHashMap<(Rc<Belief>, u32), usize>,
+    was_narrowed: bool,
+    was_cut: bool,
+    /// The steps taken by scenarios.
+    pub effort: u64,
+    pub bytes: usize,
+}
+
+impl<'s> Search<'s> {
+    pub fn new(stage: &'s Stage<'s>, first: Option<Sequel>, bound: u32, style: Style) -> Search<'s> {
+        let mut search = Search {
+            stage,
+            bound,
+            style,
+            nodes: Vec::new(),
+            forks: Vec::new(),
+            regions: vec![Region { owes_timeline: true, ..Region::default() }],
+            region_of: FxHashMap::default(),
+            was_narrowed: false,
+            was_cut: false,
+            effort: 0,
+            bytes: 0,
+        };
+        if let Some(Sequel { parts, has_timeline }) = first {
+            search.add_forks(0, None, parts, !has_timeline, 0, false);
+        }
+        search
+    }
+
+    /// Goes on for about `effort` more.
+    pub fn run(&mut self, effort: u64) -> Result<Progress, Stop> {
+        let until = self.effort + effort;
+        while self.regions[0].solved_by.is_none() {
+            if self.regions[0].queue.is_empty() {
+                return Ok(match (self.was_narrowed, self.was_cut) {
+                    (true, _) => Progress::TooNarrow,
+                    (_, true) => Progress::Inconclusive,
+                    _ => Progress::Refuted,
+                });
+            }
+            if self.effort >= until {
+                return Ok(Progress::Unfinished);
+            }
+            self.advance(0, 0)?;
+        }
+        Ok(Progress::Found)
+    }
+
+    /// Works on the best item of a region that lies `nesting` forks deep.
+    fn advance(&mut self, region: usize, nesting: u32) -> Result<(), Stop> {
+        self.stage.meter.work(4)?;
+        match self.regions[region].queue.pop() {
+            Some(Reverse((_, Item::Node(node)))) => self.expand(region, node)?,
+            Some(Reverse((_, Item::Fork(_)))) if nesting > MOST_FORKS => self.was_cut = true,
+            Some(Reverse((_, Item::Fork(fork)))) => {
+                if let Some(Some((_, hardest))) = self.prospects(fork) {
+                    self.advance(hardest, nesting + 1)?;
+                }
+                self.requeue(region, fork);
+            }
+            None => {}
+        }
+        if self.regions[region].solved_by.is_some() || self.regions[region].queue.is_empty() {
+            let Region { queue, seen, crowds, .. } = &mut self.regions[region];
+            (*queue, *seen, *crowds) = Default::default();
+        }
+        Ok(())
+    }
+
+    /// `None` if a region of `fork` has failed. Otherwise its rank and the region to work on, unless all are solved.
+    ///
+    /// The region that owes a timeline comes first: the bound limits it, but not branches that never run.
+    fn prospects(&self, fork: usize) -> Option<Option<(Rank, usize)>> {
+        let (mut worst, mut hardest) = ((0, 0), None);
+        for &number in &self.forks[fork].regions {
+            let region = &self.regions[number];
+            if region.solved_by.is_none() {
+                let &Reverse((rank, _)) = region.queue.peek()?;
+                worst = worst.max(rank);
+                hardest = hardest.max(Some((region.owes_timeline, rank, number)));
+            }
+        }
+        Some(hardest.map(|(.., number)| ((worst.0 + self.forks[fork].delay, worst.1), number)))
+    }
+
+    fn requeue(&mut self, region: usize, fork: usize) {
+        match self.prospects(fork) {
+            Some(Some((rank, _))) => self.regions[region].queue.push(Reverse((rank, Item::Fork(fork)))),
+            Some(None) => _ = self.regions[region].solved_by.get_or_insert(fork),
+            None => {}
+        }
+    }
+
+    fn expand(&mut self, region: usize, node: usize) -> Result<(), Stop> {
+        let (belief, depth) = (self.nodes[node].belief.clone(), self.nodes[node].depth);
+        if self.regions[region].seen.get(&self.key(region, &belief, depth)).is_some_and(|&least| least < depth) {
+            return Ok(());
+        }
+        if let Some(width) = self.style.width {
+            let crowd = self.regions[region].crowds.entry(belief.outline()).or_default();
+            *crowd += 1;
+            if *crowd > width {
+                self.was_narrowed = true;
+                return Ok(());
+            }
+        }
+        let options = belief.options(self.stage);
+        if options.len() > MOST_BRANCHES {
+            self.was_cut = true;
+            return Ok(());
+        }
+        for mut number in 0..options.iter().map(Vec::len).product() {
+            let mut orders = [Order::Stop; MOST_BRANCHES];
+            for (order, options) in orders.iter_mut().zip(&options) {
+                (*order, number) = (options[number % options.len()], number / options.len());
+            }
+            self.effort += belief.scenarios.iter().map(|scenario| scenario.robots.len() as u64).sum::<u64>();
+            self.stage.meter.afford(self.bytes)?;
+            let Some(Sequel { mut parts, has_timeline }) = belief.after(self.stage, &orders, depth, self.bound)? else {
+                continue;
+            };
+            let (edge, owes_timeline) = (Some(Edge { from: node, orders }), belief.owes_timeline && !has_timeline);
+            if parts.len() != 1 {
+                let meets_bit = parts.iter().any(|part| part.belief.bits_met() > belief.bits_met());
+                let is_time_fork = !parts.is_empty() && !meets_bit && self.stage.is_reactive;
+                self.add_forks(region, edge, parts, owes_timeline, depth + 1, is_time_fork);
+            } else if let Some(part) = parts.pop().filter(|part| part.can_win || !owes_timeline) {
+                self.add_node(region, Rc::new(Belief { owes_timeline, ..part.belief }), part.estimate, depth + 1, edge);
+            }
+            if self.regions[region].solved_by.is_some() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn key(&self, region: usize, belief: &Rc<Belief>, depth: u32) -> (Rc<Belief>, u32) {
+        let tells_depths_apart = !self.regions[region].energy_only_helps && self.style.width.is_none();
+        (belief.clone(), if tells_depths_apart { depth } else { 0 })
+    }
+
+    fn add_node(&mut self, region: usize, belief: Rc<Belief>, estimate: u32, depth: u32, edge: Option<Edge>) {
+        let (key, region) = (self.key(region, &belief, depth), &mut self.regions[region]);
+        match region.seen.entry(key) {
+            Entry::Occupied(least) if *least.get() <= depth => {
+                self.was_cut |= *least.get() < depth && !region.energy_only_helps;
+                return;
+            }
+            entry => {
+                self.was_cut |= matches!(entry, Entry::Occupied(_)) && !region.energy_only_helps;
+                entry.insert_entry(depth);
+            }
+        }
+        let rank = (PLAIN * u64::from(depth) + self.style.haste * u64::from(estimate), estimate);
+        region.queue.push(Reverse((rank, Item::Node(self.nodes.len()))));
+        self.bytes += belief.bytes() + 2 * size_of::<(Node, Rank, Item, [usize; 5])>();
+        self.nodes.push(Node { belief, depth, edge });
+    }
+
+    /// Adds one fork, or if a timeline is owed, one for each part that could give it.
+    fn add_forks(
+        &mut self,
+        region: usize,
+        edge: Option<Edge>,
+        parts: Vec<Part>,
+        owes: bool,
+        depth: u32,
+        in_time: bool,
+    ) {
+        let time_forks = self.regions[region].time_forks + u32::from(in_time);
+        if self.style.width.is_some_and(|width| time_forks > 2 + width.ilog2() / 3) {
+            self.was_narrowed = true;
+            return;
+        }
+        let debtors = (0..parts.len()).filter(|&at| owes && parts[at].can_win).map(Some);
+        for debtor in debtors.chain((!owes).then_some(None)) {
+            let region_for = |(at, part): (usize, &Part)| {
+                let belief = Rc::new(Belief { owes_timeline: debtor == Some(at), ..part.belief.clone() });
+                self.region_from(belief, part.estimate, depth, time_forks)
+            };
+            let regions = parts.iter().enumerate().map(region_for).collect();
+            self.bytes += 4 * size_of::<Fork>();
+            self.forks.push(Fork { edge, regions, delay: u64::from(in_time) * FORK_DELAY * PLAIN });
+            self.requeue(region, self.forks.len() - 1);
+        }
+    }
+
+    fn region_from(&mut self, belief: Rc<Belief>, estimate: u32, depth: u32, time_forks: u32) -> usize {
+        let fresh = self.regions.len();
+        let number = *self.region_of.entry((belief.clone(), depth)).or_insert(fresh);
+        if number == fresh {
+            let (owes_timeline, energy_only_helps) =
+                (belief.owes_timeline, self.stage.energy_only_helps(&belief.scenarios));
+            self.regions.push(Region { owes_timeline, energy_only_helps, time_forks, ..Region::default() });
+            self.bytes += 4 * size_of::<Region>();
+            self.add_node(number, belief, estimate, depth, None);
+        }
+        number
+    }
+}
