@@ -287,7 +287,7 @@ fn handle_box(level: &Level, state: &mut State, action: Action, world: &mut impl
 
 /// Step 5: the signal that standing on `tile` acts on, how, and for how many ticks after the robot's own.
 #[inline]
-fn trigger(tile: Tile, action: Action, holding: bool) -> Option<(u32, Trigger, Tick)> {
+pub(crate) fn trigger(tile: Tile, action: Action, holding: bool) -> Option<(u32, Trigger, Tick)> {
     match tile {
         Tile::Button { signal } => Some((signal, Trigger::Press, 0)),
         Tile::TimedButton { signal, ticks } => Some((signal, Trigger::Press, Tick::from(ticks) - 1)),

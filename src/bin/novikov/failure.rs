@@ -14,6 +14,8 @@ pub enum Failure {
     Library(Error),
     /// A request that can't be met as it stands, in words for the user.
     Usage(String),
+    /// A search that ended at one of its own size limits, with neither a program nor a proof.
+    Undecided(String),
 }
 
 impl From<Error> for Failure {
@@ -31,7 +33,7 @@ impl From<Diagnostic> for Failure {
 impl Failure {
     pub fn exit_code(&self) -> u8 {
         match self {
-            Failure::Library(Error::Stopped(_)) => 3,
+            Failure::Library(Error::Stopped(_)) | Failure::Undecided(_) => 3,
             Failure::Library(Error::Internal(_)) => 4,
             _ => 2,
         }
@@ -41,7 +43,7 @@ impl Failure {
         match self {
             Failure::Library(Error::Input(error)) => error.message().into(),
             Failure::Library(error) => error.to_string(),
-            Failure::Usage(message) => message.clone(),
+            Failure::Usage(message) | Failure::Undecided(message) => message.clone(),
         }
     }
 
