@@ -1,8 +1,11 @@
-//! What the map alone says, with every door taken as open: distances to the targets, and how far back in time a
+//! What the map alone says, with every door taken as open: distances to the goals, and how far back in time a
 //! robot can still get. Each figure errs on the side of the robot, so proofs may rest on it.
 
-use rustc_hash::FxHashMap;
+use std::collections::{BTreeSet, VecDeque};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::goals::Goals;
 use crate::geometry::{Cell, Heading, Tick};
 use crate::lang::{Action, Idle};
 use crate::level::{Level, Tile};
@@ -19,12 +22,14 @@ pub(super) const DAWN: Tick = Tick::MIN / 2;
 /// Poses, which are a cell and a heading, are numbered as they are found from the starts.
 pub(super) struct Atlas {
     poses: FxHashMap<(Cell, Heading), u32>,
-    /// For each target, the fewest actions to it from each pose.
-    to_target: Vec<Vec<u32>>,
-    /// For each target, the poses in which a robot can walk onto it.
+    /// For each goal, the fewest actions to it from each pose.
+    to_goal: Vec<Vec<u32>>,
+    /// For each goal, the poses in which a robot can first stand on it.
     entries: Vec<Vec<u32>>,
     /// For each pose, a tick before all that time tiles can lead to, or `Tick::MAX` if none leads back.
     floors: Vec<Tick>,
+    /// In order, the goals that every won timeline visits.
+    pub required: Vec<u32>,
 }
 
 /// Answers every read with the one value that lets the robot live.
@@ -51,12 +56,11 @@ fn arrivals(level: &Level, state: State, action: Action) -> Vec<State> {
 }
 
 impl Atlas {
-    pub fn new(level: &Level, meter: &Meter) -> Result<Atlas, Stop> {
-        let targets = &level.index().targets;
+    pub fn new(level: &Level, goals: &Goals, meter: &Meter) -> Result<Atlas, Stop> {
         let mut states: Vec<_> = action::starts(level).collect();
         let mut poses: FxHashMap<_, _> = states.iter().map(|state| (state.cell, state.heading)).zip(0..).collect();
         let mut ways_in = vec![Vec::new(); states.len()];
-        let mut entries = vec![Vec::new(); targets.len()];
+        let mut entries = vec![Vec::new(); goals.count()];
         let mut from = 0;
         while let Some(&state) = states.get(from as usize) {
             meter.hold_items::<(State, [u32; 16])>(1)?;
@@ -70,20 +74,23 @@ impl Atlas {
                         states.len() as u32 - 1
                     });
                     ways_in[to as usize].push(from);
-                    if let Some(target) = target_number(level, arrival.cell).filter(|_| action == Action::Forward) {
-                        entries[target as usize].push(to);
+                    // An errand can fall due again under a robot that has turned on it, or rewinds to it.
+                    let goal =
+                        goals.at(arrival.cell).filter(|&goal| action == Action::Forward || !goals.is_target(goal));
+                    if let Some(goal) = goal {
+                        entries[goal as usize].push(to);
                     }
                 }
             }
             from += 1;
         }
 
-        let mut to_target = Vec::new();
+        let mut to_goal = Vec::new();
         for entries in &entries {
             meter.hold(states.len() * size_of::<u32>())?;
             let mut distances = vec![FAR; states.len()];
             flood(&ways_in, &mut distances, FAR, entries, 0, |distance| distance + 1, meter)?;
-            to_target.push(distances);
+            to_goal.push(distances);
         }
 
         let floor = |(state, pose): (&State, u32)| match level.tile(state.cell) {
@@ -97,7 +104,8 @@ impl Atlas {
         for (floor, pose) in ways_back {
             flood(&ways_in, &mut floors, Tick::MAX, &[pose], floor, |floor| floor, meter)?;
         }
-        Ok(Atlas { poses, to_target, entries, floors })
+        let required = required(level, goals, &states, &ways_in, meter)?;
+        Ok(Atlas { poses, to_goal, entries, floors, required })
     }
 
     /// The poses from which the robot can go on: its own, and that after a rewind, each with the actions that it
@@ -108,18 +116,18 @@ impl Atlas {
         pose(state.cell).map(|pose| (pose, 0)).into_iter().chain(rewound.map(|pose| (pose, 1)))
     }
 
-    /// The fewest actions in which the robot, or a copy of it, can stand on each of `targets`.
-    pub fn distances(&self, state: &State, targets: &[u32]) -> impl Iterator<Item = u32> {
+    /// The fewest actions in which the robot, or a copy of it, can stand on each of `goals`.
+    pub fn distances(&self, state: &State, goals: &[u32]) -> impl Iterator<Item = u32> {
         let footholds: Vec<_> = self.footholds(state).collect();
-        targets.iter().map(move |&target| {
-            let from = &self.to_target[target as usize];
+        goals.iter().map(move |&goal| {
+            let from = &self.to_goal[goal as usize];
             footholds.iter().map(|&(pose, delay)| from[pose] + delay).fold(FAR, u32::min)
         })
     }
 
-    /// The fewest actions from walking onto one target to standing on another.
+    /// The fewest actions from first standing on one goal to standing on another.
     pub fn between(&self, from: u32, to: u32) -> u32 {
-        self.entries[from as usize].iter().map(|&pose| self.to_target[to as usize][pose as usize]).fold(FAR, u32::min)
+        self.entries[from as usize].iter().map(|&pose| self.to_goal[to as usize][pose as usize]).fold(FAR, u32::min)
     }
 
     /// A tick such that, should the robot go back in time, all it then causes comes later.
@@ -129,15 +137,46 @@ impl Atlas {
     }
 }
 
-/// A target's place in the level's list.
-pub(super) fn target_number(level: &Level, cell: Cell) -> Option<u32> {
-    let place = level.index().targets.binary_search_by_key(&(cell.y, cell.x), |target| (target.y, target.x));
-    place.ok().map(|place| place as u32)
+/// The targets, and the errands of each signal whose doors cut a target off from all starts.
+fn required(
+    level: &Level,
+    goals: &Goals,
+    states: &[State],
+    ways_in: &[Vec<u32>],
+    meter: &Meter,
+) -> Result<Vec<u32>, Stop> {
+    let door_at = |state: &State| match terrain::deadly(level, state.cell, 0) {
+        Condition::When(Fact::Signal { signal, .. }, false) => Some(signal),
+        _ => None,
+    };
+    let mut ways_out = vec![Vec::new(); states.len()];
+    for (sources, to) in ways_in.iter().zip(0..) {
+        meter.hold_items::<u32>(sources.len())?;
+        sources.iter().for_each(|&from| ways_out[from as usize].push(to));
+    }
+    let starts: Vec<_> = (0..level.index().starts.len() as u32).collect();
+    let has_tiles: FxHashSet<_> = states.iter().filter_map(|state| goals.signal_at(state.cell)).collect();
+    let mut required: BTreeSet<_> = (0..level.index().targets.len() as u32).collect();
+    for signal in states.iter().filter_map(door_at).collect::<BTreeSet<_>>() {
+        let errands = goals.errands_behind(signal, |signal| has_tiles.contains(&signal));
+        if errands.iter().all(|errand| required.contains(errand)) {
+            continue;
+        }
+        // Marking the doors as reached already keeps the flood out of them.
+        let mut reached: Vec<_> = states.iter().map(|state| door_at(state) == Some(signal)).collect();
+        flood(&ways_out, &mut reached, false, &starts, true, |_| true, meter)?;
+        let cells = states.iter().zip(reached).filter_map(|(state, reached)| reached.then_some(state.cell));
+        let hit: FxHashSet<_> = cells.filter(|&cell| level.tile(cell) == Tile::Target).collect();
+        if hit.len() < level.index().targets.len() {
+            required.extend(errands);
+        }
+    }
+    Ok(required.into_iter().collect())
 }
 
-/// Gives `first` to the `sources`, and spreads it backwards, breadth first, over the poses that are still `unset`.
+/// Gives `first` to the `sources`, and spreads it along `ways`, breadth first, over the poses that are still `unset`.
 fn flood<V: Copy + PartialEq>(
-    ways_in: &[Vec<u32>],
+    ways: &[Vec<u32>],
     values: &mut [V],
     unset: V,
     sources: &[u32],
@@ -145,12 +184,12 @@ fn flood<V: Copy + PartialEq>(
     next: impl Fn(V) -> V,
     meter: &Meter,
 ) -> Result<(), Stop> {
-    let mut queue: std::collections::VecDeque<_> = sources.iter().map(|&pose| (pose as usize, first)).collect();
+    let mut queue: VecDeque<_> = sources.iter().map(|&pose| (pose as usize, first)).collect();
     while let Some((pose, value)) = queue.pop_front() {
         meter.work(1)?;
         if values[pose] == unset {
             values[pose] = value;
-            queue.extend(ways_in[pose].iter().map(|&from| (from as usize, next(value))));
+            queue.extend(ways[pose].iter().map(|&from| (from as usize, next(value))));
         }
     }
     Ok(())

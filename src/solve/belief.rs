@@ -3,7 +3,7 @@
 //! A program is a tree that forks on looks. Branches that share no scenario can't affect each other, so they make
 //! separate beliefs. With one robot that happens at every fork.
 
-use super::scenario::{Robot, Scenario, hash_of, hash_of_set};
+use super::scenario::{Robot, Scenario, hash_of};
 use super::stage::Stage;
 use super::step::{Fate, Turn, unscripted};
 use crate::geometry::Sight;
@@ -53,10 +53,6 @@ pub(super) struct Sequel {
 }
 
 impl Belief {
-    pub fn outline(&self) -> u64 {
-        hash_of_set(self.scenarios.iter().map(Scenario::outline))
-    }
-
     pub fn bytes(&self) -> usize {
         size_of::<Belief>() + self.scenarios.iter().map(Scenario::bytes).sum::<usize>()
     }
@@ -66,8 +62,9 @@ impl Belief {
         self.scenarios.iter().map(|scenario| scenario.assumed.len() - scenario.debts()).max().unwrap_or(0)
     }
 
-    /// For each branch, the orders worth trying. Each one left out does what `sleep` or `stop` does, or worse.
-    pub fn options(&self, stage: &Stage) -> Vec<Vec<Order>> {
+    /// For each branch, the orders that `allows` for all its robots. Any other that is left out does what `sleep` or
+    /// `stop` does, or worse.
+    pub fn options(&self, stage: &Stage, mut allows: impl FnMut(Order, &State) -> bool) -> Vec<Vec<Order>> {
         let robots = || self.scenarios.iter().flat_map(Scenario::active);
         let branches = robots().map(|robot| robot.branch + 1).max().unwrap_or(0);
         let of_branch = |branch| {
@@ -91,7 +88,8 @@ impl Belief {
                 (Order::Act(Action::Rewind), can_rewind),
                 (Order::Fault, stage.is_reactive && !states.iter().all(|state| stage.is_at_rest(state))),
             ];
-            options.into_iter().filter_map(|(order, is_useful)| is_useful.then_some(order)).collect()
+            let useful = options.into_iter().filter_map(|(order, is_useful)| is_useful.then_some(order));
+            useful.filter(|&order| states.iter().all(|state| allows(order, state))).collect()
         };
         (0..branches).map(of_branch).collect()
     }
@@ -110,7 +108,7 @@ impl Belief {
                         is_over_bound |= robot.used + depth >= bound;
                         (robot, Turn::Take(unscripted(robot.state, action)))
                     }
-                    Order::Stop => (robot.idle(), Turn::Take(unscripted(robot.idle().state, Action::Sleep))),
+                    Order::Stop => Turn::stop(robot),
                     Order::Fault => (robot, Turn::Fault),
                 });
             }

@@ -16,7 +16,10 @@
 //! and "impossible" hold against all programs, with their self-causing loops and their branches that never run.
 
 // From the map to the answer: a module imports only those above it.
+mod goals;
+
 mod atlas;
+
 mod past;
 mod scenario;
 mod tour;
@@ -28,6 +31,8 @@ mod step;
 mod belief;
 
 mod opening;
+mod style;
+
 mod search;
 
 mod plan;

@@ -45,7 +45,7 @@ impl Opening {
         let mut machine = Machine::new(program.code());
         let mut opening = Opening::default();
         let robots = action::starts(level).map(|state| Robot { branch: RUNNING, used: 0, state }).collect();
-        let targets = (0..level.index().targets.len() as u32).collect();
+        let targets = stage.atlas.required.as_slice().into();
         let first = Scenario { robots, targets, past: Rc::default(), assumed: Vec::new(), doomed: false };
         let (mut running, mut fates) = (FxHashMap::from_iter([(first, 0)]), Vec::new());
         while !running.is_empty() && !opening.is_lost {
@@ -121,7 +121,7 @@ fn next_turn(stage: &Stage, machine: &mut Machine, robot: Robot, then: Then) -> 
                 let state = action::State { control: moved.state.control, ..robot.state };
                 (Robot { branch: WAITING, state, ..robot }, Turn::Wait)
             }
-            Source::Idle(_) => (robot.idle(), Turn::Wait),
+            Source::Idle(_) => Turn::stop(robot),
         },
         Err(end) if end.loses() => (robot, Turn::Fault),
         // It is out of the world before its first action, and the step will drop it.

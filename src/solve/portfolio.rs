@@ -1,8 +1,9 @@
 //! Runs searches of several styles in turn, and lowers their bound each time that one finds a program.
 
 use super::opening::{Opening, Then};
-use super::search::{PLAIN, Progress, Search, Style};
+use super::search::{Progress, Search};
 use super::stage::Stage;
+use super::style::{PLAIN, Style};
 use super::{Outcome, Solution, plan, script};
 use crate::encode::circuit::Lit;
 use crate::error::Error;
@@ -13,13 +14,25 @@ use crate::limits::{Phase, Stop};
 use crate::verify::Verdict;
 use crate::verify::problem::Problem;
 
+const NARROW: Style = Style { width: Some(1), ..Style::EXACT };
+const CURIOUS: Style = Style { is_curious: true, minds_ticks: true, time_forks: 0, ..NARROW };
+
 /// Each style with the effort that it gets in a round. The first can prove; the others find sooner.
-const STYLES: [(Style, u64); 4] = [
-    (Style { haste: PLAIN, width: None }, 3000),
-    (Style { haste: PLAIN, width: Some(1) }, 1500),
-    (Style { haste: PLAIN * 3, width: Some(1) }, 1000),
-    (Style { haste: PLAIN + 2, width: Some(1) }, 500),
-];
+fn styles(stage: &Stage) -> Vec<(Style, u64)> {
+    let mut styles = vec![(Style::EXACT, 4000), (Style { haste: PLAIN * 3, ..NARROW }, 500)];
+    if stage.is_reactive {
+        styles.extend([
+            (NARROW, 1000),
+            (CURIOUS, 1500),
+            (Style { time_forks: 1, ..CURIOUS }, 700),
+            (Style { minds_ticks: false, time_forks: 1, ..CURIOUS }, 700),
+        ]);
+    } else {
+        styles.push((Style { haste: PLAIN + 2, ..NARROW }, 1500));
+    }
+    styles
+}
+
 /// The effort without a better program or a proof after which the best so far is returned.
 const PATIENCE: u64 = 1_000_000;
 
@@ -54,7 +67,8 @@ impl<'s> Portfolio<'s> {
 
     /// Returns whether it was shown that no program beats the best.
     fn search(&mut self, is_thorough: bool) -> Result<bool, Error> {
-        let mut lanes = STYLES.map(|(style, share)| Lane { style, share, search: None, is_retired: false });
+        let lane = |(style, share)| Lane { style, share, search: None, is_retired: false };
+        let mut lanes: Vec<_> = styles(self.stage).into_iter().map(lane).collect();
         let (mut bound, mut effort_in_vain, mut out_of_memory) = (u32::MAX, 0, None);
         for turn in (0..lanes.len()).cycle() {
             if lanes.iter().all(|lane| lane.is_retired) {

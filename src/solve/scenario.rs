@@ -6,9 +6,9 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 
 use super::past::Past;
-use crate::geometry::{Cell, Tick};
+use crate::geometry::Tick;
 use crate::rules::action::State;
-use crate::rules::facts::{Effect, Event, Fact, Handling};
+use crate::rules::facts::{Event, Fact};
 
 /// The branch of a robot whose program has ended.
 pub(super) const IDLE: u32 = u32::MAX;
@@ -38,7 +38,7 @@ impl Robot {
 pub(super) struct Scenario {
     /// At least one is active.
     pub robots: Vec<Robot>,
-    /// The targets that are still to be stood on, by their place in the level's list.
+    /// In order, the targets and errands that must still be visited for it to be won.
     pub targets: Rc<[u32]>,
     pub past: Rc<Past>,
     /// In order: the hidden bits that were met, and the facts that were read before the events had settled them.
@@ -49,14 +49,6 @@ pub(super) struct Scenario {
 
 pub(super) fn hash_of(value: &impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
-}
-
-/// A hash that ignores order and repeats.
-pub(super) fn hash_of_set(hashes: impl Iterator<Item = u64>) -> u64 {
-    let mut hashes: Vec<_> = hashes.collect();
-    hashes.sort_unstable();
-    hashes.dedup();
-    hash_of(&hashes)
 }
 
 /// The same fact about another tick.
@@ -89,27 +81,13 @@ impl Scenario {
         }
     }
 
-    /// A hash of where things are and of what kinds of thing have happened, but not of when.
-    pub fn outline(&self) -> u64 {
-        let place = |&Robot { branch, state, .. }: &Robot| -> (u32, Cell, _, bool, u32, Cell) {
-            (branch, state.cell, state.heading, state.holding, state.rewinds, state.record.0)
+    /// Takes `goal` off the list, or puts it on.
+    pub fn set_due(&mut self, goal: u32, is_due: bool) {
+        self.targets = match self.targets.binary_search(&goal) {
+            Ok(at) if !is_due => [&self.targets[..at], &self.targets[at + 1..]].concat().into(),
+            Err(at) if is_due => [&self.targets[..at], &[goal], &self.targets[at..]].concat().into(),
+            _ => return,
         };
-        let deed = |event: &Event| match event.effect {
-            Effect::Signal { signal, trigger, .. } => Some(hash_of(&(signal, trigger))),
-            Effect::Box { handling: Handling::Reach, .. } => None,
-            effect => Some(hash_of(&effect)),
-        };
-        // Every step over floor assumes that no box is in the way, which would tell all paths apart.
-        let is_telling =
-            |&&(fact, value): &&(Fact, bool)| value || matches!(fact, Fact::Signal { .. } | Fact::Bit { .. });
-        let trust = |&(fact, value): &(Fact, bool)| hash_of(&(retimed(fact, |_| 0), value));
-        hash_of(&(
-            hash_of_set(self.robots.iter().map(|robot| hash_of(&place(robot)))),
-            hash_of_set(self.past.events.iter().filter_map(deed)),
-            hash_of_set(self.assumed.iter().filter(is_telling).map(trust)),
-            &self.targets,
-            self.doomed,
-        ))
     }
 
     /// The memory that it takes, were it to share nothing.

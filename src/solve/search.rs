@@ -12,23 +12,13 @@ use rustc_hash::FxHashMap;
 
 use super::belief::{Belief, MOST_BRANCHES, Order, Orders, Part, Sequel};
 use super::stage::Stage;
+use super::style::{Crowds, PLAIN, Style};
 use crate::limits::Stop;
 
 /// The most forks on one way through a program. It bounds the recursion here and in the printer.
 const MOST_FORKS: u32 = 300;
 /// The actions by which a fork that meets no new hidden bit is put behind plain steps.
 const FORK_DELAY: u64 = 2;
-/// The [`Style::haste`] of plain A*.
-pub(super) const PLAIN: u64 = 8;
-
-/// How a search trades completeness for speed.
-#[derive(Clone, Copy)]
-pub(super) struct Style {
-    /// The weight of the actions still needed against [`PLAIN`] for those taken.
-    pub haste: u64,
-    /// How many beliefs with one outline a region expands. `None` leaves nothing out.
-    pub width: Option<u32>,
-}
 
 pub(super) enum Progress {
     Unfinished,
@@ -81,7 +71,7 @@ pub(super) struct Region {
     time_forks: u32,
     /// The least depth of each belief. Where depths must be told apart, that is in the key.
     seen: FxHashMap<(Rc<Belief>, u32), u32>,
-    crowds: FxHashMap<u64, u32>,
+    crowds: Crowds,
 }
 
 pub(super) struct Search<'s> {
@@ -190,15 +180,15 @@ impl<'s> Search<'s> {
         if self.regions[region].seen.get(&self.key(region, &belief, depth)).is_some_and(|&least| least < depth) {
             return Ok(());
         }
-        if let Some(width) = self.style.width {
-            let crowd = self.regions[region].crowds.entry(belief.outline()).or_default();
-            *crowd += 1;
-            if *crowd > width {
-                self.was_narrowed = true;
-                return Ok(());
-            }
+        if !self.style.admits(&belief, &mut self.regions[region].crowds) {
+            self.was_narrowed = true;
+            return Ok(());
         }
-        let options = belief.options(self.stage);
+        let options = belief.options(self.stage, |order, state| {
+            let is_allowed = self.style.allows(self.stage, order, state);
+            self.was_narrowed |= !is_allowed;
+            is_allowed
+        });
         if options.len() > MOST_BRANCHES {
             self.was_cut = true;
             return Ok(());
@@ -245,7 +235,7 @@ impl<'s> Search<'s> {
                 entry.insert_entry(depth);
             }
         }
-        let rank = (PLAIN * u64::from(depth) + self.style.haste * u64::from(estimate), estimate);
+        let rank = (PLAIN * u64::from(depth) + self.style.weigh(self.stage, &belief, estimate), estimate);
         region.queue.push(Reverse((rank, Item::Node(self.nodes.len()))));
         self.bytes += belief.bytes() + 2 * size_of::<(Node, Rank, Item, [usize; 5])>();
         self.nodes.push(Node { belief, depth, edge });
@@ -262,7 +252,7 @@ impl<'s> Search<'s> {
         in_time: bool,
     ) {
         let time_forks = self.regions[region].time_forks + u32::from(in_time);
-        if self.style.width.is_some_and(|width| time_forks > 2 + width.ilog2() / 3) {
+        if !self.style.allows_time_forks(time_forks) {
             self.was_narrowed = true;
             return;
         }

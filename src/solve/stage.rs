@@ -1,6 +1,7 @@
 //! A level as the search sees it: what can be said of a scenario without running it.
 
 use super::atlas::{Atlas, FAR};
+use super::goals::Goals;
 use super::scenario::{Robot, Scenario};
 use super::tour::Tours;
 use crate::geometry::Tick;
@@ -13,7 +14,8 @@ use crate::timeline::history::{Answers, History};
 pub(super) struct Stage<'a> {
     pub level: &'a Level,
     pub meter: &'a Meter,
-    atlas: Atlas,
+    pub goals: Goals<'a>,
+    pub atlas: Atlas,
     tours: Option<Tours>,
     /// Whether a robot's fate can depend on an event.
     pub is_reactive: bool,
@@ -38,13 +40,14 @@ pub(super) struct Estimate {
 
 impl<'a> Stage<'a> {
     pub fn new(level: &'a Level, meter: &'a Meter) -> Result<Stage<'a>, Stop> {
-        let (index, atlas) = (level.index(), Atlas::new(level, meter)?);
+        let (index, goals) = (level.index(), Goals::new(level));
+        let atlas = Atlas::new(level, &goals, meter)?;
         let has_copies = index.copying_portal().is_some();
-        let targets: Vec<_> = (0..index.targets.len() as u32).collect();
-        let tours = match action::starts(level).next() {
-            Some(start) => Tours::new(&atlas, &atlas.distances(&start, &targets).collect::<Vec<_>>(), meter)?,
-            None => None,
-        };
+        let from_start: Vec<_> = action::starts(level)
+            .take(1)
+            .flat_map(|start| atlas.distances(&start, &atlas.required).collect::<Vec<_>>())
+            .collect();
+        let tours = Tours::new(&atlas, goals.count(), &from_start, meter)?;
         let (mut has_gate, mut moves_time, mut last_timed_door) = (false, false, None);
         for row in level.rows() {
             meter.work(row.len() / 8)?;
@@ -66,6 +69,7 @@ impl<'a> Stage<'a> {
             only_turns_on: !level.has_boxes() && index.signals.values().all(|wiring| !wiring.can_be_unlatched),
             level,
             meter,
+            goals,
             atlas,
             tours,
             has_clock,

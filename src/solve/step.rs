@@ -3,14 +3,13 @@
 //! A read that the events so far don't settle is tried both ways and kept as a debt. A scenario is dropped only when
 //! a debt turns out false, never for want of a cause so far, so self-causing loops are all kept.
 
-use super::atlas::target_number;
 use super::scenario::{Robot, Scenario, retimed};
 use super::stage::Stage;
 use crate::geometry::{Cell, Tick};
 use crate::lang::{Action, Idle};
 use crate::limits::Stop;
 use crate::rules::action::{self, Move, Source, State};
-use crate::rules::facts::{Event, Fact, Surroundings};
+use crate::rules::facts::{Effect, Event, Fact, Surroundings, Trigger};
 use crate::rules::terrain::{self, Condition};
 use crate::timeline::history::{Answers, History};
 
@@ -21,6 +20,14 @@ pub(super) enum Turn {
     Wait,
     Fault,
     Take(Move),
+}
+
+impl Turn {
+    /// The robot with its program ended, and its first idle sleep.
+    pub fn stop(robot: Robot) -> (Robot, Turn) {
+        let robot = robot.idle();
+        (robot, Turn::Take(unscripted(robot.state, Action::Sleep)))
+    }
 }
 
 /// What becomes of a scenario that doesn't contradict itself.
@@ -63,14 +70,24 @@ impl Surroundings for Attempt<'_> {
     }
 
     fn cause(&mut self, event: Event) {
+        if let Some(errand) = turned_on(&event).and_then(|signal| self.stage.goals.errand(signal)) {
+            self.scenario.set_due(errand, false);
+        }
         self.caused.push(event);
     }
 
     fn hit_target(&mut self, cell: Cell) {
-        let (targets, hit) = (&mut self.scenario.targets, target_number(self.stage.level, cell));
-        if hit.is_some_and(|hit| targets.binary_search(&hit).is_ok()) {
-            *targets = targets.iter().copied().filter(|&target| Some(target) != hit).collect();
+        if let Some(target) = self.stage.goals.at(cell) {
+            self.scenario.set_due(target, false);
         }
+    }
+}
+
+/// The signal that `event` may turn on.
+fn turned_on(event: &Event) -> Option<u32> {
+    match event.effect {
+        Effect::Signal { signal, trigger, .. } if trigger != Trigger::Clear => Some(signal),
+        _ => None,
     }
 }
 
@@ -173,6 +190,7 @@ impl Stage<'_> {
         if !is_consistent {
             return Ok(None);
         }
+        self.add_errands(&mut scenario);
         let shift = self.shift(&scenario.robots, horizon);
         scenario.past = scenario.past.folded(self.level, horizon, shift, self.meter)?;
         scenario.assumed.iter_mut().for_each(|(fact, _)| *fact = retimed(*fact, |tick| tick + shift));
@@ -182,6 +200,19 @@ impl Stage<'_> {
         }
         scenario.tidy();
         Ok(Some(Fate::GoesOn(scenario)))
+    }
+
+    /// A signal that is assumed on needs a visit, unless an event or an idle robot may already see to it.
+    fn add_errands(&self, scenario: &mut Scenario) {
+        for at in 0..scenario.assumed.len() {
+            if let (Fact::Signal { signal, .. }, true) = scenario.assumed[at]
+                && let Some(errand) = self.goals.errand(signal).filter(|_| !scenario.doomed)
+                && !scenario.past.events.iter().any(|event| turned_on(event) == Some(signal))
+                && !scenario.robots.iter().any(|robot| self.goals.at(robot.state.cell) == Some(errand))
+            {
+                scenario.set_due(errand, true);
+            }
+        }
     }
 
     /// Runs a scenario to its end once all its robots idle.
@@ -196,7 +227,8 @@ impl Stage<'_> {
         }
         let answers = past.history.on(self.level);
         let is_borne_out = |&(fact, value): &(Fact, bool)| fact.tick().is_none() || answers.holds(fact) == value;
-        let fate = if is_crushed || scenario.doomed || !scenario.targets.is_empty() { Fate::Lost } else { Fate::Won };
+        let misses_target = scenario.targets.iter().any(|&goal| self.goals.is_target(goal));
+        let fate = if is_crushed || scenario.doomed || misses_target { Fate::Lost } else { Fate::Won };
         Ok(scenario.assumed.iter().all(is_borne_out).then_some(fate))
     }
 

@@ -27,9 +27,8 @@ pub(super) struct Tours {
 }
 
 impl Tours {
-    /// `from_start` is the distance from the start to each of the level's targets.
-    pub fn new(atlas: &Atlas, from_start: &[u32], meter: &Meter) -> Result<Option<Tours>, Stop> {
-        let count = from_start.len();
+    /// For `count` targets. `from_start` is the distance from the start to each that the atlas requires.
+    pub fn new(atlas: &Atlas, count: usize, from_start: &[u32], meter: &Meter) -> Result<Option<Tours>, Stop> {
         if !(2..=MOST_TARGETS).contains(&count) {
             return Ok(None);
         }
@@ -41,17 +40,17 @@ impl Tours {
 
         // A path meets each target twice, counting its two ends. Raise the price of those that the tree meets more.
         let (mut prices, mut best) = (vec![0; count], 0);
-        for round in 0..PRICING_ROUNDS {
+        for round in (0..PRICING_ROUNDS).filter(|_| atlas.required.len() > 2) {
             meter.work(count * count / 8)?;
             let mut degrees = vec![0; count];
-            let tree = tours.tree(&all, &prices, |target| degrees[target as usize] += 1);
-            let (entry, first) = entry(&all, from_start.iter().copied(), &prices);
+            let tree = tours.tree(&atlas.required, &prices, |target| degrees[target as usize] += 1);
+            let (entry, first) = entry(&atlas.required, from_start.iter().copied(), &prices);
             degrees[first as usize] += 1;
             if tree + entry > best {
                 (best, tours.tariffs[1]) = (tree + entry, prices.clone());
             }
             let step = 1 + 2 * SCALE * (PRICING_ROUNDS - round).pow(2) / PRICING_ROUNDS.pow(2);
-            prices.iter_mut().zip(degrees).for_each(|(price, degree)| *price += step * (degree - 2));
+            atlas.required.iter().for_each(|&target| prices[target as usize] += step * (degrees[target as usize] - 2));
         }
         Ok(Some(tours))
     }

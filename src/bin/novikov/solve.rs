@@ -56,7 +56,9 @@ impl Solve {
                 let word = out.paint("impossible", Verdict::Lose);
                 out.line(format_args!("{word}: no program{scope} wins with the energy that the level gives"))?;
             }
-            _ => return Err(Failure::Usage("no program that the search can try wins, but it can't try all".into())),
+            _ => {
+                return Err(Failure::Undecided("no program that the search can try wins, but it can't try all".into()));
+            }
         }
         Ok(outcome.solution().is_some())
     }

@@ -1,0 +1,128 @@
+//! The ways in which a search trades completeness for speed. None of them can make an answer wrong: a search that
+//! has left something out says so, and proves nothing.
+
+use rustc_hash::FxHashMap;
+
+use super::belief::{Belief, Order};
+use super::scenario::{Robot, Scenario, hash_of, retimed};
+use super::stage::Stage;
+use crate::lang::Action;
+use crate::level::Tile;
+use crate::rules::action::State;
+use crate::rules::facts::{Effect, Event, Fact};
+use crate::rules::terrain::{self, Condition};
+
+/// The weight of an action that has been taken.
+pub(super) const PLAIN: u64 = 8;
+/// The actions that a curious search takes each signal to be away, until it has been on.
+const SIGNAL_WORTH: u64 = 12;
+
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    /// The weight of an action that is still needed.
+    pub haste: u64,
+    /// How many beliefs that look alike a region expands. `None` leaves nothing out.
+    pub width: Option<u32>,
+    /// At width 1, the most forks in a row on facts other than hidden bits.
+    pub time_forks: u32,
+    /// Whether beliefs look alike only if their timing does.
+    pub minds_ticks: bool,
+    /// Whether it heads for signals that have not been on, and wastes no moves on crashes or on boxes off plates.
+    pub is_curious: bool,
+}
+
+/// How many beliefs with each trait a region has expanded.
+#[derive(Default)]
+pub(super) struct Crowds(FxHashMap<u64, u32>);
+
+impl Style {
+    pub const EXACT: Style = Style { haste: PLAIN, width: None, time_forks: 2, minds_ticks: false, is_curious: false };
+
+    /// The weighted guess at what is left to do, for a belief whose targets are `estimate` actions away.
+    pub fn weigh(&self, stage: &Stage, belief: &Belief, estimate: u32) -> u64 {
+        let dark = |scenario: &Scenario| stage.level.index().signals.len() - scenario.past.history.signals.len();
+        let dark = if self.is_curious { belief.scenarios.iter().map(dark).min().unwrap_or(0) } else { 0 };
+        self.haste * u64::from(estimate) + PLAIN * SIGNAL_WORTH * dark as u64
+    }
+
+    pub fn allows_time_forks(&self, count: u32) -> bool {
+        self.width.is_none_or(|width| count <= self.time_forks + width.ilog2() / 3)
+    }
+
+    /// Whether to try `order` for a branch that has a robot in `state`.
+    pub fn allows(&self, stage: &Stage, order: Order, state: &State) -> bool {
+        let ahead = state.cell.ahead(state.heading);
+        match order {
+            _ if !self.is_curious || self.width > Some(16) => true,
+            Order::Act(Action::Forward) => {
+                terrain::deadly(stage.level, ahead, state.tick + 1) != Condition::Fixed(true)
+            }
+            Order::Act(Action::Drop) => state.holding && matches!(stage.level.tile(ahead), Tile::Plate { .. }),
+            Order::Act(Action::Grab) => !state.holding,
+            Order::Fault => false,
+            _ => true,
+        }
+    }
+
+    /// Whether `belief` has a trait that is not yet crowded. It is then counted.
+    pub fn admits(&self, belief: &Belief, crowds: &mut Crowds) -> bool {
+        let Some(width) = self.width else { return true };
+        let outline = hash_of_set(belief.scenarios.iter().map(|scenario| self.outline(scenario)));
+        let mut traits = vec![0];
+        if self.minds_ticks {
+            belief.scenarios.iter().for_each(|scenario| traits.extend(moments(scenario)));
+            traits.sort_unstable();
+            traits.dedup();
+        }
+        let mut is_novel = false;
+        for key in traits {
+            let crowd = crowds.0.entry(hash_of(&(outline, key))).or_default();
+            is_novel |= *crowd < width;
+            *crowd = crowd.saturating_add(1);
+        }
+        is_novel
+    }
+
+    /// A hash of where things are and of what kinds of thing have happened, but not of when they did.
+    fn outline(&self, scenario: &Scenario) -> u64 {
+        let place = |&Robot { branch, state, .. }: &Robot| {
+            let more = if self.minds_ticks { hash_of(&state.tick) } else { hash_of(&state.record.0) };
+            hash_of(&(branch, state.cell, state.heading, state.holding, state.rewinds, more))
+        };
+        let deed = |event: &Event| match event.effect {
+            Effect::Signal { signal, trigger, .. } => Some(hash_of(&(signal, trigger))),
+            Effect::Box { .. } => None,
+        };
+        let history = &scenario.past.history;
+        let moved_boxes = history.boxes.iter().filter(|flips| flips.changes.len() % 2 == 1);
+        // Every step over floor assumes that no box is in the way, which would tell all paths apart.
+        let telling = scenario
+            .assumed
+            .iter()
+            .filter(|(fact, value)| *value || matches!(fact, Fact::Signal { .. } | Fact::Bit { .. }));
+        hash_of(&[
+            hash_of_set(scenario.robots.iter().map(place)),
+            hash_of_set(scenario.past.events.iter().filter_map(deed)),
+            hash_of_set(history.signals.iter().map(|flips| flips.signal.into())),
+            hash_of_set(moved_boxes.map(|flips| hash_of(&flips.cell))),
+            hash_of_set(telling.map(|&(fact, value)| hash_of(&(retimed(fact, |_| 0), value)))),
+            hash_of(&(&scenario.targets, scenario.doomed)),
+        ])
+    }
+}
+
+/// A hash for each change of a signal, and for each record.
+fn moments(scenario: &Scenario) -> impl Iterator<Item = u64> {
+    let changes = scenario.past.history.signals.iter().flat_map(|flips| {
+        flips.changes.iter().enumerate().map(|(number, tick)| hash_of(&(flips.signal, number % 2, tick)))
+    });
+    changes.chain(scenario.robots.iter().map(|robot| hash_of(&robot.state.record)))
+}
+
+/// A hash that ignores order and repeats.
+fn hash_of_set(hashes: impl Iterator<Item = u64>) -> u64 {
+    let mut hashes: Vec<_> = hashes.collect();
+    hashes.sort_unstable();
+    hashes.dedup();
+    hash_of(&hashes)
+}
