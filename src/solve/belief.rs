@@ -62,9 +62,9 @@ impl Belief {
         self.scenarios.iter().map(|scenario| scenario.assumed.len() - scenario.debts()).max().unwrap_or(0)
     }
 
-    /// For each branch, the orders that `allows` for all its robots. Any other that is left out does what `sleep` or
+    /// For each branch, the orders that `allows` for its robots. Any other that is left out does what `sleep` or
     /// `stop` does, or worse.
-    pub fn options(&self, stage: &Stage, mut allows: impl FnMut(Order, &State) -> bool) -> Vec<Vec<Order>> {
+    pub fn options(&self, stage: &Stage, mut allows: impl FnMut(Order, &[State]) -> bool) -> Vec<Vec<Order>> {
         let robots = || self.scenarios.iter().flat_map(Scenario::active);
         let branches = robots().map(|robot| robot.branch + 1).max().unwrap_or(0);
         let of_branch = |branch| {
@@ -89,7 +89,7 @@ impl Belief {
                 (Order::Fault, stage.is_reactive && !states.iter().all(|state| stage.is_at_rest(state))),
             ];
             let useful = options.into_iter().filter_map(|(order, is_useful)| is_useful.then_some(order));
-            useful.filter(|&order| states.iter().all(|state| allows(order, state))).collect()
+            useful.filter(|&order| allows(order, &states)).collect()
         };
         (0..branches).map(of_branch).collect()
     }

@@ -10,7 +10,7 @@ use super::stage::Stage;
 use super::step::{Fate, Turn};
 use crate::geometry::Cell;
 use crate::lang::machine::Machine;
-use crate::lang::{Action, Idle, Program};
+use crate::lang::{Action, Idle, Program, Statement};
 use crate::limits::Stop;
 use crate::rules::action::{self, Move, Source};
 
@@ -79,11 +79,12 @@ impl Opening {
                 }
             }
         }
-        let mut controls = FxHashMap::default();
+        // Robots that reach the end have all run the same definitions, unless one stands in a block.
+        let (mut controls, may_differ) = (FxHashMap::default(), has_inner_definition(&program.statements(), false));
         let robots = opening.waiting.iter_mut().flat_map(|(scenario, _)| &mut scenario.robots);
         for Robot { state, .. } in robots.filter(|robot| robot.is_active()) {
             let control = std::mem::take(&mut state.control);
-            opening.hides_memory |= *controls.entry(state.sight).or_insert(control) != control;
+            opening.hides_memory |= may_differ && *controls.entry(state.sight).or_insert(control) != control;
         }
         Ok(opening)
     }
@@ -110,6 +111,16 @@ impl Opening {
     }
 }
 
+fn has_inner_definition(statements: &[Statement], is_inner: bool) -> bool {
+    statements.iter().any(|statement| match statement {
+        Statement::Define(..) if is_inner => true,
+        Statement::Define(_, body) | Statement::Repeat(_, body) | Statement::Forever(body) | Statement::If(_, body) => {
+            has_inner_definition(body, true)
+        }
+        _ => false,
+    })
+}
+
 fn next_turn(stage: &Stage, machine: &mut Machine, robot: Robot, then: Then) -> Result<(Robot, Turn), Stop> {
     if robot.branch != RUNNING {
         return Ok((robot, Turn::Wait));
@@ -117,10 +128,7 @@ fn next_turn(stage: &Stage, machine: &mut Machine, robot: Robot, then: Then) -> 
     Ok(match action::begin(stage.level, machine, robot.state, stage.meter)? {
         Ok(moved) => match moved.source {
             Source::Statement(_) => (Robot { used: robot.used + 1, ..robot }, Turn::Take(moved)),
-            Source::Idle(Idle::Finished) if then == Then::Wait => {
-                let state = action::State { control: moved.state.control, ..robot.state };
-                (Robot { branch: WAITING, state, ..robot }, Turn::Wait)
-            }
+            Source::Idle(Idle::Finished) if then == Then::Wait => (Robot { branch: WAITING, ..robot }, Turn::Wait),
             Source::Idle(_) => Turn::stop(robot),
         },
         Err(end) if end.loses() => (robot, Turn::Fault),

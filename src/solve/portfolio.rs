@@ -19,7 +19,7 @@ const CURIOUS: Style = Style { is_curious: true, minds_ticks: true, time_forks: 
 
 /// Each style with the effort that it gets in a round. The first can prove; the others find sooner.
 fn styles(stage: &Stage) -> Vec<(Style, u64)> {
-    let mut styles = vec![(Style::EXACT, 4000), (Style { haste: PLAIN * 3, ..NARROW }, 500)];
+    let mut styles = vec![(Style::EXACT, 4000), (Style { haste: PLAIN * 3, commits: true, ..NARROW }, 500)];
     if stage.is_reactive {
         styles.extend([
             (NARROW, 1000),

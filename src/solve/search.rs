@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::belief::{Belief, MOST_BRANCHES, Order, Orders, Part, Sequel};
 use super::stage::Stage;
-use super::style::{Crowds, PLAIN, Style};
+use super::style::{Crowds, Handicap, PLAIN, Style};
 use crate::limits::Stop;
 
 /// The most forks on one way through a program. It bounds the recursion here and in the printer.
@@ -42,6 +42,7 @@ pub(super) struct Node {
     pub belief: Rc<Belief>,
     pub depth: u32,
     pub edge: Option<Edge>,
+    handicap: Handicap,
 }
 
 /// It has a region for each part of its step's sequel, in order. A step that ends the program has none.
@@ -65,6 +66,8 @@ type Rank = (u64, u32);
 pub(super) struct Region {
     pub solved_by: Option<usize>,
     queue: BinaryHeap<Reverse<(Rank, Item)>>,
+    /// That of its first node.
+    depth: u32,
     owes_timeline: bool,
     energy_only_helps: bool,
     /// The forks on the way here that met no new hidden bit.
@@ -184,8 +187,8 @@ impl<'s> Search<'s> {
             self.was_narrowed = true;
             return Ok(());
         }
-        let options = belief.options(self.stage, |order, state| {
-            let is_allowed = self.style.allows(self.stage, order, state);
+        let options = belief.options(self.stage, |order, states| {
+            let is_allowed = self.style.allows(self.stage, order, states);
             self.was_narrowed |= !is_allowed;
             is_allowed
         });
@@ -235,10 +238,13 @@ impl<'s> Search<'s> {
                 entry.insert_entry(depth);
             }
         }
-        let rank = (PLAIN * u64::from(depth) + self.style.weigh(self.stage, &belief, estimate), estimate);
+        let step = edge.map(|edge| (self.nodes[edge.from].handicap, edge.orders));
+        let handicap = self.style.handicap(self.stage, &belief, step);
+        let taken = if self.style.commits { depth - region.depth } else { depth };
+        let rank = (self.style.weigh(taken, estimate, handicap), estimate);
         region.queue.push(Reverse((rank, Item::Node(self.nodes.len()))));
         self.bytes += belief.bytes() + 2 * size_of::<(Node, Rank, Item, [usize; 5])>();
-        self.nodes.push(Node { belief, depth, edge });
+        self.nodes.push(Node { belief, depth, edge, handicap });
     }
 
     /// Adds one fork, or if a timeline is owed, one for each part that could give it.
@@ -275,7 +281,7 @@ impl<'s> Search<'s> {
         if number == fresh {
             let (owes_timeline, energy_only_helps) =
                 (belief.owes_timeline, self.stage.energy_only_helps(&belief.scenarios));
-            self.regions.push(Region { owes_timeline, energy_only_helps, time_forks, ..Region::default() });
+            self.regions.push(Region { depth, owes_timeline, energy_only_helps, time_forks, ..Region::default() });
             self.bytes += 4 * size_of::<Region>();
             self.add_node(number, belief, estimate, depth, None);
         }

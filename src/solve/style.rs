@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::belief::{Belief, Order};
+use super::belief::{Belief, Order, Orders};
 use super::scenario::{Robot, Scenario, hash_of, retimed};
 use super::stage::Stage;
 use crate::lang::Action;
@@ -16,6 +16,10 @@ use crate::rules::terrain::{self, Condition};
 pub(super) const PLAIN: u64 = 8;
 /// The actions that a curious search takes each signal to be away, until it has been on.
 const SIGNAL_WORTH: u64 = 12;
+/// The actions that it adds for each `record`, which multiplies the beliefs by all places and ticks.
+const RECORD_PRICE: u64 = 8;
+/// Beyond this width it tries every move.
+const THRIFTY_WIDTH: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -29,6 +33,15 @@ pub(super) struct Style {
     pub minds_ticks: bool,
     /// Whether it heads for signals that have not been on, and wastes no moves on crashes or on boxes off plates.
     pub is_curious: bool,
+    /// Whether a region's actions count only from its own start, so that the search stays with a fork once it is made.
+    pub commits: bool,
+}
+
+/// What a curious search holds against the way to a belief.
+#[derive(Clone, Copy)]
+pub(super) struct Handicap {
+    dark_signals: u32,
+    records: u32,
 }
 
 /// How many beliefs with each trait a region has expanded.
@@ -36,29 +49,44 @@ pub(super) struct Style {
 pub(super) struct Crowds(FxHashMap<u64, u32>);
 
 impl Style {
-    pub const EXACT: Style = Style { haste: PLAIN, width: None, time_forks: 2, minds_ticks: false, is_curious: false };
+    pub const EXACT: Style =
+        Style { haste: PLAIN, width: None, time_forks: 2, minds_ticks: false, is_curious: false, commits: false };
 
-    /// The weighted guess at what is left to do, for a belief whose targets are `estimate` actions away.
-    pub fn weigh(&self, stage: &Stage, belief: &Belief, estimate: u32) -> u64 {
+    /// The handicap of `belief`, which `step` led to from one with another.
+    pub fn handicap(&self, stage: &Stage, belief: &Belief, step: Option<(Handicap, Orders)>) -> Handicap {
+        if !self.is_curious {
+            return Handicap { dark_signals: 0, records: 0 };
+        }
         let dark = |scenario: &Scenario| stage.level.index().signals.len() - scenario.past.history.signals.len();
-        let dark = if self.is_curious { belief.scenarios.iter().map(dark).min().unwrap_or(0) } else { 0 };
-        self.haste * u64::from(estimate) + PLAIN * SIGNAL_WORTH * dark as u64
+        let dark_signals = belief.scenarios.iter().map(dark).min().unwrap_or(0) as u32;
+        // The past is forgotten as it settles, but a signal that has been on still counts as progress.
+        step.map_or(Handicap { dark_signals, records: 0 }, |(before, orders)| Handicap {
+            dark_signals: dark_signals.min(before.dark_signals),
+            records: before.records + u32::from(orders.contains(&Order::Act(Action::Record))),
+        })
+    }
+
+    /// The weighted guess at the whole cost, after `taken` actions and with the targets `estimate` away.
+    pub fn weigh(&self, taken: u32, estimate: u32, handicap: Handicap) -> u64 {
+        let extra = SIGNAL_WORTH * u64::from(handicap.dark_signals) + RECORD_PRICE * u64::from(handicap.records);
+        PLAIN * (u64::from(taken) + extra) + self.haste * u64::from(estimate)
     }
 
     pub fn allows_time_forks(&self, count: u32) -> bool {
         self.width.is_none_or(|width| count <= self.time_forks + width.ilog2() / 3)
     }
 
-    /// Whether to try `order` for a branch that has a robot in `state`.
-    pub fn allows(&self, stage: &Stage, order: Order, state: &State) -> bool {
-        let ahead = state.cell.ahead(state.heading);
+    /// Whether to try `order` for a branch whose robots are in `states`.
+    pub fn allows(&self, stage: &Stage, order: Order, states: &[State]) -> bool {
+        let ahead = |state: &State| state.cell.ahead(state.heading);
+        let crashes =
+            |state: &State| terrain::deadly(stage.level, ahead(state), state.tick + 1) == Condition::Fixed(true);
+        let loads_plate = |state: &State| state.holding && matches!(stage.level.tile(ahead(state)), Tile::Plate { .. });
         match order {
-            _ if !self.is_curious || self.width > Some(16) => true,
-            Order::Act(Action::Forward) => {
-                terrain::deadly(stage.level, ahead, state.tick + 1) != Condition::Fixed(true)
-            }
-            Order::Act(Action::Drop) => state.holding && matches!(stage.level.tile(ahead), Tile::Plate { .. }),
-            Order::Act(Action::Grab) => !state.holding,
+            _ if !self.is_curious || self.width > Some(THRIFTY_WIDTH) => true,
+            Order::Act(Action::Forward) => !states.iter().any(crashes),
+            Order::Act(Action::Drop) => states.iter().any(loads_plate),
+            Order::Act(Action::Grab) => states.iter().any(|state| !state.holding),
             Order::Fault => false,
             _ => true,
         }

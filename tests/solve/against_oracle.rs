@@ -1,0 +1,135 @@
+//! "Minimal" and "impossible" against programs that the oracle judges, on seeded random levels.
+
+use std::cell::Cell as Counter;
+
+use novikov::solve::{Options, Outcome};
+use novikov::{Cell, Level, LevelBuilder, Program, Tile, Verdict};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::strategy::Union;
+
+use crate::common::generate::{self, Case, FLAVOURS, Flavour, for_all};
+use crate::common::oracle;
+use crate::solve_within;
+
+/// The cost of `program` if it wins, and `None` inside if it doesn't. `None` if the oracle gives up.
+fn judge(level: &Level, program: &Program) -> Option<Option<u32>> {
+    let timelines = oracle::timelines(level, program)?;
+    let robots = timelines.iter().flat_map(|timeline| &timeline.robots);
+    let cost = robots.map(|robot| robot.steps.iter().filter(|step| !step.idle).count() as u32).max();
+    Some(cost.filter(|_| oracle::verdict(&timelines) == Verdict::Win))
+}
+
+/// Solves the level, and holds the answer against a rival that wins at the cost `rival`, if there is one.
+/// Returns whether the answer was a proof.
+fn assert_stands(level: &Level, options: &Options, rival: Option<u32>) -> bool {
+    match solve_within(level, options, 4) {
+        Some(Outcome::Solved(found)) => {
+            let judged = judge(level, &found.program);
+            assert!(judged.is_none_or(|cost| cost == Some(found.cost)), "{judged:?} for {found:?}");
+            assert!(!found.is_minimal || rival.is_none_or(|rival| found.cost <= rival), "{rival:?} beats {found:?}");
+            found.is_minimal
+        }
+        Some(Outcome::Impossible) => {
+            assert_eq!(rival, None, "it is called impossible");
+            true
+        }
+        _ => false,
+    }
+}
+
+/// The level with targets on `cells` and nowhere else.
+fn with_targets(level: &Level, cells: &[Cell]) -> Level {
+    let retiled = |(cell, tile)| match tile {
+        Tile::Start { .. } => tile,
+        _ if cells.contains(&cell) => Tile::Target,
+        Tile::Target => Tile::Floor,
+        _ => tile,
+    };
+    let tiles: Vec<_> = oracle::cells(level).map(retiled).collect();
+    let builder = Level::builder(tiles.chunks(level.width()).map(<[Tile]>::to_vec));
+    let builder = builder.rewinds(level.rewinds()).initial_look(level.initial_look());
+    let builder = level.deadline().into_iter().fold(builder, LevelBuilder::deadline);
+    level.gates().iter().cloned().fold(builder, LevelBuilder::gate).build().unwrap()
+}
+
+/// Every tree of at most `size` actions, as text. Each branch ends in `stop` or in a fault.
+fn trees(size: usize, actions: &[&str]) -> Vec<String> {
+    let mut of_size: Vec<Vec<String>> = vec![vec!["stop;".into(), "fun(unset);".into()]];
+    for size in 1..=size {
+        let mut trees: Vec<_> = actions
+            .iter()
+            .flat_map(|action| of_size[size - 1].iter().map(move |rest| format!("{action};{rest}")))
+            .collect();
+        for (opens, closeds) in of_size.iter().zip(of_size.iter().rev()) {
+            for open in opens {
+                let others = closeds.iter().filter(|&closed| closed != open);
+                trees.extend(others.map(|closed| format!("look;ifOpen{{{open}}}{closed}")));
+            }
+        }
+        of_size.push(trees);
+    }
+    of_size.concat()
+}
+
+#[test]
+fn proofs_agree_with_trying_every_small_program() {
+    let parse = |size, actions| -> Vec<_> {
+        trees(size, actions).iter().map(|tree| Program::parse(&format!("{tree}def(unset){{}}")).unwrap()).collect()
+    };
+    let all = ["fd", "lt", "rt", "sleep", "record", "rewind", "grab", "drop"];
+    let (walks, hauls) = (parse(4, &all[..4]), parse(3, &all));
+    let tiny = FLAVOURS[..11].iter().map(|flavour| Flavour { energy: 2..=6, ..flavour.clone() }.levels());
+    let (cases, proofs, wins) = (Counter::new(0), Counter::new(0), Counter::new(0));
+    for_all(16, (Union::new(tiny), 2..5_i32, 0..2_i32), |(level, x, y)| {
+        let level =
+            with_targets(&level, &[Cell::new(x.min(level.width() as i32 - 1), y.min(level.height() as i32 - 1))]);
+        let has_boxes = oracle::cells(&level).any(|(_, tile)| tile == Tile::Box);
+        let programs = if has_boxes || level.rewinds() > 0 { &hauls } else { &walks };
+        let cheapest = programs.iter().filter_map(|program| judge(&level, program).flatten()).min();
+        cases.set(cases.get() + 1);
+        wins.set(wins.get() + u32::from(cheapest.is_some()));
+        proofs.set(proofs.get() + u32::from(assert_stands(&level, &Options::default(), cheapest)));
+    });
+    let [cases, proofs, wins] = [cases, proofs, wins].map(Counter::into_inner);
+    println!("{cases} levels, {proofs} proofs, {wins} won by a small program");
+    assert!(10 * proofs >= 9 * cases && 0 < wins && wins < cases);
+}
+
+/// The targets go where a random program happens to lead, so that it is a rival of any size.
+#[test]
+fn no_proof_is_beaten_by_a_planted_program() {
+    let (planted, proofs) = (Counter::new(0), Counter::new(0));
+    let flavours = Union::new(FLAVOURS[..11].iter().map(Flavour::cases));
+    for_all(1500, (flavours, any::<[Index; 3]>()), |(Case { level, program }, [first, second, cut])| {
+        let timelines = oracle::timelines(&level, &program).unwrap_or_default();
+        let steps: Vec<_> = timelines.iter().take(1).flat_map(oracle::Timeline::steps).map(|step| step.cell).collect();
+        if steps.is_empty() || timelines.iter().any(oracle::Timeline::crashed) {
+            return;
+        }
+        let level = with_targets(&level, &[*first.get(&steps), *second.get(&steps[steps.len() / 2..])]);
+        let Some(Some(cost)) = judge(&level, &program) else { return };
+        planted.set(planted.get() + 1);
+        proofs.set(proofs.get() + u32::from(assert_stands(&level, &Options::default(), Some(cost))));
+        let statements = program.statements();
+        if let Ok(start) = Program::from_statements(&statements[..cut.index(statements.len() + 1)]) {
+            assert_stands(&level, &Options::default().starting_with(start), Some(cost));
+        }
+    });
+    println!("{} planted, {} proofs", planted.get(), proofs.get());
+    assert!(planted.get() > 50 && 10 * proofs.get() >= 8 * planted.get());
+}
+
+/// A start that ends in `stop` leaves nothing to choose, so the search's own model of the world gives a verdict.
+#[test]
+fn a_finished_program_can_be_completed_exactly_if_it_wins() {
+    for_all(800, (generate::cases(), any::<bool>()), |(Case { level, program }, keeps_targets)| {
+        let level = if keeps_targets { level } else { with_targets(&level, &[]) };
+        let Some(expected) = judge(&level, &program) else { return };
+        let start = Program::parse(&format!("{program};stop;")).unwrap();
+        if let Some(outcome) = solve_within(&level, &Options::default().starting_with(start), 16) {
+            assert_eq!(outcome.solution().map(|found| found.cost), expected);
+            assert!(outcome.solution().map_or(outcome == Outcome::Impossible, |found| found.is_minimal));
+        }
+    });
+}

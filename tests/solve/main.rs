@@ -1,0 +1,33 @@
+//! `solve`, against the brute-force oracle and on levels that each need one idea.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod against_oracle;
+#[cfg(feature = "cli")]
+mod command;
+mod ideas;
+mod levels;
+
+use novikov::solve::{self, Options, Outcome};
+use novikov::{Error, Level, Limits, Program, Stop, Verdict};
+
+/// The outcome, unless it needs more than `mebibytes`. Unlike time, that limit gives the same result on every run.
+fn solve_within(level: &Level, options: &Options, mebibytes: usize) -> Option<Outcome> {
+    match solve::solve(level, options, &Limits::default().with_budget(mebibytes << 20)) {
+        Err(Error::Stopped(Stop::Budget { .. })) => None,
+        outcome => Some(outcome.unwrap_or_else(|error| panic!("{error}\n{level:?}"))),
+    }
+}
+
+/// The cost of `program` by the crate's own listing, which the search doesn't use. It must win.
+fn listed_cost(level: &Level, program: &Program) -> u32 {
+    assert_eq!(novikov::check(level, program, &Limits::default()).unwrap().verdict, Verdict::Win, "{program}");
+    let timelines = common::all_timelines(level, program);
+    let robots = timelines.iter().flat_map(|timeline| timeline.robots().iter().map(move |robot| (timeline, robot)));
+    let costs = robots.filter_map(|(timeline, robot)| {
+        let start = timeline.robots().iter().find(|first| first.start == robot.start)?;
+        Some(start.first.energy - robot.steps.iter().rfind(|step| step.span.is_some())?.energy)
+    });
+    costs.max().unwrap_or(0)
+}
