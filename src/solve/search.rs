@@ -183,7 +183,7 @@ impl<'s> Search<'s> {
         if self.regions[region].seen.get(&self.key(region, &belief, depth)).is_some_and(|&least| least < depth) {
             return Ok(());
         }
-        if !self.style.admits(&belief, &mut self.regions[region].crowds) {
+        if !self.style.admits(self.stage, &belief, &mut self.regions[region].crowds) {
             self.was_narrowed = true;
             return Ok(());
         }

@@ -11,6 +11,7 @@ use crate::level::Tile;
 use crate::rules::action::State;
 use crate::rules::facts::{Effect, Event, Fact};
 use crate::rules::terrain::{self, Condition};
+use crate::timeline::history::Answers;
 
 /// The weight of an action that has been taken.
 pub(super) const PLAIN: u64 = 8;
@@ -58,7 +59,7 @@ impl Style {
             return Handicap { dark_signals: 0, records: 0 };
         }
         let dark = |scenario: &Scenario| stage.level.index().signals.len() - scenario.past.history.signals.len();
-        let dark_signals = belief.scenarios.iter().map(dark).min().unwrap_or(0) as u32;
+        let dark_signals = likeliest(stage, belief).into_iter().map(dark).min().unwrap_or(0) as u32;
         // The past is forgotten as it settles, but a signal that has been on still counts as progress.
         step.map_or(Handicap { dark_signals, records: 0 }, |(before, orders)| Handicap {
             dark_signals: dark_signals.min(before.dark_signals),
@@ -93,12 +94,13 @@ impl Style {
     }
 
     /// Whether `belief` has a trait that is not yet crowded. It is then counted.
-    pub fn admits(&self, belief: &Belief, crowds: &mut Crowds) -> bool {
+    pub fn admits(&self, stage: &Stage, belief: &Belief, crowds: &mut Crowds) -> bool {
         let Some(width) = self.width else { return true };
-        let outline = hash_of_set(belief.scenarios.iter().map(|scenario| self.outline(scenario)));
+        let scenarios = likeliest(stage, belief);
+        let outline = hash_of_set(scenarios.iter().map(|scenario| self.outline(scenario)));
         let mut traits = vec![0];
         if self.minds_ticks {
-            belief.scenarios.iter().for_each(|scenario| traits.extend(moments(scenario)));
+            scenarios.iter().for_each(|scenario| traits.extend(moments(scenario)));
             traits.sort_unstable();
             traits.dedup();
         }
@@ -123,11 +125,9 @@ impl Style {
         };
         let history = &scenario.past.history;
         let moved_boxes = history.boxes.iter().filter(|flips| flips.changes.len() % 2 == 1);
-        // Every step over floor assumes that no box is in the way, which would tell all paths apart.
-        let telling = scenario
-            .assumed
-            .iter()
-            .filter(|(fact, value)| *value || matches!(fact, Fact::Signal { .. } | Fact::Bit { .. }));
+        // What was assumed of boxes would tell all paths apart.
+        let telling =
+            scenario.assumed.iter().filter(|(fact, _)| matches!(fact, Fact::Signal { .. } | Fact::Bit { .. }));
         hash_of(&[
             hash_of_set(scenario.robots.iter().map(place)),
             hash_of_set(scenario.past.events.iter().filter_map(deed)),
@@ -137,6 +137,18 @@ impl Style {
             hash_of(&(&scenario.targets, scenario.doomed)),
         ])
     }
+}
+
+/// The scenarios that count on the fewest boxes still to be moved. Each `grab` before a rewind doubles the others, and
+/// they would make every belief look new.
+fn likeliest<'b>(stage: &Stage, belief: &'b Belief) -> Vec<&'b Scenario> {
+    let unmet = |scenario: &Scenario| {
+        let answers = scenario.past.history.on(stage.level);
+        let about_boxes = scenario.assumed.iter().filter(|(fact, _)| matches!(fact, Fact::Box { .. }));
+        about_boxes.filter(|&&(fact, value)| answers.holds(fact) != value).count()
+    };
+    let fewest = belief.scenarios.iter().map(unmet).min();
+    belief.scenarios.iter().filter(|scenario| Some(unmet(scenario)) == fewest).collect()
 }
 
 /// A hash for each change of a signal, and for each record.

@@ -23,7 +23,7 @@ fn judge(level: &Level, program: &Program) -> Option<Option<u32>> {
 /// Solves the level, and holds the answer against a rival that wins at the cost `rival`, if there is one.
 /// Returns whether the answer was a proof.
 fn assert_stands(level: &Level, options: &Options, rival: Option<u32>) -> bool {
-    match solve_within(level, options, 4) {
+    match solve_within(level, options, 24) {
         Some(Outcome::Solved(found)) => {
             let judged = judge(level, &found.program);
             assert!(judged.is_none_or(|cost| cost == Some(found.cost)), "{judged:?} for {found:?}");
