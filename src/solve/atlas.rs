@@ -126,8 +126,10 @@ impl Atlas {
     }
 
     /// The fewest actions from first standing on one goal to standing on another.
-    pub fn between(&self, from: u32, to: u32) -> u32 {
-        self.entries[from as usize].iter().map(|&pose| self.to_goal[to as usize][pose as usize]).fold(FAR, u32::min)
+    pub fn between(&self, from: u32, to: u32, meter: &Meter) -> Result<u32, Stop> {
+        let entries = &self.entries[from as usize];
+        meter.work(1 + entries.len() / 8)?;
+        Ok(entries.iter().map(|&pose| self.to_goal[to as usize][pose as usize]).fold(FAR, u32::min))
     }
 
     /// A tick such that, should the robot go back in time, all it then causes comes later.

@@ -33,6 +33,8 @@ fn styles(stage: &Stage) -> Vec<(Style, u64)> {
     styles
 }
 
+/// A narrow search that fails at this width leaves the rest to the exact one.
+const WIDEST: u32 = 1 << 16;
 /// The effort without a better program or a proof after which the best so far is returned.
 const PATIENCE: u64 = 1_000_000;
 
@@ -97,10 +99,10 @@ impl<'s> Portfolio<'s> {
             match progress {
                 Ok(Progress::Unfinished) => {}
                 Ok(Progress::Refuted) => return Ok(true),
-                Ok(Progress::TooNarrow) => {
-                    (lane.search, lane.style.width) = (None, lane.style.width.map(|width| width.saturating_mul(2)));
+                Ok(Progress::TooNarrow) if lane.style.width < Some(WIDEST) => {
+                    (lane.search, lane.style.width) = (None, lane.style.width.map(|width| 2 * width));
                 }
-                Ok(Progress::Inconclusive) => (lane.search, lane.is_retired) = (None, true),
+                Ok(Progress::TooNarrow | Progress::Inconclusive) => (lane.search, lane.is_retired) = (None, true),
                 Ok(Progress::Found) => {
                     let Some(search) = lane.search.take() else { continue };
                     let found = self.stage.meter.scoped(|| self.certify(&search))?;

@@ -33,9 +33,9 @@ impl Tours {
             return Ok(None);
         }
         meter.hold(count * count * size_of::<i64>())?;
-        let all: Vec<_> = (0..count as u32).collect();
-        let length = |a, b| SCALE * i64::from(atlas.between(a, b).min(atlas.between(b, a)));
-        let lengths = all.iter().map(|&a| all.iter().map(|&b| length(a, b)).collect()).collect();
+        let length = |a, b| Ok(SCALE * i64::from(atlas.between(a, b, meter)?.min(atlas.between(b, a, meter)?)));
+        let row = |a| (0..count as u32).map(|b| length(a, b)).collect();
+        let lengths = (0..count as u32).map(row).collect::<Result<_, Stop>>()?;
         let mut tours = Tours { lengths, tariffs: [vec![0; count], vec![0; count]], trees: RefCell::default() };
 
         // A path meets each target twice, counting its two ends. Raise the price of those that the tree meets more.

@@ -105,7 +105,12 @@ impl Study {
 const SAME_FORMULA: &str = "solve the formula exported for this very level, program and condition";
 
 fn inputs(circuit: &Circuit, cnf: &Cnf) -> Vec<Lit> {
-    cnf.wires.iter().map(|&wire| wire as usize).filter(|&wire| circuit.operands(wire).is_empty()).map(Lit::of_wire).collect()
+    cnf.wires
+        .iter()
+        .map(|&wire| wire as usize)
+        .filter(|&wire| circuit.operands(wire).is_empty())
+        .map(Lit::of_wire)
+        .collect()
 }
 
 /// Reads the competition format (`s` and `v` lines), MiniSat's, or bare numbers.
