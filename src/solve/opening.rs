@@ -1,6 +1,6 @@
 //! Runs a given program along every branch, real or not, up to its end.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,7 +46,7 @@ impl Opening {
         let mut opening = Opening::default();
         let robots = action::starts(level).map(|state| Robot { branch: RUNNING, used: 0, state }).collect();
         let targets = stage.atlas.required.as_slice().into();
-        let first = Scenario { robots, targets, past: Rc::default(), assumed: Vec::new(), doomed: false };
+        let first = Scenario { robots, targets, past: Arc::default(), assumed: Vec::new(), doomed: false };
         let (mut running, mut fates) = (FxHashMap::from_iter([(first, 0)]), Vec::new());
         while !running.is_empty() && !opening.is_lost {
             let mut bytes = 0;

@@ -1,7 +1,7 @@
 //! The events of a scenario so far, in a normal form, so that scenarios with the same future compare equal.
 
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::atlas::DAWN;
 use crate::geometry::Tick;
@@ -36,7 +36,7 @@ impl Hash for Past {
 
 impl Past {
     /// This past with `caused` added.
-    pub fn with(self: &Rc<Past>, level: &Level, caused: &[Event], meter: &Meter) -> Result<Rc<Past>, Stop> {
+    pub fn with(self: &Arc<Past>, level: &Level, caused: &[Event], meter: &Meter) -> Result<Arc<Past>, Stop> {
         if caused.is_empty() {
             return Ok(self.clone());
         }
@@ -45,7 +45,13 @@ impl Past {
 
     /// This past with no more than facts from `horizon` on depend on, and then made `shift` ticks later. No event at
     /// or before the horizon may be still to come.
-    pub fn folded(self: &Rc<Past>, level: &Level, horizon: Tick, shift: Tick, meter: &Meter) -> Result<Rc<Past>, Stop> {
+    pub fn folded(
+        self: &Arc<Past>,
+        level: &Level,
+        horizon: Tick,
+        shift: Tick,
+        meter: &Meter,
+    ) -> Result<Arc<Past>, Stop> {
         let Some(oldest) = self.events.iter().map(|event| event.tick).find(|&tick| tick > DAWN) else {
             return Ok(self.clone());
         };
@@ -84,7 +90,7 @@ impl Past {
         Ok(effects.into_iter())
     }
 
-    fn replaced(self: &Rc<Past>, level: &Level, mut events: Vec<Event>, meter: &Meter) -> Result<Rc<Past>, Stop> {
+    fn replaced(self: &Arc<Past>, level: &Level, mut events: Vec<Event>, meter: &Meter) -> Result<Arc<Past>, Stop> {
         events.sort_unstable();
         // Two reaches are a clash, but a trigger counts once, and so does setting a latch that nothing clears.
         events.dedup_by(|a, b| a == b && matches!(a.effect, Effect::Signal { .. }));
@@ -104,6 +110,6 @@ impl Past {
             return Ok(self.clone());
         }
         let history = meter.scoped(|| History::of(level, events.iter().copied(), std::iter::empty(), meter))?;
-        Ok(Rc::new(Past { events, history }))
+        Ok(Arc::new(Past { events, history }))
     }
 }

@@ -1,7 +1,7 @@
 //! A timeline in the making: where the robots are, what they have caused, and what they took on trust.
 
 use std::hash::{BuildHasher, Hash};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
@@ -39,8 +39,8 @@ pub(super) struct Scenario {
     /// At least one is active.
     pub robots: Vec<Robot>,
     /// In order, the targets and errands that must still be visited for it to be won.
-    pub targets: Rc<[u32]>,
-    pub past: Rc<Past>,
+    pub targets: Arc<[u32]>,
+    pub past: Arc<Past>,
     /// In order: the hidden bits that were met, and the facts that were read before the events had settled them.
     pub assumed: Vec<(Fact, bool)>,
     /// Whether it is sure not to be won, so that the program must make it contradict itself.
@@ -70,7 +70,7 @@ impl Scenario {
     }
 
     pub fn doom(&mut self) {
-        (self.doomed, self.targets) = (true, Rc::new([]));
+        (self.doomed, self.targets) = (true, Arc::new([]));
     }
 
     /// Orders the robots, and merges copies that have become alike.

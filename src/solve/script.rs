@@ -98,7 +98,8 @@ impl Writer {
         let mut sides = [(Sight::Open, open), (Sight::Closed, closed)];
         sides.sort_by_key(|&(_, side)| (looks(side), if looks(side) { size(side) } else { 0 }));
         let [(first_sight, first), (second_sight, second)] = sides;
-        if !looks(first) && !(is_last && looks(second)) {
+        let leaves_early = looks(first) || (is_last && looks(second));
+        if !leaves_early {
             let written = [(first_sight, first), (second_sight, second)].into_iter().filter(|side| !side.1.is_empty());
             return written.map(|(sight, side)| Statement::If(sight, self.block(side, false))).collect();
         }

@@ -6,7 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
-use std::rc::Rc;
+use std::mem::take;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -19,6 +20,7 @@ use crate::limits::Stop;
 const MOST_FORKS: u32 = 300;
 /// The actions by which a fork that meets no new hidden bit is put behind plain steps.
 const FORK_DELAY: u64 = 2;
+const MOST_FREED_IN_PLACE: usize = 16 << 20;
 
 pub(super) enum Progress {
     Unfinished,
@@ -39,7 +41,7 @@ pub(super) struct Edge {
 }
 
 pub(super) struct Node {
-    pub belief: Rc<Belief>,
+    pub belief: Arc<Belief>,
     pub depth: u32,
     pub edge: Option<Edge>,
     handicap: Handicap,
@@ -73,7 +75,7 @@ pub(super) struct Region {
     /// The forks on the way here that met no new hidden bit.
     time_forks: u32,
     /// The least depth of each belief. Where depths must be told apart, that is in the key.
-    seen: FxHashMap<(Rc<Belief>, u32), u32>,
+    seen: FxHashMap<(Arc<Belief>, u32), u32>,
     crowds: Crowds,
 }
 
@@ -85,12 +87,24 @@ pub(super) struct Search<'s> {
     pub forks: Vec<Fork>,
     /// The first holds only the forks with which the search begins.
     pub regions: Vec<Region>,
-    region_of: FxHashMap<(Rc<Belief>, u32), usize>,
+    region_of: FxHashMap<(Arc<Belief>, u32), usize>,
     was_narrowed: bool,
     was_cut: bool,
     /// The steps taken by scenarios.
     pub effort: u64,
     pub bytes: usize,
+}
+
+impl Drop for Search<'_> {
+    /// Freeing millions of beliefs takes longer than a call may overrun its time-out, so a thread does it. Where there
+    /// are no threads, the failed spawn frees them here.
+    fn drop(&mut self) {
+        if self.bytes > MOST_FREED_IN_PLACE {
+            let parts =
+                (take(&mut self.nodes), take(&mut self.forks), take(&mut self.regions), take(&mut self.region_of));
+            _ = std::thread::Builder::new().spawn(move || drop(parts));
+        }
+    }
 }
 
 impl<'s> Search<'s> {
@@ -212,7 +226,13 @@ impl<'s> Search<'s> {
                 let is_time_fork = !parts.is_empty() && !meets_bit && self.stage.is_reactive;
                 self.add_forks(region, edge, parts, owes_timeline, depth + 1, is_time_fork);
             } else if let Some(part) = parts.pop().filter(|part| part.can_win || !owes_timeline) {
-                self.add_node(region, Rc::new(Belief { owes_timeline, ..part.belief }), part.estimate, depth + 1, edge);
+                self.add_node(
+                    region,
+                    Arc::new(Belief { owes_timeline, ..part.belief }),
+                    part.estimate,
+                    depth + 1,
+                    edge,
+                );
             }
             if self.regions[region].solved_by.is_some() {
                 break;
@@ -221,12 +241,12 @@ impl<'s> Search<'s> {
         Ok(())
     }
 
-    fn key(&self, region: usize, belief: &Rc<Belief>, depth: u32) -> (Rc<Belief>, u32) {
+    fn key(&self, region: usize, belief: &Arc<Belief>, depth: u32) -> (Arc<Belief>, u32) {
         let tells_depths_apart = !self.regions[region].energy_only_helps && self.style.width.is_none();
         (belief.clone(), if tells_depths_apart { depth } else { 0 })
     }
 
-    fn add_node(&mut self, region: usize, belief: Rc<Belief>, estimate: u32, depth: u32, edge: Option<Edge>) {
+    fn add_node(&mut self, region: usize, belief: Arc<Belief>, estimate: u32, depth: u32, edge: Option<Edge>) {
         let (key, region) = (self.key(region, &belief, depth), &mut self.regions[region]);
         match region.seen.entry(key) {
             Entry::Occupied(least) if *least.get() <= depth => {
@@ -265,7 +285,7 @@ impl<'s> Search<'s> {
         let debtors = (0..parts.len()).filter(|&at| owes && parts[at].can_win).map(Some);
         for debtor in debtors.chain((!owes).then_some(None)) {
             let region_for = |(at, part): (usize, &Part)| {
-                let belief = Rc::new(Belief { owes_timeline: debtor == Some(at), ..part.belief.clone() });
+                let belief = Arc::new(Belief { owes_timeline: debtor == Some(at), ..part.belief.clone() });
                 self.region_from(belief, part.estimate, depth, time_forks)
             };
             let regions = parts.iter().enumerate().map(region_for).collect();
@@ -275,7 +295,7 @@ impl<'s> Search<'s> {
         }
     }
 
-    fn region_from(&mut self, belief: Rc<Belief>, estimate: u32, depth: u32, time_forks: u32) -> usize {
+    fn region_from(&mut self, belief: Arc<Belief>, estimate: u32, depth: u32, time_forks: u32) -> usize {
         let fresh = self.regions.len();
         let number = *self.region_of.entry((belief.clone(), depth)).or_insert(fresh);
         if number == fresh {

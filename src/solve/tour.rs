@@ -4,7 +4,7 @@
 //! that: a price on each target, paid at both ends of an edge, changes every path alike but not every tree.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -23,7 +23,7 @@ pub(super) struct Tours {
     lengths: Vec<Vec<i64>>,
     /// No prices, which suits a few scattered targets, and those that suit the whole level.
     tariffs: [Vec<i64>; 2],
-    trees: RefCell<FxHashMap<Rc<[u32]>, [i64; 2]>>,
+    trees: RefCell<FxHashMap<Arc<[u32]>, [i64; 2]>>,
 }
 
 impl Tours {
@@ -56,7 +56,7 @@ impl Tours {
     }
 
     /// The bound for a robot that is `distances` away from the `targets`, of which there is at least one.
-    pub fn bound(&self, targets: &Rc<[u32]>, distances: &[u32], meter: &Meter) -> Result<u32, Stop> {
+    pub fn bound(&self, targets: &Arc<[u32]>, distances: &[u32], meter: &Meter) -> Result<u32, Stop> {
         let mut trees = self.trees.borrow_mut();
         let known = match trees.get(targets) {
             Some(&known) => known,
