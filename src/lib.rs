@@ -56,11 +56,13 @@ mod verify;
 
 mod study;
 
+pub mod explain;
 #[cfg(feature = "unstable-phases")]
 #[doc(hidden)]
 pub mod phases;
 pub mod render;
 pub mod solve;
+pub mod view;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use error::Error;

@@ -4,6 +4,7 @@ mod check;
 mod consequences;
 mod convert;
 mod count;
+mod explain;
 mod export;
 mod failure;
 mod fmt;
@@ -16,6 +17,7 @@ mod session;
 mod solve;
 mod timelines;
 mod topic;
+mod view;
 
 use std::process::ExitCode;
 
@@ -60,6 +62,10 @@ enum Command {
     Solve(solve::Solve),
     /// Lay a program out, keeping its comments.
     Fmt(fmt::Fmt),
+    /// Say why the verdict is what it is.
+    Explain(explain::Explain),
+    /// Write a page that plays the timelines, or a picture of one.
+    View(view::View),
     /// Convert a level between CSV and TOML.
     Convert(convert::Convert),
 }
@@ -79,6 +85,8 @@ fn main() -> ExitCode {
         Command::Timelines(command) => command.run(&session),
         Command::Solve(command) => command.run(&session),
         Command::Fmt(command) => command.run(&session),
+        Command::Explain(command) => command.run(&session),
+        Command::View(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),
     };
     session.clear_progress();
