@@ -25,6 +25,7 @@
 //! | query, count, sample or export them | [`Study`], [`Query`] |
 //! | learn why | [`explain`] |
 //! | show it all on a page | [`view`] |
+//! | find a winning program | [`solve`] |
 //! | draw one | [`Timeline::world_at`], [`Timeline::positions_at`], [`render`] |
 //! | check a player's log | [`Recording`] |
 //! | bound the time and memory | [`Limits`] |
@@ -64,6 +65,7 @@ pub mod explain;
 #[cfg(feature = "unstable-phases")]
 #[doc(hidden)]
 pub mod phases;
+pub mod solve;
 pub mod view;
 
 pub use diagnostic::{Diagnostic, Severity, Span};

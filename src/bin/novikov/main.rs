@@ -7,12 +7,14 @@ mod count;
 mod explain;
 mod export;
 mod failure;
+mod fmt;
 mod folder;
 mod inputs;
 mod output;
 mod query;
 mod sample;
 mod session;
+mod solve;
 mod timelines;
 mod topic;
 mod view;
@@ -56,6 +58,10 @@ enum Command {
     Prove(export::Prove),
     /// List the timelines.
     Timelines(timelines::Timelines),
+    /// Find a program that wins, or prove that none does.
+    Solve(solve::Solve),
+    /// Lay a program out, keeping its comments.
+    Fmt(fmt::Fmt),
     /// Say why the verdict is what it is.
     Explain(explain::Explain),
     /// Write a page that plays the timelines, or a picture of one.
@@ -77,6 +83,8 @@ fn main() -> ExitCode {
         Command::Import(command) => command.run(&session),
         Command::Prove(command) => command.run(&session),
         Command::Timelines(command) => command.run(&session),
+        Command::Solve(command) => command.run(&session),
+        Command::Fmt(command) => command.run(&session),
         Command::Explain(command) => command.run(&session),
         Command::View(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),
