@@ -50,9 +50,19 @@ fn text_to_verdict(case: &Case, right: Verdict) -> Cost {
     })
 }
 
+/// The machine's speed drifts, so each run of the large case is set beside ten of the small one just before it.
 fn compare(small: &Case, large: &Case) -> String {
+    let seconds = |case: &Case, runs: u32| {
+        let began = Instant::now();
+        (0..runs)
+            .map(|_| case.parse())
+            .for_each(|(level, program)| assert_eq!(verdict(&level, &program), Verdict::Win));
+        began.elapsed().as_secs_f64() / f64::from(runs)
+    };
+    let mut ratios: Vec<_> = (0..21).map(|_| 1.0 / seconds(small, 10) * seconds(large, 1)).collect();
+    ratios.sort_by(f64::total_cmp);
     let (small, large) = (text_to_verdict(small, Verdict::Win), text_to_verdict(large, Verdict::Win));
-    let (time, memory) = (large.seconds / small.seconds, large.bytes as f64 / small.bytes as f64);
+    let (time, memory) = (ratios[ratios.len() / 2], large.bytes as f64 / small.bytes as f64);
     format!("{time:.1}x the time, {memory:.1}x the memory ({small}, then {large})")
 }
 

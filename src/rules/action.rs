@@ -1,5 +1,7 @@
 //! One action of one robot, in the seven steps of the rules: [`begin`] is steps 1 and 2, [`stand`] is 3 to 6,
 //! and [`land`] is 7, once for each copy.
+//!
+//! The steps are always inlined: passing a whole state in and out of each was half the time of a replay.
 
 use serde::{Deserialize, Serialize};
 
@@ -145,7 +147,7 @@ pub(crate) fn departure(level: &Level, state: &State) -> Option<End> {
 }
 
 /// Steps 1 and 2.
-#[inline]
+#[inline(always)]
 pub(crate) fn begin(
     level: &Level,
     machine: &mut Machine,
@@ -164,7 +166,7 @@ pub(crate) fn begin(
 }
 
 /// Step 2, for a robot that has no [`departure`].
-#[inline]
+#[inline(always)]
 pub(crate) fn start_move(mut state: State, action: Action, source: Source) -> Move {
     state.energy -= 1;
     state.tick += 1;
@@ -231,7 +233,7 @@ pub(crate) fn stretch(level: &Level, moved: &Move, next_change: impl FnOnce(Fact
 }
 
 /// Steps 3 to 6, taken `count` times as [`stretch`] allows. If the robot ends, the state is where it did.
-#[inline]
+#[inline(always)]
 pub(crate) fn stand<'l>(
     level: &'l Level,
     moved: &Move,
@@ -300,7 +302,7 @@ pub(crate) fn trigger(tile: Tile, action: Action, holding: bool) -> Option<(u32,
 }
 
 /// Step 6.
-#[inline]
+#[inline(always)]
 fn travel(level: &Level, stood: State, action: Action, tile: Tile) -> Result<Passage<'_>, (End, State)> {
     let by = |vehicle, state| Passage { vehicle: Some(vehicle), state, other_exits: &[] };
     let passage = match tile {
@@ -328,7 +330,7 @@ pub(crate) fn rewound(mut state: State) -> State {
 }
 
 /// Step 7.
-#[inline]
+#[inline(always)]
 pub(crate) fn land(level: &Level, mut state: State, action: Action, world: &mut impl Surroundings) -> State {
     match action {
         Action::Look => {

@@ -9,7 +9,7 @@ use crate::lang::machine::Machine;
 use crate::lang::{Action, Outcome, Program};
 use crate::level::Level;
 use crate::limits::{Meter, Phase, Stop};
-use crate::rules::action::{self, End, Move, Source, State};
+use crate::rules::action::{self, End, Move, Passage, Source, State, Vehicle};
 use crate::rules::facts::{Event, Fact, Surroundings};
 
 /// What the robots did. It is a timeline only if its events make true exactly what they read.
@@ -35,7 +35,8 @@ impl Run {
     ) -> Result<Run, Stop> {
         meter.report(Phase::Replaying, None);
         let world = Recorder { answers, all_reads, run: Run::default(), at: StepId { robot: 0, step: 0 } };
-        let mut runner = Runner { level, program, meter, machine: Machine::new(program.code()), world };
+        let mut runner =
+            Runner { level, program, meter, machine: Machine::new(program.code()), world, born: Vec::new() };
         for (start, state) in action::starts(level).enumerate() {
             runner.run_family(start, state)?;
         }
@@ -97,6 +98,8 @@ struct Runner<'r, A> {
     meter: &'r Meter,
     machine: Machine<'r>,
     world: Recorder<'r, A>,
+    /// The copies that the latest step made.
+    born: Vec<(usize, State)>,
 }
 
 fn pose(&State { tick, cell, heading, energy, .. }: &State) -> Pose {
@@ -119,8 +122,14 @@ impl<A: Answers> Runner<'_, A> {
                     into == robot
                 });
             }
-            for (robot, state) in living.drain(..) {
-                self.act(robot, state, &mut next)?;
+            let is_alone = living.len() == 1;
+            for (robot, mut state) in living.drain(..) {
+                let mut lives = self.act(robot, &mut state)?;
+                while lives && is_alone && self.born.is_empty() {
+                    lives = self.act(robot, &mut state)?;
+                }
+                next.extend(lives.then_some((robot, state)));
+                next.append(&mut self.born);
             }
             std::mem::swap(&mut living, &mut next);
         }
@@ -141,62 +150,76 @@ impl<A: Answers> Runner<'_, A> {
         Ok(robots.len() - 1)
     }
 
-    #[inline]
-    fn act(&mut self, robot: usize, state: State, living: &mut Vec<(usize, State)>) -> Result<(), Stop> {
+    /// Takes a robot through its next step. Returns whether it is still in the world.
+    #[inline(always)]
+    fn act(&mut self, robot: usize, state: &mut State) -> Result<bool, Stop> {
         self.meter.work(1)?;
-        let moved = match action::begin(self.level, &mut self.machine, state, self.meter)? {
+        let moved = match action::begin(self.level, &mut self.machine, *state, self.meter)? {
             Ok(moved) => moved,
             Err(end) => {
                 self.end(robot, end);
-                return Ok(());
+                return Ok(false);
             }
         };
         let count = action::stretch(self.level, &moved, |fact| self.world.answers.next_change(fact));
-        self.take(robot, &moved, count, living)
+        self.take(robot, &moved, count, state)
     }
 
-    #[inline]
-    fn take(&mut self, robot: usize, moved: &Move, count: u32, living: &mut Vec<(usize, State)>) -> Result<(), Stop> {
+    #[inline(always)]
+    fn take(&mut self, robot: usize, moved: &Move, count: u32, after: &mut State) -> Result<bool, Stop> {
         let here = StepId { robot, step: self.world.run.robots[robot].steps.len() };
         self.world.at = here;
         let passage = match action::stand(self.level, moved, count, &mut self.world) {
             Ok(passage) => passage,
-            Err((End::Deadline, last)) if count > 1 => {
-                // Only the last of an idle robot's jumps is cut off, so it is a step of its own.
-                self.take(robot, moved, count - 1, &mut Vec::new())?;
-                return self.take(robot, &Move { state: last, ..*moved }, 1, living);
-            }
-            Err((end, last)) => {
-                self.add_step(moved, &moved.state, &last, Some(end))?;
-                self.end(robot, end);
-                return Ok(());
-            }
+            Err((end, last)) => return self.take_last(robot, moved, count, end, last).map(|()| false),
         };
-        let mut copies = Vec::new();
+        let copies =
+            if passage.vehicle == Some(Vehicle::Portal) { self.add_copies(moved, &passage)? } else { Vec::new() };
+        *after = action::land(self.level, passage.state, moved.action, &mut self.world);
+        let level = self.level;
+        let step = self.add_step(moved, &moved.state, after, None)?;
+        step.repeats = count - 1;
+        if let Some(by) = passage.vehicle {
+            let stride = action::idle_stride(level.tile(moved.state.cell), moved.state.tick).unwrap_or(0);
+            let first_landing = after.tick - Tick::from(count - 1) * stride;
+            step.jump = Some(Box::new(Jump { by, cell: after.cell, tick: first_landing, copies }));
+        }
+        Ok(true)
+    }
+
+    /// Adds the step in which a robot ends, as `last`.
+    #[cold]
+    #[inline(never)]
+    fn take_last(&mut self, robot: usize, moved: &Move, count: u32, end: End, mut last: State) -> Result<(), Stop> {
+        if end == End::Deadline && count > 1 {
+            // Only the last of an idle robot's jumps is cut off, so it is a step of its own.
+            let last_move = Move { state: last, ..*moved };
+            self.take(robot, moved, count - 1, &mut last)?;
+            return self.take(robot, &last_move, 1, &mut last).map(drop);
+        }
+        self.add_step(moved, &moved.state, &last, Some(end))?;
+        self.end(robot, end);
+        Ok(())
+    }
+
+    /// Lands the copies that the step being taken makes, and returns their numbers.
+    fn add_copies(&mut self, moved: &Move, passage: &Passage) -> Result<Vec<usize>, Stop> {
+        let (here, mut copies) = (self.world.at, Vec::new());
         for arrival in passage.arrivals().skip(1) {
-            let copy = self.add_robot(self.world.run.robots[robot].start, Some(here), &arrival)?;
+            self.meter.work(1)?;
+            let copy = self.add_robot(self.world.run.robots[here.robot].start, Some(here), &arrival)?;
             self.world.at = StepId { robot: copy, step: 0 };
             let after = action::land(self.level, arrival, moved.action, &mut self.world);
             self.add_step(moved, &arrival, &after, None)?;
             copies.push(copy);
-            living.push((copy, after));
+            self.born.push((copy, after));
         }
         self.world.at = here;
-        let after = action::land(self.level, passage.state, moved.action, &mut self.world);
-        living.insert(living.len() - copies.len(), (robot, after));
-        let stride =
-            if count > 1 { action::idle_stride(self.level.tile(moved.state.cell), moved.state.tick) } else { None };
-        let step = self.add_step(moved, &moved.state, &after, None)?;
-        step.repeats = count - 1;
-        if let Some(by) = passage.vehicle {
-            let first_landing = after.tick - Tick::from(count - 1) * stride.unwrap_or(0);
-            step.jump = Some(Box::new(Jump { by, cell: after.cell, tick: first_landing, copies }));
-        }
-        Ok(())
+        Ok(copies)
     }
 
     /// Adds the step that the recorder is at, by a robot that stood as `stood` and is now as `after`.
-    #[inline]
+    #[inline(always)]
     fn add_step(&mut self, moved: &Move, stood: &State, after: &State, end: Option<End>) -> Result<&mut Step, Stop> {
         self.meter.hold_items::<(Step, Jump)>(1)?;
         let Recorder { run, at, .. } = &mut self.world;
