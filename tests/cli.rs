@@ -351,3 +351,14 @@ fn a_failed_command_leaves_its_output_file_as_it_was() {
     assert!(folder.run("export level.csv --output missing/out.cnf").refusal().contains("can't write missing/out.cnf"));
     assert!(folder.feed("import level.csv --model -", "s UNSATISFIABLE\n").refusal().contains("found no model"));
 }
+
+#[test]
+fn a_win_comes_with_a_timeline_only_on_request() {
+    let folder = Folder::with(&[("plain.csv", PLAIN), ("loop.csv", LOOP), ("walk", WALK)]);
+    let won =
+        |arguments: &str| folder.run(&format!("check {arguments} --json")).json_lines()[0]["witness"]["won"].clone();
+    assert_eq!(
+        ["plain.csv walk", "plain.csv walk --witness", "loop.csv walk"].map(won),
+        [Value::Null, true.into(), false.into()]
+    );
+}

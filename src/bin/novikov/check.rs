@@ -13,6 +13,9 @@ use crate::session::Session;
 pub struct Check {
     #[command(flatten)]
     inputs: Inputs,
+    /// With --json, include a timeline for a win too. A loss always comes with its lost timeline.
+    #[arg(long)]
+    witness: bool,
 }
 
 #[derive(Serialize)]
@@ -28,10 +31,12 @@ impl Check {
             return folder::check(&self.inputs, session);
         }
         let (level, program) = self.inputs.load(session)?;
-        let report = novikov::check(&level, &program, &session.limits())?;
+        let mut report = novikov::check(&level, &program, &session.limits())?;
         session.clear_progress();
         let (mut out, reason) = (Output::new(), render::reason(&report));
         if session.json() {
+            // Writing a long timeline out takes longer than finding it, and a win is not about any one of them.
+            report.witness.take_if(|_| report.verdict == Verdict::Win && !self.witness);
             out.json(&Json { report: &report, reason })?;
         } else {
             out.line(format!("{}: {reason}", out.paint(report.verdict, report.verdict)))?;
