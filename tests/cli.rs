@@ -89,6 +89,7 @@ fn the_json_contract() {
         let won: Vec<_> = list.json_lines().iter().map(|line| line["won"].as_bool().unwrap()).collect();
         assert_eq!((won.len(), won.iter().filter(|&&won| won).count()), (timelines, winning));
 
+        let check = &folder.run("check map.csv walk --json --witness").json_lines()[0];
         let witness: Option<Timeline> = serde_json::from_value(check["witness"].clone()).unwrap();
         assert_eq!(witness.map(|witness| witness.is_won()), (timelines > 0).then_some(code == 0));
     }
