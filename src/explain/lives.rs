@@ -236,7 +236,7 @@ impl Lives<'_, '_> {
             return Ok(());
         };
         self.note(life, Kind::Jump { by: jump.by, to: jump.cell, arrives: jump.tick })?;
-        if jump.tick < step.tick {
+        if step.goes_back() {
             life.actor.generation = life.actor.generation.saturating_add(step.repeats).saturating_add(1);
         }
         (life.tick, life.cell) = (last_jump.tick, jump.cell);

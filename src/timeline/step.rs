@@ -127,6 +127,11 @@ impl Ending {
 }
 
 impl Step {
+    /// Whether it ends in a jump to an earlier tick, which begins a new self.
+    pub(crate) fn goes_back(&self) -> bool {
+        self.jump.as_ref().is_some_and(|jump| jump.tick < self.tick)
+    }
+
     /// The ticks from one repeat to the next.
     pub(crate) fn stride(&self) -> Tick {
         self.jump.as_ref().map_or(1, |jump| jump.tick + 1 - self.tick)

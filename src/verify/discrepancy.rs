@@ -156,14 +156,13 @@ fn tipping_step(level: &Level, run: &Run, fact: Fact, seen: bool, meter: &Meter)
 /// Describes the step `at`, or the robot's end if it has no such step.
 fn culprit(program: &Program, run: &Run, at: StepId) -> Culprit {
     let steps = &run.robots[at.robot].steps;
-    let went_back = |step: &&crate::timeline::Step| step.jump.as_ref().is_some_and(|jump| jump.tick < step.tick);
     Culprit {
         logged: steps
             .get(at.step)
             .and_then(|step| program.logged_on_line(step.span?.line))
             .map(|(index, logged)| (index, *logged)),
         robot: at.robot,
-        generation: steps.iter().take(at.step).filter(went_back).count() as u32,
+        generation: steps.iter().take(at.step).filter(|step| step.goes_back()).count() as u32,
         tick: steps.get(at.step).or(steps.last()).map_or(0, |step| step.tick),
         holding: steps.iter().take(at.step).next_back().is_some_and(|before| before.holding),
     }

@@ -110,7 +110,7 @@ pub(super) fn legs(timeline: &Timeline, meter: &Meter) -> Result<Vec<Leg>, Stop>
 }
 
 fn times_back(step: &Step) -> u64 {
-    if step.jump.as_ref().is_some_and(|jump| jump.tick < step.tick) { u64::from(step.repeats) + 1 } else { 0 }
+    if step.goes_back() { u64::from(step.repeats) + 1 } else { 0 }
 }
 
 fn name_selves(legs: &mut [Leg], robots: usize) {
