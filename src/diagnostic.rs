@@ -11,6 +11,7 @@ use crate::text;
 
 /// A stretch of source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Span {
     /// The offset of its first byte.
@@ -29,6 +30,7 @@ impl Span {
 
 /// Whether a [`Diagnostic`] stops the input from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Severity {
@@ -39,17 +41,31 @@ pub enum Severity {
 }
 
 /// Something wrong or doubtful in an input. Its `Display` shows the line with the place underlined.
+///
+/// ```
+/// let error = novikov::Program::parse("look;\nifOpne { fd; }").unwrap_err();
+/// assert_eq!(error.span().map(|span| span.line), Some(2));
+/// assert_eq!(error.help(), Some("did you mean `ifOpen`?"));
+/// ```
 #[derive(Clone, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct Diagnostic(Box<Details>);
 
+#[cfg(feature = "schemars")]
+crate::schema::stored_as!(Diagnostic, Details);
+
+/// An error or a warning about an input.
 #[derive(Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 struct Details {
     severity: Severity,
+    /// What is wrong, in one line.
     message: String,
+    /// How to mend it.
     help: Option<String>,
     file: Option<String>,
     span: Option<Span>,
+    /// In characters, from 1.
     column: Option<u32>,
     #[serde(skip)]
     source: Option<Arc<str>>,

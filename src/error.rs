@@ -6,7 +6,18 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::Stop;
 
 /// Why a call gave no answer. None of these is a verdict.
+///
+/// ```
+/// use std::time::Duration;
+/// use novikov::{Error, Level, Limits, Program, Stop};
+///
+/// let no_time = Limits::default().with_timeout(Duration::ZERO);
+/// let answer = novikov::check(&Level::parse("$R:1,@")?, &Program::parse("fd;")?, &no_time);
+/// assert_eq!(answer, Err(Error::Stopped(Stop::Timeout)));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(tag = "error", content = "details", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Error {

@@ -20,6 +20,7 @@ pub(crate) fn repeats_at(first: Tick, stride: Tick, count: u32, tick: Tick) -> R
 
 /// A place on the map, or outside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Cell {
     /// The column, from 0 at the left.
@@ -53,6 +54,7 @@ impl fmt::Display for Cell {
 
 /// The way a robot faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Heading {
     /// Toward larger `x`.
@@ -82,6 +84,7 @@ impl Heading {
 
 /// What `look` sees in the cell ahead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Sight {
     /// The way looks free.

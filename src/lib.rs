@@ -39,6 +39,8 @@ mod error;
 mod geometry;
 mod input;
 mod limits;
+#[cfg(feature = "schemars")]
+mod schema;
 mod text;
 
 mod lang;
@@ -66,18 +68,20 @@ pub mod explain;
 #[doc(hidden)]
 pub mod phases;
 pub mod solve;
+#[cfg(feature = "proptest")]
+pub mod testing;
 pub mod view;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use error::Error;
 pub use geometry::{Cell, Heading, Sight, Tick};
-pub use lang::{Action, Fault, Idle, Logged, Outcome, Program, Recording, Statement};
+pub use lang::{Action, ActionOutcome, Fault, Idle, Logged, Program, Recording, Statement};
 pub use level::{Face, Gate, Level, LevelBuilder, Tile};
 pub use limits::{CancelFlag, Limits, Phase, Progress, Stop};
 pub use num_bigint::BigUint;
 pub use query::{Moment, Query};
 pub use rules::action::{Hazard, Vehicle};
-pub use rules::facts::Fact;
+pub use rules::facts::{Claim, Fact};
 pub use study::{Consequence, Count, Finding, Holds, Proof, Samples, Study, Subject};
 pub use timeline::{Door, Ending, Glide, Jump, Pose, Presence, Robot, Step, StepId, Timeline, World, replay};
 pub use verify::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};

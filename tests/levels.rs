@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use novikov::{Action, Cell, Fact, Level, Limits, Program, Report, Timeline, Verdict};
+use novikov::{Action, Cell, Claim, Fact, Level, Limits, Program, Report, Timeline, Verdict};
 
 /// Every level, in teaching order, with the number of timelines that its solution has.
 const LEVELS: [(&str, usize); 28] = [
@@ -150,7 +150,7 @@ fn the_theft_is_blamed_on_the_later_self() {
     assert_eq!(report.verdict, Verdict::Paradox);
     let discrepancy = report.discrepancy.unwrap();
     assert_eq!((discrepancy.action.generation, discrepancy.action.tick), (0, 5));
-    assert_eq!(discrepancy.fact, Some((Fact::Box { cell: Cell::new(0, 1), tick: 4 }, false)));
+    assert_eq!(discrepancy.fact, Some(Claim { fact: Fact::Box { cell: Cell::new(0, 1), tick: 4 }, value: false }));
     let thief = discrepancy.changed_by.unwrap();
     assert_eq!((thief.action, thief.by.generation, thief.by.tick), (Action::Grab, 1, 2));
 }

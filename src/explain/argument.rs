@@ -16,7 +16,7 @@ use crate::sat::Solver;
 
 /// A value for an input, with the earlier ones that force it. A supposition has `None`.
 #[derive(Clone)]
-pub(super) struct Inference {
+pub(super) struct Deduction {
     pub lit: Lit,
     pub because: Option<Vec<Lit>>,
 }
@@ -29,7 +29,7 @@ pub(super) struct Argument<'a> {
     open: Vec<(Lit, Lit)>,
     /// What is forced with nothing supposed.
     pub settled: Vec<Lit>,
-    pub steps: Vec<Inference>,
+    pub steps: Vec<Deduction>,
     known: FxHashSet<Lit>,
     /// Each wire's value in 64 runs that agree with what is known.
     samples: Vec<u64>,
@@ -69,7 +69,7 @@ impl<'a> Argument<'a> {
     }
 
     pub fn suppose(&mut self, lit: Lit) {
-        self.steps.push(Inference { lit, because: None });
+        self.steps.push(Deduction { lit, because: None });
         self.learn(lit);
     }
 
@@ -91,7 +91,7 @@ impl<'a> Argument<'a> {
     }
 
     /// Adds all that is forced, and stops at the first step that refutes a supposition, which it returns.
-    pub fn deduce(&mut self, solver: &mut Solver) -> Result<Option<Inference>, Error> {
+    pub fn deduce(&mut self, solver: &mut Solver) -> Result<Option<Deduction>, Error> {
         self.resample()?;
         let (mut at, mut tried_in_vain) = (0, 0);
         while tried_in_vain < self.open.len() {
@@ -107,7 +107,7 @@ impl<'a> Argument<'a> {
             };
             self.open.remove(at);
             tried_in_vain = 0;
-            let step = Inference { lit: input.is(value), because: Some(because) };
+            let step = Deduction { lit: input.is(value), because: Some(because) };
             if self.known.contains(&!step.lit) {
                 return Ok(Some(step));
             }
@@ -135,7 +135,7 @@ impl<'a> Argument<'a> {
     }
 
     /// The steps on which `conclusions` rest, themselves included, in order.
-    pub fn support(&self, conclusions: &[Lit]) -> Vec<Inference> {
+    pub fn support(&self, conclusions: &[Lit]) -> Vec<Deduction> {
         let places: FxHashMap<Lit, usize> = self.steps.iter().enumerate().map(|(at, step)| (step.lit, at)).collect();
         let mut is_used = vec![false; self.steps.len()];
         conclusions.iter().for_each(|lit| is_used[places[lit]] = true);

@@ -5,8 +5,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::argument::{Argument, Inference};
-use super::data::{Case, Claim, Consequence, Refutation};
+use super::argument::{Argument, Deduction};
+use super::data::{Case, Inference, Reading, Refutation};
 use super::story::Stories;
 use super::{minimal, origins};
 use crate::encode::Unknown;
@@ -17,7 +17,7 @@ use crate::geometry::Tick;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
-use crate::rules::facts::Fact;
+use crate::rules::facts::{Claim, Fact};
 use crate::sat::Solver;
 use crate::timeline::Timeline;
 use crate::timeline::history::{Answers, BoxFlips, SignalFlips};
@@ -73,7 +73,7 @@ pub(super) fn refute(level: &Level, program: &Program, runs: Runs, meter: &Meter
     Ok(Refutation { facts, ..prover.cases()? })
 }
 
-fn supposed(steps: &[Inference]) -> impl Iterator<Item = Lit> {
+fn supposed(steps: &[Deduction]) -> impl Iterator<Item = Lit> {
     steps.iter().filter(|step| step.because.is_none()).map(|step| step.lit)
 }
 
@@ -116,7 +116,7 @@ impl<'p> Prover<'p> {
     }
 
     /// The steps from some facts of `run` to a refuting one, or, with no such step, to a run that needs no refuting.
-    fn argue(&mut self, mut argument: Argument, mut run: Values) -> Result<(Vec<Inference>, Option<Inference>), Error> {
+    fn argue(&mut self, mut argument: Argument, mut run: Values) -> Result<(Vec<Deduction>, Option<Deduction>), Error> {
         let encoding = &self.suppositions.encoding;
         loop {
             self.meter.work(encoding.circuit.size() / 4)?;
@@ -166,7 +166,7 @@ impl<'p> Prover<'p> {
         self.solver.solve(&known)?.ok_or_else(|| Error::Internal("a case has no run".into()))
     }
 
-    fn case(&mut self, settled: &[Lit], steps: &[Inference], refuting: Inference) -> Result<Case, Error> {
+    fn case(&mut self, settled: &[Lit], steps: &[Deduction], refuting: Deduction) -> Result<Case, Error> {
         let Suppositions { level, program, .. } = self.suppositions;
         let known = settled.iter().copied().chain(steps.iter().map(|step| step.lit)).collect();
         let values = self.fairest_run(known, self.inputs[&refuting.lit.wire()])?;
@@ -184,7 +184,7 @@ impl<'p> Prover<'p> {
             }
             let story = stories.consequence(&premises, claim);
             self.meter.work(story.len())?;
-            consequences.push(Consequence { claim, because, story });
+            consequences.push(Inference { claim, because, story });
         }
         let contradicted = self.claim(!refuting.lit);
         Ok(Case {
@@ -193,7 +193,11 @@ impl<'p> Prover<'p> {
             contradicted,
             relied_on_at: run.reads.iter().find(|read| read.0 == contradicted.fact).map(|read| read.2),
             refuted_at: stories.doer(self.claim(refuting.lit)).and_then(|node| graph[node].step),
-            reads: run.reads.iter().map(|&(fact, value, at)| (Claim { fact, value }, at)).collect(),
+            reads: run
+                .reads
+                .iter()
+                .map(|&(fact, value, step)| Reading { claim: Claim { fact, value }, step })
+                .collect(),
             robots: run.robots.clone(),
             graph,
             playback: Some(playback(level, program, run, self.meter)?),

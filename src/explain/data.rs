@@ -4,15 +4,17 @@ use petgraph::graph::NodeIndex;
 use serde::{Deserialize, Serialize};
 
 use super::event::CausalGraph;
+use super::node_link;
 use crate::diagnostic::Span;
 use crate::lang::Program;
 use crate::level::Level;
-use crate::rules::facts::Fact;
+use crate::rules::facts::{Claim, Fact};
 use crate::timeline::{Robot, StepId, Timeline};
 use crate::verify::{Discrepancy, Verdict};
 
 /// Why a program has its verdict in a level.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Explanation {
     /// The verdict.
@@ -24,6 +26,8 @@ pub struct Explanation {
     /// A won timeline for a win, and a lost one for a loss.
     pub timeline: Option<Timeline>,
     /// The causal graph of that timeline. For a paradox it is empty, and each case has its own.
+    #[serde(with = "node_link")]
+    #[cfg_attr(feature = "schemars", schemars(with = "node_link::Graph"))]
     pub graph: CausalGraph,
     /// The causal loops of that graph.
     pub loops: Vec<Loop>,
@@ -39,21 +43,27 @@ pub struct Explanation {
 
 /// Events that are among their own causes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Loop {
     /// A strongly connected component of the graph, in order.
+    #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
     pub members: Vec<NodeIndex>,
     /// A shortest cycle through its first fact, beginning there. Each has an edge to the next, the last to the first.
+    #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
     pub cycle: Vec<NodeIndex>,
 }
 
 /// A lost timeline, cut down to what loses it. The indices are into [`Explanation::graph`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Loss {
     /// The first crash or fault, or else the first missed target.
+    #[cfg_attr(feature = "schemars", schemars(with = "u32"))]
     pub failure: NodeIndex,
     /// The turning points on the way to it, in the order lived, ending with the failure.
+    #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
     pub story: Vec<NodeIndex>,
     /// Whether some other timeline is won.
     pub can_be_won: bool,
@@ -61,18 +71,9 @@ pub struct Loss {
     pub parting: Option<Claim>,
 }
 
-/// A fact with a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Claim {
-    /// The fact.
-    pub fact: Fact,
-    /// Whether it is true.
-    pub value: bool,
-}
-
 /// A proof by cases that certain runs contradict themselves: all runs for a paradox, and the lost ones for a win.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Refutation {
     /// The proof holds when only these facts must have causes, and fails if any one of them need not.
@@ -90,12 +91,13 @@ pub struct Refutation {
 
 /// A would-be timeline: some facts are supposed, and the run that follows refutes one of them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Case {
     /// What is supposed.
     pub supposed: Vec<Claim>,
     /// What follows, in order. The last is the opposite of [`contradicted`](Case::contradicted).
-    pub consequences: Vec<Consequence>,
+    pub consequences: Vec<Inference>,
     /// The supposition that fails.
     pub contradicted: Claim,
     /// The first step that relies on that supposition.
@@ -105,28 +107,44 @@ pub struct Case {
     /// One run under these suppositions.
     pub robots: Vec<Robot>,
     /// Every fact that the run reads, as it reads it, in the order of play.
-    pub reads: Vec<(Claim, StepId)>,
+    pub reads: Vec<Reading>,
     /// The causal graph of the run.
+    #[serde(with = "node_link")]
+    #[cfg_attr(feature = "schemars", schemars(with = "node_link::Graph"))]
     pub graph: CausalGraph,
     /// The run in a world that is as its robots suppose, for drawing. It is no timeline, so no user may get it.
     #[serde(skip)]
     pub(crate) playback: Option<Timeline>,
 }
 
+/// A fact as one step of a [`Case`] reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Reading {
+    /// The fact, with the value that the robot acts on.
+    pub claim: Claim,
+    /// The step that reads it.
+    pub step: StepId,
+}
+
 /// One step of the argument in a [`Case`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
-pub struct Consequence {
+pub struct Inference {
     /// What follows.
     pub claim: Claim,
     /// The suppositions and earlier consequences from which it follows, given the settled facts.
     pub because: Vec<Claim>,
     /// How it comes about in the case's run, as indices into [`Case::graph`].
+    #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
     pub story: Vec<NodeIndex>,
 }
 
 /// Code that runs in no timeline, but without which the program loses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Needed {
     /// Some statements in a row, or a whole conditional whose block never runs.

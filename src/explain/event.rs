@@ -18,6 +18,7 @@ pub type CausalGraph = DiGraph<Event, Link>;
 
 /// Something that matters in a run. It displays as a one-line label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Event {
     /// What happens.
@@ -37,6 +38,7 @@ pub struct Event {
 
 /// One self of one robot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Actor {
     /// The robot's index in its run.
@@ -47,6 +49,7 @@ pub struct Actor {
 
 /// What an [`Event`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text says what its fields are")]
@@ -90,6 +93,7 @@ pub enum Kind {
 
 /// How one [`Event`] leads to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Link {

@@ -5,11 +5,14 @@
 //! | to | use |
 //! | --- | --- |
 //! | explain a verdict | [`explain`] |
-//! | see what led to what in a timeline | [`causal_graph`], [`loops`] |
+//! | see what led to what in a timeline | [`causal_graph`], [`loops`], [`node_link`] |
 //! | ask about one signal, door or box | [`why`], [`why_text`] |
 
-mod data;
 mod event;
+
+mod node_link;
+
+mod data;
 
 mod lives;
 mod origins;
@@ -25,10 +28,11 @@ mod question;
 
 mod wording;
 
-pub use data::{Case, Claim, Consequence, Explanation, Loop, Loss, Needed, Refutation};
+pub use data::{Case, Explanation, Inference, Loop, Loss, Needed, Reading, Refutation};
 pub use event::{Actor, CausalGraph, Event, Kind, Link};
+pub use node_link::node_link;
 pub use petgraph;
-pub use question::{Subject, Why, why};
+pub use question::{Question, Why, why};
 pub(crate) use wording::Narrator;
 pub use wording::{Diagram, text, why_text};
 
@@ -37,6 +41,7 @@ use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter, Stop};
+use crate::rules::facts::Claim;
 use crate::timeline::Timeline;
 use crate::timeline::run::Run;
 use crate::verify::problem::Problem;

@@ -3,23 +3,24 @@
 use petgraph::graph::NodeIndex;
 use serde::{Deserialize, Serialize};
 
-use super::data::Claim;
 use super::event::CausalGraph;
+use super::node_link;
 use super::story::Stories;
 use super::{origins, reading_run};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::geometry::{Cell, Tick};
 use crate::limits::{Limits, Meter};
-use crate::rules::facts::Fact;
+use crate::rules::facts::{Claim, Fact};
 use crate::rules::terrain::{self, Condition};
 use crate::timeline::Timeline;
 
-/// What [`why`] can be asked about.
+/// What [`why`] can be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Subject {
+pub enum Question {
     /// Whether this signal is on.
     Signal(u32),
     /// Whether the door in this cell is open, which means safe to stand in.
@@ -30,10 +31,11 @@ pub enum Subject {
 
 /// The answer of [`why`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Why {
-    /// What was asked about.
-    pub subject: Subject,
+    /// What was asked.
+    pub question: Question,
     /// The tick that was asked about.
     pub tick: Tick,
     /// Whether it is on, open or there, unless a hidden bit that no robot meets decides that.
@@ -41,40 +43,43 @@ pub struct Why {
     /// The fact that decides it. There is none if the map alone does, as for a timed door.
     pub fact: Option<Fact>,
     /// What makes that fact so, ending with the fact, as indices into the graph.
+    #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
     pub story: Vec<NodeIndex>,
     /// Whether the fact is among its own causes.
     pub circular: bool,
     /// The timeline's causal graph, with that fact in it.
+    #[serde(with = "node_link")]
+    #[cfg_attr(feature = "schemars", schemars(with = "node_link::Graph"))]
     pub graph: CausalGraph,
 }
 
 /// Says why a signal is on or off, a door open or closed, or a box there or not, whether or not a robot noticed.
 ///
-/// A subject that the level doesn't have is an [`Error::Input`].
+/// A question about something that the level doesn't have is an [`Error::Input`].
 ///
 /// ```
-/// use novikov::explain::{self, Subject};
+/// use novikov::explain::{self, Question};
 /// use novikov::{Cell, Level, Limits, Program};
 ///
 /// let (level, limits) = (Level::parse("$R:3,+:0,[:0,@")?, Limits::default());
 /// let timeline = novikov::check(&level, &Program::parse("fd; fd; fd;")?, &limits)?.witness.expect("it wins");
-/// let why = explain::why(&timeline, Subject::Door(Cell::new(2, 0)), 2, &limits)?;
+/// let why = explain::why(&timeline, Question::Door(Cell::new(2, 0)), 2, &limits)?;
 /// assert_eq!(why.holds, Some(true));
 /// assert_eq!(why.graph[why.story[0]].to_string(), "tick 1: steps on the on toggle of signal 0 at (1, 0)");
 /// # Ok::<(), novikov::Error>(())
 /// ```
-pub fn why(timeline: &Timeline, subject: Subject, tick: Tick, limits: &Limits) -> Result<Why, Error> {
+pub fn why(timeline: &Timeline, question: Question, tick: Tick, limits: &Limits) -> Result<Why, Error> {
     let (level, meter) = (timeline.level(), Meter::start(limits));
     let refuse = |message: String| Err(Error::Input(Diagnostic::error(message)));
-    let fails = match subject {
-        Subject::Signal(signal) if level.index().signals.contains_key(&signal) => {
+    let fails = match question {
+        Question::Signal(signal) if level.index().signals.contains_key(&signal) => {
             Condition::When(Fact::Signal { signal, tick }, false)
         }
-        Subject::Door(cell) if level.index().doors.contains(&cell) => terrain::deadly(level, cell, tick),
-        Subject::Box(cell) if level.tile(cell).takes_boxes() => Condition::When(Fact::Box { cell, tick }, false),
-        Subject::Signal(signal) => return refuse(format!("the level has no signal {signal}")),
-        Subject::Door(cell) => return refuse(format!("there is no door at {cell}")),
-        Subject::Box(cell) => return refuse(format!("no box can rest on {cell}, which is neither floor nor a plate")),
+        Question::Door(cell) if level.index().doors.contains(&cell) => terrain::deadly(level, cell, tick),
+        Question::Box(cell) if level.tile(cell).takes_boxes() => Condition::When(Fact::Box { cell, tick }, false),
+        Question::Signal(signal) => return refuse(format!("the level has no signal {signal}")),
+        Question::Door(cell) => return refuse(format!("there is no door at {cell}")),
+        Question::Box(cell) => return refuse(format!("no box can rest on {cell}, which is neither floor nor a plate")),
     };
     let (holds, fact) = match fails {
         Condition::Fixed(fails) => (Some(!fails), None),
@@ -85,5 +90,5 @@ pub fn why(timeline: &Timeline, subject: Subject, tick: Tick, limits: &Limits) -
     let story = claim.map_or(Vec::new(), |claim| Stories::new(&graph).origin(claim));
     let loops = super::cycles::find(&graph, &meter)?;
     let circular = story.last().is_some_and(|node| loops.iter().any(|found| found.members.contains(node)));
-    Ok(Why { subject, tick, holds, fact, story, circular, graph })
+    Ok(Why { question, tick, holds, fact, story, circular, graph })
 }

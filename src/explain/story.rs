@@ -7,10 +7,10 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::data::{Claim, Loop};
+use super::data::Loop;
 use super::event::{CausalGraph, Kind, Link};
 use crate::geometry::Tick;
-use crate::rules::facts::Fact;
+use crate::rules::facts::{Claim, Fact};
 
 /// How many of the last decisions before a failure are told, and of how many robots.
 const LAST_DECISIONS: usize = 2;

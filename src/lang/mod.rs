@@ -14,5 +14,5 @@ pub(crate) mod syntax;
 
 pub use machine::{Fault, Idle};
 pub use program::Program;
-pub use recording::{Logged, Outcome, Recording};
+pub use recording::{ActionOutcome, Logged, Recording};
 pub use syntax::{Action, Statement};

@@ -183,12 +183,21 @@ impl fmt::Debug for Program {
     }
 }
 
+/// A program's text, or a recording.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(untagged)]
+enum Stored<'p> {
+    Text(&'p str),
+    Recording(&'p Recording),
+}
+
+#[cfg(feature = "schemars")]
+crate::schema::stored_as!(Program, Stored);
+
 impl Serialize for Program {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.recording() {
-            Some(recording) => recording.serialize(serializer),
-            None => self.source().serialize(serializer),
-        }
+        self.recording().map_or(Stored::Text(self.source()), Stored::Recording).serialize(serializer)
     }
 }
 

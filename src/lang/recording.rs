@@ -18,10 +18,13 @@ use crate::{bounds, input, text};
 /// # Ok::<(), novikov::Diagnostic>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Recording {
+    /// The version of this format.
     #[serde(default = "first_format")]
+    #[cfg_attr(feature = "schemars", schemars(range(min = 1, max = bounds::FORMAT)))]
     format: u32,
     /// How long one tick lasts, in the unit of the timestamps.
     pub tick_length: f64,
@@ -35,6 +38,7 @@ fn first_format() -> u32 {
 
 /// One action in a [`Recording`], with as much of its outcome as the player's game logged.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Logged {
@@ -58,8 +62,9 @@ pub struct Logged {
 
 /// How an action turned out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
-pub struct Outcome {
+pub struct ActionOutcome {
     /// The cell that the robot was in afterwards.
     pub cell: Cell,
     /// Whether it picked a box up or put one down.
@@ -104,7 +109,7 @@ impl Logged {
         *self != Logged::new(self.time, self.action)
     }
 
-    pub(crate) fn is_borne_out_by(&self, outcome: &Outcome) -> bool {
+    pub(crate) fn is_borne_out_by(&self, outcome: &ActionOutcome) -> bool {
         self.cell.is_none_or(|cell| cell == outcome.cell)
             && self.moved_box.is_none_or(|moved| moved == outcome.moved_box)
             && self.saw.is_none_or(|saw| Some(saw) == outcome.saw)

@@ -22,6 +22,14 @@ pub(super) struct Settings {
 }
 
 /// A level in the making. See [`Level::builder`].
+///
+/// ```
+/// use novikov::{Gate, Level};
+///
+/// let level = Level::parse("$R:9,^:0,[:1,@")?.to_builder().rewinds(1).gate(Gate::new(1, [0]).latching()).build()?;
+/// assert_eq!((level.rewinds(), level.gates().len()), (1, 1));
+/// # Ok::<(), novikov::Diagnostic>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct LevelBuilder {

@@ -14,17 +14,26 @@ use crate::diagnostic::{Diagnostic, in_plain_words, nearest, quoted};
 use crate::geometry::{Cell, Sight, Tick};
 use crate::{bounds, input, text};
 
+/// A maze with its robots and settings.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Document {
+    /// The version of this format.
+    #[cfg_attr(feature = "schemars", schemars(range(min = 1, max = bounds::FORMAT)))]
     format: Option<u32>,
     title: Option<String>,
+    /// How many times each robot may rewind.
     #[serde(default)]
     rewinds: u32,
+    /// The tick at which robots leave the world.
     deadline: Option<Tick>,
+    /// What conditionals test before the first `look`.
     #[serde(default)]
     initial_look: Sight,
+    /// The text of the program to use when none is given.
     solution: Option<String>,
+    /// One row a line, with white space between the cells.
     map: String,
     #[serde(default)]
     gate: Vec<Gate>,
@@ -193,3 +202,6 @@ impl<'de> Deserialize<'de> for Level {
         document.build().map_err(|(error, _)| de::Error::custom(error))
     }
 }
+
+#[cfg(feature = "schemars")]
+crate::schema::stored_as!(Level, Document);

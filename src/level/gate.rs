@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// Turns a signal on while all of some other signals are on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Gate {

@@ -9,6 +9,7 @@ mod notation;
 mod tile;
 
 use std::fmt;
+use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -89,6 +90,11 @@ impl Level {
             *warning = warning.clone().in_file(path.display().to_string());
         }
         Ok(level)
+    }
+
+    /// Reads a stream of bytes in UTF-8 or UTF-16. The text decides the format, as in [`parse`](Level::parse).
+    pub fn read(bytes: impl Read) -> Result<Level, Diagnostic> {
+        Level::parse(&input::read(bytes)?)
     }
 
     fn read_with(read: fn(&str) -> Result<Level, Diagnostic>, text: &str) -> Result<Level, Diagnostic> {

@@ -14,6 +14,7 @@ use crate::geometry::{Heading, Sight, Tick};
 /// # Ok::<(), novikov::Diagnostic>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text says what its fields are")]
@@ -67,6 +68,7 @@ pub enum Tile {
 
 /// How a hidden door behaves for one value of its bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub struct Face {
     /// Whether a robot in it crashes.
     pub deadly: bool,

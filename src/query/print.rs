@@ -114,3 +114,6 @@ impl Serialize for Query {
         serializer.collect_str(self)
     }
 }
+
+#[cfg(feature = "schemars")]
+crate::schema::stored_as!(Query, String);

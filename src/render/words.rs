@@ -1,9 +1,9 @@
 //! One-line accounts of verdicts and timelines.
 
 use crate::geometry::Sight;
-use crate::lang::{Action, Fault, Idle, Outcome};
+use crate::lang::{Action, ActionOutcome, Fault, Idle};
 use crate::rules::action::Hazard;
-use crate::rules::facts::Fact;
+use crate::rules::facts::{Claim, Fact};
 use crate::timeline::{Ending, Robot, Timeline};
 use crate::verify::{Culprit, Discrepancy, Report, Verdict};
 
@@ -69,7 +69,7 @@ fn mishap(robot: &Robot) -> String {
 }
 
 /// A fact with the value that it has.
-fn state_fact(fact: Fact, value: bool) -> String {
+fn state_fact(Claim { fact, value }: Claim) -> String {
     match (fact, value) {
         (_, true) => fact.to_string(),
         (Fact::Signal { signal, tick }, _) => format!("signal {signal} is off at tick {tick}"),
@@ -82,22 +82,24 @@ fn state_fact(fact: Fact, value: bool) -> String {
 fn name_action(culprit: &Culprit) -> String {
     let robot = if culprit.robot > 0 { format!(" of robot {}", culprit.robot) } else { String::new() };
     let who = format!("self {}{robot}", culprit.generation + 1);
-    match culprit.logged {
+    match culprit.index.zip(culprit.logged) {
         Some((index, logged)) => format!("the `{}` of {who} (actions[{index}], time {})", logged.action, logged.time),
         None => format!("the wait of {who}"),
     }
 }
 
-fn describe_outcome(outcome: &Outcome, action: Option<Action>) -> String {
+fn describe_outcome(outcome: &ActionOutcome, action: Option<Action>) -> String {
     match (outcome, action) {
-        (Outcome { crashed: true, cell, .. }, _) => format!("ends in a crash at {cell}"),
-        (Outcome { saw: Some(Sight::Open), cell, .. }, _) => format!("sees open from {cell}"),
-        (Outcome { saw: Some(Sight::Closed), cell, .. }, _) => format!("sees closed from {cell}"),
-        (Outcome { moved_box: true, cell, .. }, Some(Action::Grab)) => format!("gets a box, standing at {cell}"),
-        (Outcome { cell, .. }, Some(Action::Grab)) => format!("gets no box, standing at {cell}"),
-        (Outcome { moved_box: true, cell, .. }, Some(Action::Drop)) => format!("puts a box down, standing at {cell}"),
-        (Outcome { cell, .. }, Some(Action::Drop)) => format!("puts no box down, standing at {cell}"),
-        (Outcome { cell, .. }, _) => format!("ends safely at {cell}"),
+        (ActionOutcome { crashed: true, cell, .. }, _) => format!("ends in a crash at {cell}"),
+        (ActionOutcome { saw: Some(Sight::Open), cell, .. }, _) => format!("sees open from {cell}"),
+        (ActionOutcome { saw: Some(Sight::Closed), cell, .. }, _) => format!("sees closed from {cell}"),
+        (ActionOutcome { moved_box: true, cell, .. }, Some(Action::Grab)) => format!("gets a box, standing at {cell}"),
+        (ActionOutcome { cell, .. }, Some(Action::Grab)) => format!("gets no box, standing at {cell}"),
+        (ActionOutcome { moved_box: true, cell, .. }, Some(Action::Drop)) => {
+            format!("puts a box down, standing at {cell}")
+        }
+        (ActionOutcome { cell, .. }, Some(Action::Drop)) => format!("puts no box down, standing at {cell}"),
+        (ActionOutcome { cell, .. }, _) => format!("ends safely at {cell}"),
     }
 }
 
@@ -113,15 +115,15 @@ fn describe_discrepancy(discrepancy: &Discrepancy) -> String {
         };
         return format!("{name} never happens: the robot {how} at tick {tick}");
     };
-    let logged_action = action.logged.map(|(_, logged)| logged.action);
+    let logged_action = action.logged.map(|logged| logged.action);
     let result = describe_outcome(outcome, logged_action);
     let cause = match (fact, changed_by) {
-        (Some((fact, value)), Some(influence)) => {
+        (Some(claim), Some(influence)) => {
             let (by, tick) = (name_action(&influence.by), influence.by.tick);
-            format!("{}, because of {by} at {} at tick {tick}", state_fact(*fact, *value), influence.cell)
+            format!("{}, because of {by} at {} at tick {tick}", state_fact(*claim), influence.cell)
         }
-        (Some((fact, value)), None) => {
-            format!("{}, and nothing in the recording changes that", state_fact(*fact, *value))
+        (Some(claim), None) => {
+            format!("{}, and nothing in the recording changes that", state_fact(*claim))
         }
         (None, _) if logged_action == Some(Action::Grab) && action.holding => "its hands are already full".into(),
         (None, _) if logged_action == Some(Action::Drop) && !action.holding => "its hands are empty".into(),

@@ -10,7 +10,7 @@ use super::terrain;
 use crate::geometry::{Cell, Heading, Sight, Tick};
 use crate::lang::code::Pc;
 use crate::lang::machine::{Control, Machine, Next};
-use crate::lang::{Action, Fault, Idle, Outcome};
+use crate::lang::{Action, ActionOutcome, Fault, Idle};
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
 
@@ -75,6 +75,7 @@ pub(crate) enum Source {
 
 /// What a robot crashed into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Hazard {
@@ -108,6 +109,7 @@ impl End {
 
 /// What moved a robot in step 6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Vehicle {
@@ -191,8 +193,8 @@ impl Move {
     }
 
     /// How this action turned out, as a recording would log it, for a robot that is now in `after`.
-    pub fn outcome(&self, after: &State, end: Option<End>) -> Outcome {
-        Outcome {
+    pub fn outcome(&self, after: &State, end: Option<End>) -> ActionOutcome {
+        ActionOutcome {
             cell: after.cell,
             moved_box: after.holding != self.state.holding,
             saw: (self.action == Action::Look && end.is_none()).then_some(after.sight),

@@ -8,6 +8,7 @@ use crate::geometry::{Cell, Tick};
 
 /// Something about the world that is true or false in a timeline, and that a robot's fate can depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(tag = "fact", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text says what its fields are")]
@@ -41,6 +42,16 @@ impl fmt::Display for Fact {
             Fact::Clash { cell, tick } => write!(f, "robots clash over {cell} at tick {tick}"),
         }
     }
+}
+
+/// A fact with a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+pub struct Claim {
+    /// The fact.
+    pub fact: Fact,
+    /// Whether it is true.
+    pub value: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -13,6 +13,7 @@ use crate::sat::Solver;
 
 /// Something that happens in a timeline, at any tick, or does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text says what its field is")]
@@ -47,6 +48,7 @@ impl Subject {
 
 /// In how many of the timelines something happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Holds {
     /// In every one.
@@ -59,6 +61,7 @@ pub enum Holds {
 
 /// A subject, and in how many timelines it happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Consequence {
     /// What happens.

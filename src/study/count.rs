@@ -19,13 +19,16 @@ use crate::verify::problem::Problem;
 
 /// How many timelines there are. The numbers serialize as decimal strings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Count {
     /// All of them.
     #[serde(with = "decimal")]
+    #[cfg_attr(feature = "schemars", schemars(with = "String", pattern("^[0-9]+$")))]
     pub timelines: BigUint,
     /// Those that are won.
     #[serde(with = "decimal")]
+    #[cfg_attr(feature = "schemars", schemars(with = "String", pattern("^[0-9]+$")))]
     pub winning: BigUint,
 }
 
@@ -59,6 +62,16 @@ impl Study {
     }
 
     /// Timelines drawn uniformly and independently, so one may come twice. The same seed gives the same draws.
+    ///
+    /// ```
+    /// use novikov::{Level, Limits, Program, Study};
+    ///
+    /// let limits = Limits::default();
+    /// let study = Study::new(&Level::parse("$R:2,|:0:--:++,@")?, &Program::parse("fd; fd;")?, &limits)?;
+    /// let drawn: Vec<_> = study.samples(7, &limits)?.take(100).collect::<Result<_, _>>()?;
+    /// assert!((30..70).contains(&drawn.iter().filter(|timeline| timeline.is_won()).count()));
+    /// # Ok::<(), novikov::Error>(())
+    /// ```
     pub fn samples(&self, seed: u64, limits: &Limits) -> Result<Samples, Error> {
         let meter = Meter::start(limits);
         let Asked { circuit, admitted, .. } = self.ask(&[], &meter)?;

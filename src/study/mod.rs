@@ -51,6 +51,7 @@ pub struct Study {
 
 /// The answer to "always?" or "sometimes?".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Finding {
     /// Whether the claim holds. With no timeline at all, none does.

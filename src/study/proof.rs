@@ -15,6 +15,7 @@ use crate::verify::Verdict;
 /// A DRAT proof covers the solver's answer: that the formula beside it has no model. It does not cover the encoding:
 /// that the formula says what the rules say. A witness does not rest on the encoding, since it has been replayed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Proof {
     /// The verdict.

@@ -17,8 +17,11 @@ pub(crate) trait Answers {
     fn next_change(&self, fact: Fact) -> Option<Tick>;
 }
 
+/// The value of every fact at every tick.
+///
 /// In a normal form, so that equal histories compare equal: every list is sorted, and lists only what changes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub(crate) struct History {
     pub bits: Vec<Bit>,
     pub signals: Vec<SignalFlips>,
@@ -27,6 +30,7 @@ pub(crate) struct History {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub(crate) struct Bit {
     pub bit: u32,
     pub value: bool,
@@ -34,6 +38,7 @@ pub(crate) struct Bit {
 
 /// A signal starts off, and changes at each of `changes`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub(crate) struct SignalFlips {
     pub signal: u32,
     pub changes: Vec<Tick>,
@@ -41,12 +46,14 @@ pub(crate) struct SignalFlips {
 
 /// A cell starts as the map has it, and gains or loses a box at each of `changes`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub(crate) struct BoxFlips {
     pub cell: Cell,
     pub changes: Vec<Tick>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub(crate) struct Clash {
     pub cell: Cell,
     pub tick: Tick,

@@ -25,6 +25,18 @@ use legs::Legs;
 ///
 /// Every value of this type has been replayed against the rules, also one that was deserialized. So that it can be,
 /// it carries its level and program.
+///
+/// ```
+/// use novikov::{Cell, Level, Limits, Program, Timeline};
+///
+/// let report = novikov::check(&Level::parse("$R:2,,@")?, &Program::parse("fd; fd;")?, &Limits::default())?;
+/// let timeline = report.witness.expect("a win has a witness");
+/// assert_eq!(timeline.robots()[0].steps[1].cell, Cell::new(2, 0));
+///
+/// let stored = serde_json::to_string(&timeline)?;
+/// assert_eq!(serde_json::from_str::<Timeline>(&stored)?, timeline);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Timeline {
     level: Level,

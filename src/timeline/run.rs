@@ -6,7 +6,7 @@ use super::history::{Answers, Bit, History};
 use super::step::{Ending, Jump, Pose, Robot, Step, StepId};
 use crate::geometry::{Cell, Tick};
 use crate::lang::machine::Machine;
-use crate::lang::{Action, Outcome, Program};
+use crate::lang::{Action, ActionOutcome, Program};
 use crate::level::Level;
 use crate::limits::{Meter, Phase, Stop};
 use crate::rules::action::{self, End, Move, Passage, Source, State, Vehicle};
@@ -22,7 +22,7 @@ pub(crate) struct Run {
     pub reads: Vec<(Fact, bool, StepId)>,
     pub targets: Vec<(Cell, StepId)>,
     /// For a recording, how each logged action with an outcome, by its index, turned out for each robot.
-    pub outcomes: Vec<(usize, Outcome, StepId)>,
+    pub outcomes: Vec<(usize, ActionOutcome, StepId)>,
 }
 
 impl Run {

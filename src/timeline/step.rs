@@ -9,6 +9,7 @@ use crate::rules::action::{Hazard, Vehicle};
 
 /// One robot's whole life, in the order in which it lived it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Robot {
     /// Which of the level's starts it descends from, in reading order.
@@ -27,6 +28,7 @@ pub struct Robot {
 
 /// Where a robot is and which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Pose {
     /// The tick.
@@ -41,6 +43,7 @@ pub struct Pose {
 
 /// Names a step by its indices in [`Timeline::robots`](crate::Timeline::robots) and [`Robot::steps`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub struct StepId {
     /// The robot.
     pub robot: usize,
@@ -50,6 +53,7 @@ pub struct StepId {
 
 /// One action, or a stretch of like sleeps by an idle robot.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Step {
     /// What it did.
@@ -86,6 +90,7 @@ fn is_zero(count: &u32) -> bool {
 
 /// A move through space or time at the end of an action.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Jump {
     /// What moved the robot.
@@ -101,6 +106,7 @@ pub struct Jump {
 
 /// How a robot left the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's text says what its fields are")]

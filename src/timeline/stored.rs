@@ -13,9 +13,13 @@ use crate::level::Level;
 use crate::limits::{Limits, Meter};
 use crate::{bounds, input};
 
+/// One self-consistent run, with its level and program.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 struct Stored<'t> {
+    /// The version of this format.
     #[serde(deserialize_with = "known_format")]
+    #[cfg_attr(feature = "schemars", schemars(range(min = 1, max = bounds::FORMAT)))]
     format: u32,
     won: bool,
     missed_targets: Cow<'t, [Cell]>,
@@ -58,3 +62,6 @@ impl<'de> Deserialize<'de> for Timeline {
         Ok(timeline)
     }
 }
+
+#[cfg(feature = "schemars")]
+crate::schema::stored_as!(Timeline, Stored);

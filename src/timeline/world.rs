@@ -15,7 +15,19 @@ use crate::rules::terrain::{self, Condition};
 const LARGEST_CROWD: usize = 1000;
 
 /// Everything that can change, as it is at one tick. The rest is in the [`Level`](crate::Level).
+///
+/// ```
+/// use novikov::{Level, Limits, Program};
+///
+/// let report = novikov::check(&Level::parse("$R:3,+:0,[:0,@")?, &Program::parse("fd; fd; fd;")?, &Limits::default())?;
+/// let timeline = report.witness.expect("a win has a witness");
+/// assert_eq!(timeline.world_at(0).doors[0].open, Some(false));
+/// assert_eq!(timeline.world_at(1).doors[0].open, Some(true));
+/// assert_eq!(timeline.positions_at(1.25)[0].x, 1.25);
+/// # Ok::<(), novikov::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct World {
     /// The tick.
@@ -37,6 +49,7 @@ pub struct World {
 
 /// One self at one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Presence {
     /// Its index in [`Timeline::robots`].
@@ -63,6 +76,7 @@ pub struct Presence {
 
 /// A timed, signal or hidden door at one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Door {
     /// Its cell.
@@ -77,6 +91,7 @@ pub struct Door {
 
 /// One self between two ticks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Glide {
     /// The self at the tick before.

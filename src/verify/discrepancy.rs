@@ -9,10 +9,10 @@ use super::supposed::Suppositions;
 use crate::encode::circuit::{Lit, Values};
 use crate::error::Error;
 use crate::geometry::{Cell, Tick};
-use crate::lang::{Action, Logged, Outcome, Program};
+use crate::lang::{Action, ActionOutcome, Logged, Program};
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
-use crate::rules::facts::Fact;
+use crate::rules::facts::{Claim, Fact};
 use crate::sat::Solver;
 use crate::timeline::history::{Answers, History};
 use crate::timeline::run::Run;
@@ -20,15 +20,16 @@ use crate::timeline::{Ending, StepId};
 
 /// Why no timeline bears out a recording.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Discrepancy {
     /// The action that turns out otherwise.
     pub action: Culprit,
     /// How it turns out instead, unless the robot is gone by then.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<ActionOutcome>,
     /// The fact that is not as the player saw it, with its real value. There is none if the map alone rules the
     /// logged outcome out.
-    pub fact: Option<(Fact, bool)>,
+    pub fact: Option<Claim>,
     /// The action that gave the fact that value. There is none if it has it because nothing acts on it.
     pub changed_by: Option<Influence>,
     /// How the robot has already ended, if it never takes the action.
@@ -37,10 +38,13 @@ pub struct Discrepancy {
 
 /// The action of a [`Discrepancy`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Culprit {
-    /// Its index in the recording's actions, with its entry there. A sleep in a gap or after the end has none.
-    pub logged: Option<(usize, Logged)>,
+    /// Its index in the recording's actions. A sleep in a gap or after the end has none.
+    pub index: Option<usize>,
+    /// Its entry there.
+    pub logged: Option<Logged>,
     /// The robot, counted as a timeline would.
     pub robot: usize,
     /// Which self of it: how many times it had gone back in time.
@@ -53,6 +57,7 @@ pub struct Culprit {
 
 /// An action that changed what another depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Influence {
     /// Who acted, and when.
@@ -95,7 +100,7 @@ impl Discrepancy {
             }
             found.action = culprit(program, &run, at);
             found.outcome = outcome_of(&suppositions.run(&corrected, meter)?, at);
-            found.fact = Some((fact, !seen));
+            found.fact = Some(Claim { fact, value: !seen });
             found.changed_by = tipping_step(level, &run, fact, seen, meter)?.map(|at| {
                 let step = &run.robots[at.robot].steps[at.step];
                 Influence { by: culprit(program, &run, at), action: step.action, cell: step.cell }
@@ -103,8 +108,8 @@ impl Discrepancy {
         } else if let Some(&(_, outcome, at)) = attempt {
             (found.action, found.outcome) = (culprit(program, &run, at), Some(outcome));
         } else {
-            found.action.logged =
-                unmet.zip(program.recording()).map(|(index, recording)| (index, recording.actions[index]));
+            found.action.index = unmet;
+            found.action.logged = unmet.zip(program.recording()).map(|(index, recording)| recording.actions[index]);
             found.ended = run.robots.first().map(|robot| robot.ending);
         }
         Ok(Some(found))
@@ -156,11 +161,10 @@ fn tipping_step(level: &Level, run: &Run, fact: Fact, seen: bool, meter: &Meter)
 /// Describes the step `at`, or the robot's end if it has no such step.
 fn culprit(program: &Program, run: &Run, at: StepId) -> Culprit {
     let steps = &run.robots[at.robot].steps;
+    let (index, logged) = steps.get(at.step).and_then(|step| program.logged_on_line(step.span?.line)).unzip();
     Culprit {
-        logged: steps
-            .get(at.step)
-            .and_then(|step| program.logged_on_line(step.span?.line))
-            .map(|(index, logged)| (index, *logged)),
+        index,
+        logged: logged.copied(),
         robot: at.robot,
         generation: steps.iter().take(at.step).filter(|step| step.goes_back()).count() as u32,
         tick: steps.get(at.step).or(steps.last()).map_or(0, |step| step.tick),
@@ -168,10 +172,10 @@ fn culprit(program: &Program, run: &Run, at: StepId) -> Culprit {
     }
 }
 
-fn outcome_of(run: &Run, at: StepId) -> Option<Outcome> {
+fn outcome_of(run: &Run, at: StepId) -> Option<ActionOutcome> {
     let robot = run.robots.get(at.robot)?;
     let step = robot.steps.get(at.step)?;
-    Some(Outcome {
+    Some(ActionOutcome {
         cell: step.jump.as_ref().map_or(step.cell, |jump| jump.cell),
         moved_box: step.holding != robot.steps[..at.step].last().is_some_and(|before| before.holding),
         saw: step.saw,

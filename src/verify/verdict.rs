@@ -15,6 +15,7 @@ use crate::timeline::Timeline;
 
 /// How a program fares in a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// There is at least one timeline, and all are won.
@@ -37,6 +38,7 @@ impl fmt::Display for Verdict {
 
 /// A verdict and its evidence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Report {
     /// The verdict.

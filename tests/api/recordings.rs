@@ -1,7 +1,9 @@
 //! Logs of what a player did.
 
 use insta::assert_snapshot;
-use novikov::{Action, Cell, Ending, Fact, Level, Limits, Logged, Program, Recording, Report, Sight, Verdict, render};
+use novikov::{
+    Action, Cell, Claim, Ending, Fact, Level, Limits, Logged, Program, Recording, Report, Sight, Verdict, render,
+};
 
 use crate::{all, errors};
 
@@ -56,11 +58,14 @@ fn a_later_self_who_steals_the_box_is_found_out() {
     assert_snapshot!(render::reason(&report), @"at tick 3, the `grab` of self 1 (actions[2], time 1) gets no box, standing at (0, 0), which is not what the player saw: no box is on (1, 0) at tick 2, because of the `grab` of self 2 (actions[0], time 2.5) at (0, 0) at tick 1");
     assert_eq!((report.verdict, report.witness), (Verdict::Paradox, None));
     let found = report.discrepancy.unwrap();
-    assert_eq!((found.action.logged, found.action.generation, found.action.tick), (Some((2, first_grab)), 0, 3));
+    assert_eq!(
+        (found.action.index.zip(found.action.logged), found.action.generation, found.action.tick),
+        (Some((2, first_grab)), 0, 3)
+    );
     assert!(!found.outcome.unwrap().moved_box);
-    assert_eq!(found.fact, Some((Fact::Box { cell: Cell::new(1, 0), tick: 2 }, false)));
+    assert_eq!(found.fact, Some(Claim { fact: Fact::Box { cell: Cell::new(1, 0), tick: 2 }, value: false }));
     let thief = found.changed_by.unwrap().by;
-    assert_eq!((thief.logged, thief.generation, thief.tick), (Some((0, theft)), 1, 1));
+    assert_eq!((thief.index.zip(thief.logged), thief.generation, thief.tick), (Some((0, theft)), 1, 1));
 }
 
 #[test]
@@ -71,9 +76,9 @@ fn a_later_self_who_shuts_a_door_on_its_ghost_is_found_out() {
     let report = check("rewinds = 1\nmap = '$R:12 ]:0 +:0'", log);
     assert_snapshot!(render::reason(&report), @"at tick 5, the `fd` of self 1 (actions[3], time 2) ends in a crash at (1, 0), which is not what the player saw: signal 0 is on at tick 5, because of the `fd` of self 2 (actions[2], time 3.5) at (2, 0) at tick 2");
     let found = report.discrepancy.unwrap();
-    assert_eq!((found.action.logged, found.action.tick), (Some((3, through)), 5));
+    assert_eq!((found.action.index.zip(found.action.logged), found.action.tick), (Some((3, through)), 5));
     assert!(found.outcome.unwrap().crashed);
-    assert_eq!(found.fact, Some((Fact::Signal { signal: 0, tick: 5 }, true)));
+    assert_eq!(found.fact, Some(Claim { fact: Fact::Signal { signal: 0, tick: 5 }, value: true }));
     assert_eq!(found.changed_by.map(|change| (change.cell, change.by.tick)), Some((Cell::new(2, 0), 2)));
 }
 
@@ -82,7 +87,10 @@ fn an_outcome_with_no_cause() {
     let report = check("$R:9,[:0,^:0", [Logged::new(0.0, Action::Look).saw(Sight::Open)]);
     assert_snapshot!(render::reason(&report), @"at tick 1, the `look` of self 1 (actions[0], time 0) sees closed from (0, 0), which is not what the player saw: signal 0 is off at tick 1, and nothing in the recording changes that");
     let found = report.discrepancy.unwrap();
-    assert_eq!((found.fact, found.changed_by), (Some((Fact::Signal { signal: 0, tick: 1 }, false)), None));
+    assert_eq!(
+        (found.fact, found.changed_by),
+        (Some(Claim { fact: Fact::Signal { signal: 0, tick: 1 }, value: false }), None)
+    );
 }
 
 #[test]

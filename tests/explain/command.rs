@@ -22,7 +22,7 @@ fn it_exits_as_check_does_in_every_format() {
         ("programs/newcomb-no-branch.robot", 1, "lose"),
     ];
     for (program, code, verdict) in programs {
-        let json = format!("{{\"verdict\":\"{verdict}\"");
+        let json = format!("{{\"format\":1,\"verdict\":\"{verdict}\"");
         let openings = [
             ("", verdict),
             ("--json", &json),

@@ -9,7 +9,7 @@ mod interpreter;
 #[path = "../common/oracle/robot.rs"]
 mod robot;
 
-use novikov::explain::Claim;
+use novikov::Claim;
 use novikov::{Fact, Level, Program, Tick};
 
 use crate::common::oracle::cells;

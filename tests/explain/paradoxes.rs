@@ -68,9 +68,12 @@ fn check_form(refutation: &Refutation) {
         let refuting = known.pop().expect("a case has a last step");
         assert_eq!((refuting.fact, !refuting.value), (case.contradicted.fact, case.contradicted.value));
         assert!(case.supposed.contains(&case.contradicted));
-        let is_as_known = |read: &explain::Claim| known.iter().all(|claim| claim.fact != read.fact || claim == read);
-        assert!(case.reads.iter().all(|(read, _)| is_as_known(read)), "the run is not as supposed");
-        assert!(case.relied_on_at.is_none_or(|at| case.reads.contains(&(case.contradicted, at))));
+        let is_as_known = |read: &novikov::Claim| known.iter().all(|claim| claim.fact != read.fact || claim == read);
+        assert!(case.reads.iter().all(|read| is_as_known(&read.claim)), "the run is not as supposed");
+        assert!(
+            case.relied_on_at
+                .is_none_or(|at| case.reads.iter().any(|read| (read.claim, read.step) == (case.contradicted, at)))
+        );
         assert!(case.refuted_at.is_none_or(|at| at.step < case.robots[at.robot].steps.len()));
     }
 }

@@ -1,6 +1,6 @@
 //! Why one signal, door or box is as it is.
 
-use novikov::explain::{self, Subject};
+use novikov::explain::{self, Question};
 use novikov::{Cell, Error, Limits, Tick, Timeline};
 
 use crate::common::generate::{cases, for_all};
@@ -10,7 +10,7 @@ fn witness((level, program): (novikov::Level, novikov::Program)) -> Timeline {
     novikov::check(&level, &program, &Limits::default()).unwrap().witness.expect("there is a timeline")
 }
 
-fn answer(timeline: &Timeline, subject: Subject, tick: Tick) -> String {
+fn answer(timeline: &Timeline, subject: Question, tick: Tick) -> String {
     explain::why_text(timeline, &explain::why(timeline, subject, tick, &Limits::default()).unwrap())
 }
 
@@ -21,9 +21,9 @@ fn answers_agree_with_the_world() {
             return;
         };
         let world = timeline.world_at(tick);
-        let doors = world.doors.iter().map(|door| (Subject::Door(door.cell), door.open));
-        let boxes = world.boxes.iter().map(|&cell| (Subject::Box(cell), Some(true)));
-        let signals = world.signals.iter().map(|&signal| (Subject::Signal(signal), Some(true)));
+        let doors = world.doors.iter().map(|door| (Question::Door(door.cell), door.open));
+        let boxes = world.boxes.iter().map(|&cell| (Question::Box(cell), Some(true)));
+        let signals = world.signals.iter().map(|&signal| (Question::Signal(signal), Some(true)));
         for (subject, holds) in doors.take(3).chain(boxes).chain(signals) {
             let why = explain::why(&timeline, subject, tick, &Limits::default()).unwrap();
             assert_eq!(why.holds, holds);
@@ -37,13 +37,13 @@ fn answers_name_triggers_absences_and_loops() {
     let newcomb = witness(bundled("newcomb.toml", None));
     let timed = witness(parsed("$R:3,^:0,(:2,@\n[:0,|:0:--:++,%,", "fd; fd; fd;"));
     let answers = [
-        answer(&newcomb, Subject::Door(Cell::new(2, 2)), 2),
-        answer(&witness(bundled("two-hands.toml", None)), Subject::Signal(2), 9),
-        answer(&timed, Subject::Signal(0), 2),
-        answer(&timed, Subject::Door(Cell::new(2, 0)), 1),
-        answer(&timed, Subject::Door(Cell::new(1, 1)), 1),
-        answer(&timed, Subject::Box(Cell::new(2, 1)), Tick::MAX),
-        answer(&timed, Subject::Signal(0), Tick::MIN),
+        answer(&newcomb, Question::Door(Cell::new(2, 2)), 2),
+        answer(&witness(bundled("two-hands.toml", None)), Question::Signal(2), 9),
+        answer(&timed, Question::Signal(0), 2),
+        answer(&timed, Question::Door(Cell::new(2, 0)), 1),
+        answer(&timed, Question::Door(Cell::new(1, 1)), 1),
+        answer(&timed, Question::Box(Cell::new(2, 1)), Tick::MAX),
+        answer(&timed, Question::Signal(0), Tick::MIN),
     ];
     insta::assert_snapshot!(answers.join("\n"));
 }
@@ -51,7 +51,7 @@ fn answers_name_triggers_absences_and_loops() {
 #[test]
 fn a_subject_that_the_level_lacks_is_bad_input() {
     let timeline = witness(parsed("$R:1,@", "fd;"));
-    for subject in [Subject::Signal(3), Subject::Door(Cell::new(0, 0)), Subject::Box(Cell::new(-1, 7))] {
+    for subject in [Question::Signal(3), Question::Door(Cell::new(0, 0)), Question::Box(Cell::new(-1, 7))] {
         assert!(matches!(explain::why(&timeline, subject, 0, &Limits::default()), Err(Error::Input(_))));
     }
 }

@@ -74,6 +74,7 @@ fn a_log_with_an_impossible_cell_gets_a_discrepancy() {
         let recording = Program::from_recording(Recording::new(TICK_LENGTH, log.clone())).unwrap();
         let report = novikov::check(&level, &recording, &Limits::default()).unwrap();
         assert_eq!(report.verdict, Verdict::Paradox);
-        assert_eq!(report.discrepancy.unwrap().action.logged, Some((wrong, log[wrong])));
+        let culprit = report.discrepancy.unwrap().action;
+        assert_eq!((culprit.index, culprit.logged), (Some(wrong), Some(log[wrong])));
     });
 }

@@ -1,6 +1,7 @@
 //! `novikov check`
 
 use novikov::{Report, Verdict, render};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::Answer;
@@ -18,10 +19,11 @@ pub struct Check {
     witness: bool,
 }
 
-#[derive(Serialize)]
-struct Json<'r> {
+#[derive(Serialize, JsonSchema)]
+pub struct Json<'r> {
     #[serde(flatten)]
     report: &'r Report,
+    /// Why, in one line for people.
     reason: String,
 }
 

@@ -1,7 +1,8 @@
 //! `novikov consequences`
 
-use novikov::{Holds, Subject};
-use serde_json::json;
+use novikov::{Consequence, Holds, Subject};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::failure::Answer;
 use crate::output::Output;
@@ -14,13 +15,19 @@ pub struct Consequences {
     topic: Topic,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct Json<'c> {
+    /// Null if there is no timeline.
+    consequences: Option<&'c [Consequence]>,
+}
+
 impl Consequences {
     pub fn run(self, session: &Session) -> Answer {
         let found = self.topic.open(session)?.study()?.consequences(&session.limits())?;
         session.clear_progress();
         let mut out = Output::new();
         match &found {
-            _ if session.json() => out.json(&json!({ "consequences": found }))?,
+            _ if session.json() => out.json(&Json { consequences: found.as_deref() })?,
             None => out.line(self.topic.nothing_found())?,
             Some(all) => {
                 for (holds, heading) in

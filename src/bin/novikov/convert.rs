@@ -35,19 +35,23 @@ impl Convert {
         let level = Level::load(&self.level)?;
         session.warn(level.warnings());
         let is_toml = format_of(&self.level) == Some(Format::Toml);
+        let whole = || if is_toml { Ok(level.clone()) } else { self.with_solution_beside(level.clone()) };
         let format = self.to.or(self.output.as_deref().and_then(format_of)).unwrap_or(if is_toml {
             Format::Csv
         } else {
             Format::Toml
         });
-        let text = match format {
-            Format::Toml if is_toml => level.to_toml(),
-            Format::Toml => self.with_solution_beside(level)?.to_toml(),
-            Format::Csv => self.to_csv(&level)?,
+        let text = || match format {
+            Format::Toml => Ok(whole()?.to_toml()),
+            Format::Csv => self.to_csv(&level),
         };
         match &self.output {
-            Some(path) => write_file(path, text)?,
-            None => Output::new().text(text)?,
+            Some(path) => write_file(path, text()?)?,
+            None if session.json() => {}
+            None => Output::new().text(text()?)?,
+        }
+        if session.json() {
+            Output::new().stored(&whole()?)?;
         }
         Ok(true)
     }

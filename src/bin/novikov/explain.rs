@@ -2,8 +2,9 @@
 
 use std::num::NonZeroUsize;
 
-use novikov::explain::{self, Diagram, Subject};
+use novikov::explain::{self, Diagram, Question};
 use novikov::{Cell, Level, Program, Tick, Verdict};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
@@ -20,7 +21,7 @@ pub struct Explain {
     format: Option<Format>,
     /// Say only why one thing is as it is at a tick: `signal:N@TICK`, `door:X,Y@TICK` or `box:X,Y@TICK`.
     #[arg(long, value_name = "QUESTION", value_parser = parse_question)]
-    why: Option<(Subject, Tick)>,
+    why: Option<(Question, Tick)>,
     /// Ask --why of this timeline, as `timelines` numbers them, and not of the one that `check` shows.
     #[arg(long, value_name = "N", requires = "why")]
     timeline: Option<NonZeroUsize>,
@@ -34,27 +35,28 @@ enum Format {
     Mermaid,
 }
 
-#[derive(Serialize)]
-struct Json<'d, D> {
+#[derive(Serialize, JsonSchema)]
+pub struct Json<'d, D> {
     #[serde(flatten)]
     data: &'d D,
+    /// The same in words, for people.
     text: &'d str,
 }
 
-fn parse_question(text: &str) -> Result<(Subject, Tick), &'static str> {
+fn parse_question(text: &str) -> Result<(Question, Tick), &'static str> {
     let cell = |place: &str| {
         let (x, y) = place.split_once(',')?;
         Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?))
     };
     let parse = || {
-        let (subject, tick) = text.split_once('@')?;
-        let subject = match subject.split_once(':')? {
-            ("signal", number) => Subject::Signal(number.parse().ok()?),
-            ("door", place) => Subject::Door(cell(place)?),
-            ("box", place) => Subject::Box(cell(place)?),
+        let (question, tick) = text.split_once('@')?;
+        let question = match question.split_once(':')? {
+            ("signal", number) => Question::Signal(number.parse().ok()?),
+            ("door", place) => Question::Door(cell(place)?),
+            ("box", place) => Question::Box(cell(place)?),
             _ => return None,
         };
-        Some((subject, tick.parse().ok()?))
+        Some((question, tick.parse().ok()?))
     };
     parse().ok_or("expected signal:N@TICK, door:X,Y@TICK or box:X,Y@TICK, such as door:3,1@2")
 }
@@ -62,15 +64,21 @@ fn parse_question(text: &str) -> Result<(Subject, Tick), &'static str> {
 impl Explain {
     pub fn run(self, session: &Session) -> Answer {
         let (level, program) = self.inputs.load(session)?;
-        if let Some(question) = self.why {
-            return self.answer(&level, &program, question, session);
+        if let Some(asked) = self.why {
+            return self.answer(&level, &program, asked, session);
         }
         let explanation = explain::explain(&level, &program, &session.limits())?;
         self.print(&explanation, &explain::text(&explanation), &Diagram::of_explanation(&explanation), session)?;
         Ok(explanation.verdict == Verdict::Win)
     }
 
-    fn answer(&self, level: &Level, program: &Program, (subject, tick): (Subject, Tick), session: &Session) -> Answer {
+    fn answer(
+        &self,
+        level: &Level,
+        program: &Program,
+        (question, tick): (Question, Tick),
+        session: &Session,
+    ) -> Answer {
         let report = novikov::check(level, program, &session.limits())?;
         let Some(mut timeline) = report.witness else {
             session.note("this is a paradox, so there is no timeline to ask about; leave out --why to see why");
@@ -83,7 +91,7 @@ impl Explain {
                 timeline = listing.next().ok_or_else(missing)??;
             }
         }
-        let why = explain::why(&timeline, subject, tick, &session.limits())?;
+        let why = explain::why(&timeline, question, tick, &session.limits())?;
         self.print(&why, &explain::why_text(&timeline, &why), &Diagram::of_why(&why), session)?;
         Ok(report.verdict == Verdict::Win)
     }

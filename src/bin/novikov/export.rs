@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use novikov::{Error, Verdict};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
 use crate::output::{Output, write_file};
@@ -19,13 +20,19 @@ pub struct Export {
     output: Option<PathBuf>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct Formula {
+    /// The formula whose models are the timelines.
+    dimacs: String,
+}
+
 impl Export {
     pub fn run(self, session: &Session) -> Answer {
         let dimacs = self.topic.open(session)?.study()?.dimacs(&session.limits())?;
         session.clear_progress();
         match self.output {
             Some(path) => write_file(&path, dimacs)?,
-            None if session.json() => Output::new().json(&json!({ "dimacs": dimacs }))?,
+            None if session.json() => Output::new().json(&Formula { dimacs })?,
             None => Output::new().text(dimacs)?,
         }
         Ok(true)
@@ -58,7 +65,7 @@ impl Import {
         })?;
         session.clear_progress();
         let mut out = Output::new();
-        if session.json() { out.json(&timeline) } else { out.timeline("the model's timeline", &timeline) }?;
+        if session.json() { out.stored(&timeline) } else { out.timeline("the model's timeline", &timeline) }?;
         Ok(true)
     }
 }
@@ -72,6 +79,15 @@ pub struct Prove {
     output: PathBuf,
 }
 
+/// The verdict, and the paths of the files that were written.
+#[derive(Serialize, JsonSchema)]
+pub struct Evidence {
+    verdict: Verdict,
+    cnf: Option<String>,
+    drat: Option<String>,
+    witness: Option<String>,
+}
+
 const SCOPE: &str = "The proof covers the solver's answer: the formula has no model. It does not cover the encoding: \
                      that the formula says what the rules say.";
 
@@ -79,7 +95,7 @@ impl Prove {
     pub fn run(self, session: &Session) -> Answer {
         let proof = self.topic.open(session)?.study()?.proof(&session.limits())?;
         session.clear_progress();
-        let witness = proof.witness.map(|timeline| json!(timeline).to_string() + "\n");
+        let witness = proof.witness.map(|timeline| serde_json::json!(timeline).to_string() + "\n");
         let write = |ending: &str, content: Option<String>| {
             let mut path = self.output.clone();
             path.as_mut_os_string().push(ending);
@@ -89,7 +105,7 @@ impl Prove {
             (write(".cnf", proof.cnf)?, write(".drat", proof.drat)?, write(".witness.json", witness)?);
         let mut out = Output::new();
         if session.json() {
-            out.json(&json!({ "verdict": proof.verdict, "cnf": cnf, "drat": drat, "witness": witness }))?;
+            out.json(&Evidence { verdict: proof.verdict, cnf, drat, witness })?;
             return Ok(proof.verdict == Verdict::Win);
         }
         out.line(out.paint(proof.verdict, proof.verdict))?;

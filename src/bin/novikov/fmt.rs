@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
@@ -22,10 +23,12 @@ pub struct Fmt {
     check: bool,
 }
 
-#[derive(Serialize)]
-struct Json<'j> {
+#[derive(Serialize, JsonSchema)]
+pub struct Json<'j> {
     file: &'j str,
+    /// Whether the file was laid out otherwise.
     changed: bool,
+    /// The laid-out text.
     program: &'j str,
 }
 

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use novikov::{Diagnostic, Program, Verdict, render};
 use rayon::prelude::*;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 use walkdir::WalkDir;
 
 use crate::failure::{Answer, Failure};
@@ -18,6 +19,13 @@ struct Row {
     result: Result<(Verdict, String), Failure>,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Json<'r> {
+    Checked { level: &'r str, verdict: Verdict, reason: &'r str },
+    Failed { level: &'r str, error: String },
+}
+
 pub fn check(inputs: &Inputs, session: &Session) -> Answer {
     let root = &inputs.level.path;
     let shared = inputs.program.as_deref().map(read_program).transpose()?.map(|(program, _)| program);
@@ -27,8 +35,8 @@ pub fn check(inputs: &Inputs, session: &Session) -> Answer {
     let mut out = Output::new();
     if session.json() {
         rows.iter().try_for_each(|Row { name, result, .. }| match result {
-            Ok((verdict, reason)) => out.json(&json!({ "level": name, "verdict": verdict, "reason": reason })),
-            Err(failure) => out.json(&json!({ "level": name, "error": failure.message() })),
+            Ok((verdict, reason)) => out.json(&Json::Checked { level: name, verdict: *verdict, reason }),
+            Err(failure) => out.json(&Json::Failed { level: name, error: failure.message() }),
         })?;
     } else {
         print_table(&rows, &mut out)?;

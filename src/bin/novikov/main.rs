@@ -1,6 +1,7 @@
 //! The `novikov` command: arguments, printing and exit codes. The logic is all in the library.
 
 mod check;
+mod completions;
 mod consequences;
 mod convert;
 mod count;
@@ -13,6 +14,7 @@ mod inputs;
 mod output;
 mod query;
 mod sample;
+mod schema;
 mod session;
 mod solve;
 mod timelines;
@@ -21,7 +23,7 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use session::{Options, Session};
 
@@ -68,6 +70,10 @@ enum Command {
     View(view::View),
     /// Convert a level between CSV and TOML.
     Convert(convert::Convert),
+    /// Print the JSON Schema of an input or an output.
+    Schema(schema::PrintSchema),
+    /// Print a script that completes this command in a shell.
+    Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -88,6 +94,8 @@ fn main() -> ExitCode {
         Command::Explain(command) => command.run(&session),
         Command::View(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),
+        Command::Schema(command) => command.run(),
+        Command::Completions(command) => command.run(Arguments::command()),
     };
     session.clear_progress();
     match answer {

@@ -7,9 +7,22 @@ use std::path::Path;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 use novikov::{Level, Timeline, Verdict, render};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::Failure;
+
+/// Answers only gain keys and values, which leaves this as it is.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Versioned<A> {
+    /// The version of this format.
+    #[schemars(range(min = 1, max = FORMAT))]
+    format: u32,
+    #[serde(flatten)]
+    answer: A,
+}
 
 /// Standard output. Once its reader has gone, writing does nothing, so the exit code still gives the answer.
 pub struct Output {
@@ -45,8 +58,13 @@ impl Output {
         self.text(format_args!("{text}\n"))
     }
 
-    /// Writes `value` as one line.
-    pub fn json(&mut self, value: &impl Serialize) -> Result<(), Failure> {
+    /// Writes `answer` as one line, with the version of its format.
+    pub fn json(&mut self, answer: &impl Serialize) -> Result<(), Failure> {
+        self.stored(&Versioned { format: FORMAT, answer })
+    }
+
+    /// Writes a value that has a version of its own as one line.
+    pub fn stored(&mut self, value: &impl Serialize) -> Result<(), Failure> {
         self.write(|stream| {
             serde_json::to_writer(&mut *stream, value)?;
             writeln!(stream)

@@ -30,7 +30,7 @@ impl Sample {
             };
             session.before_printing();
             if session.json() {
-                out.json(&timeline)?;
+                out.stored(&timeline)?;
             } else {
                 out.timeline(format!("{}sample {number}", if number > 1 { "\n" } else { "" }), &timeline)?;
             }

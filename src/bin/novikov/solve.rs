@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use novikov::solve::{self, Options, Outcome, Solution};
 use novikov::{Level, Verdict};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
@@ -29,10 +30,11 @@ pub struct Solve {
     thorough: bool,
 }
 
-#[derive(Serialize)]
-struct Impossible {
-    outcome: &'static str,
-    program: (),
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum Json<'s> {
+    Solved(&'s Solution),
+    Impossible { program: () },
 }
 
 impl Solve {
@@ -47,11 +49,11 @@ impl Solve {
         session.clear_progress();
         let (mut out, scope) = (Output::new(), if self.hint.is_some() { " that starts this way" } else { "" });
         match &outcome {
-            Outcome::Solved(_) if session.json() => out.json(&outcome)?,
+            Outcome::Solved(solution) if session.json() => out.json(&Json::Solved(solution))?,
             Outcome::Solved(solution) => {
                 out.text(format_args!("{}{}", report(&level, solution, scope), solution.program))?
             }
-            Outcome::Impossible if session.json() => out.json(&Impossible { outcome: "impossible", program: () })?,
+            Outcome::Impossible if session.json() => out.json(&Json::Impossible { program: () })?,
             Outcome::Impossible => {
                 let word = out.paint("impossible", Verdict::Lose);
                 out.line(format_args!("{word}: no program{scope} wins with the energy that the level gives"))?;

@@ -3,6 +3,7 @@
 use std::num::NonZeroU64;
 
 use novikov::{Query, Timeline};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::Answer;
@@ -22,8 +23,8 @@ pub struct Timelines {
     distinct: Vec<String>,
 }
 
-#[derive(Serialize)]
-struct Line<'t> {
+#[derive(Serialize, JsonSchema)]
+pub struct Line<'t> {
     #[serde(flatten)]
     timeline: &'t Timeline,
     /// True only on the last line of a list that leaves nothing out.
@@ -52,7 +53,7 @@ impl Timelines {
             let complete = list.peek().is_none();
             session.before_printing();
             if session.json() {
-                out.json(&Line { timeline: &timeline, complete })?;
+                out.stored(&Line { timeline: &timeline, complete })?;
             } else {
                 out.timeline(format!("timeline {listed}"), &timeline)?;
                 out.line("")?;

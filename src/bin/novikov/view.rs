@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use novikov::view::{self, Page};
 use novikov::{Level, Program, Verdict};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
 use crate::inputs::Inputs;
@@ -17,6 +19,13 @@ pub struct View {
     /// Where to write: FILE.html for the page, or FILE.svg for a still picture of the verdict's witness.
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Json {
+    verdict: Verdict,
+    /// The path of the file that was written.
+    output: String,
 }
 
 impl View {
@@ -38,7 +47,7 @@ impl View {
         output::write_file(&self.output, content)?;
         let mut out = Output::new();
         if session.json() {
-            out.json(&serde_json::json!({ "verdict": verdict, "output": path.to_string() }))?;
+            out.json(&Json { verdict, output: path.to_string() })?;
         } else {
             out.line(format!("{}: wrote {path}", out.paint(verdict, verdict)))?;
         }

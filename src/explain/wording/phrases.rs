@@ -4,13 +4,12 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::explain::data::Claim;
 use crate::explain::event::{Actor, Event, Kind};
 use crate::geometry::{Cell, Sight};
 use crate::lang::{Fault, Idle};
 use crate::level::{Level, Tile};
 use crate::rules::action::{Hazard, Vehicle};
-use crate::rules::facts::Fact;
+use crate::rules::facts::{Claim, Fact};
 use crate::timeline::Ending;
 
 /// What a level lets a signal be called. Players think of doors and buttons, so those stand for their signals.

@@ -2,14 +2,14 @@
 
 use super::phrases::Names;
 use super::table::{Table, printable};
-use crate::explain::data::{Case, Claim, Explanation, Loop, Loss, Needed, Refutation};
+use crate::explain::data::{Case, Explanation, Loop, Loss, Needed, Refutation};
 use crate::explain::event::{CausalGraph, Event, Kind};
-use crate::explain::question::{Subject, Why};
+use crate::explain::question::{Question, Why};
 use crate::explain::story::Stories;
 use crate::lang::Program;
 use crate::level::{Level, Tile};
 use crate::render;
-use crate::rules::facts::Fact;
+use crate::rules::facts::{Claim, Fact};
 use crate::text::{boundary_before, line_start};
 use crate::timeline::Timeline;
 use crate::verify::{Report, Verdict};
@@ -52,17 +52,17 @@ pub fn text(explanation: &Explanation) -> String {
 pub fn why_text(timeline: &Timeline, why: &Why) -> String {
     let narrator = Narrator::new(timeline.level(), timeline.program());
     let pick = |yes, no| if why.holds == Some(true) { yes } else { no };
-    let answer = match why.subject {
-        Subject::Signal(signal) => format!("Signal {signal} is {}", pick("on", "off")),
-        Subject::Door(cell) => format!("The door at {cell} is {}", pick("open", "closed")),
-        Subject::Box(cell) => format!("{} box is on {cell}", pick("A", "No")),
+    let answer = match why.question {
+        Question::Signal(signal) => format!("Signal {signal} is {}", pick("on", "off")),
+        Question::Door(cell) => format!("The door at {cell} is {}", pick("open", "closed")),
+        Question::Box(cell) => format!("{} box is on {cell}", pick("A", "No")),
     };
     let answer = format!("{answer} at tick {}", why.tick);
-    let mut lines = vec![match (why.subject, why.fact, why.holds) {
-        (Subject::Door(cell), Some(Fact::Bit { bit }), None) => {
+    let mut lines = vec![match (why.question, why.fact, why.holds) {
+        (Question::Door(cell), Some(Fact::Bit { bit }), None) => {
             format!("The door at {cell} may be open or closed: no robot meets hidden bit {bit}, which decides it.")
         }
-        (Subject::Door(cell), None, _) => match timeline.level().tile(cell) {
+        (Question::Door(cell), None, _) => match timeline.level().tile(cell) {
             Tile::OpeningTimedDoor { tick } => format!("{answer}: it is a timed door that opens at tick {tick}."),
             Tile::ClosingTimedDoor { tick } => format!("{answer}: it is a timed door that closes at tick {tick}."),
             _ => format!("{answer}: it is so for both values of its hidden bit."),

@@ -1,0 +1,29 @@
+//! Plain data crosses as JSON, so it has the same keys here as everywhere else.
+
+use novikov::{BigUint, Cell};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyInt};
+use serde::Serialize;
+
+pub type Object<'py> = PyResult<Bound<'py, PyAny>>;
+
+/// What `__reduce__` gives to `pickle`: a function, and the text from which it makes the value again.
+pub type Pickled<'py> = PyResult<(Bound<'py, PyAny>, (String,))>;
+
+pub fn to_json(value: &impl Serialize) -> PyResult<String> {
+    serde_json::to_string(value).map_err(|error| PyValueError::new_err(error.to_string()))
+}
+
+pub fn to_data<'py>(py: Python<'py>, value: &impl Serialize) -> Object<'py> {
+    py.import("json")?.call_method1("loads", (to_json(value)?,))
+}
+
+/// By bytes, since Python refuses to read very long decimal numbers.
+pub fn to_int<'py>(py: Python<'py>, number: &BigUint) -> Object<'py> {
+    py.get_type::<PyInt>().call_method1("from_bytes", (PyBytes::new(py, &number.to_bytes_le()), "little"))
+}
+
+pub fn to_pairs(cells: &[Cell]) -> Vec<(i32, i32)> {
+    cells.iter().map(|cell| (cell.x, cell.y)).collect()
+}

@@ -1,0 +1,56 @@
+//! Raises the exceptions and warnings that the Python package defines.
+
+use novikov::{Diagnostic, Error};
+use pyo3::prelude::*;
+
+use crate::convert::to_data;
+
+pub trait OrRaise<T> {
+    fn or_raise(self, py: Python) -> PyResult<T>;
+}
+
+impl<T, E: Into<Error>> OrRaise<T> for Result<T, E> {
+    fn or_raise(self, py: Python) -> PyResult<T> {
+        self.map_err(|error| exception(py, &error.into()).unwrap_or_else(|failure| failure))
+    }
+}
+
+fn exception(py: Python, error: &Error) -> PyResult<PyErr> {
+    let class = match error {
+        Error::Input(_) => "InputError",
+        Error::Stopped(_) => "LimitError",
+        Error::NotATimeline(_) => "ReplayError",
+        _ => "Error",
+    };
+    let raised = instance(py, class, error.to_string())?;
+    match error {
+        Error::Input(diagnostic) => {
+            raised.setattr("message", diagnostic.message())?;
+            raised.setattr("help", diagnostic.help())?;
+            raised.setattr("file", diagnostic.file())?;
+            raised.setattr("line", diagnostic.span().map(|span| span.line))?;
+            raised.setattr("column", diagnostic.column())?;
+        }
+        Error::Stopped(stop) => raised.setattr("limit", to_data(py, stop)?.get_item("limit")?)?,
+        _ => {}
+    }
+    Ok(PyErr::from_value(raised))
+}
+
+/// For a fault that has no place in a text.
+pub fn input_error(py: Python, message: String) -> PyErr {
+    let raised = instance(py, "InputError", message.clone());
+    let raised = raised.and_then(|raised| raised.setattr("message", message).map(|()| raised));
+    raised.map_or_else(|failure| failure, PyErr::from_value)
+}
+
+pub fn warn(py: Python, warnings: Vec<Diagnostic>) -> PyResult<()> {
+    for warning in warnings {
+        py.import("warnings")?.call_method1("warn", (instance(py, "InputWarning", warning.to_string())?,))?;
+    }
+    Ok(())
+}
+
+fn instance<'py>(py: Python<'py>, class: &str, text: String) -> PyResult<Bound<'py, PyAny>> {
+    py.import("novikov._errors")?.getattr(class)?.call1((text,))
+}

@@ -1,0 +1,163 @@
+//! Levels and programs.
+
+use std::path::PathBuf;
+
+use novikov::Diagnostic;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+
+use crate::convert::{Pickled, to_json};
+use crate::errors::{OrRaise, input_error, warn};
+
+/// A checked maze, with its robots and settings.
+#[pyclass(module = "novikov", frozen, eq)]
+#[derive(PartialEq)]
+pub struct Level(pub novikov::Level);
+
+impl Level {
+    fn read(py: Python, read: impl Send + FnOnce() -> Result<novikov::Level, Diagnostic>) -> PyResult<Level> {
+        let level = py.detach(read).or_raise(py)?;
+        warn(py, level.warnings())?;
+        Ok(Level(level))
+    }
+}
+
+#[pymethods]
+impl Level {
+    /// Reads a level's text, in TOML or CSV.
+    #[staticmethod]
+    fn parse(py: Python, text: &str) -> PyResult<Level> {
+        Level::read(py, || novikov::Level::parse(text))
+    }
+
+    /// Reads a file, in TOML or CSV.
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> PyResult<Level> {
+        Level::read(py, || novikov::Level::load(path))
+    }
+
+    /// The level's name.
+    #[getter]
+    fn title(&self) -> Option<&str> {
+        self.0.title()
+    }
+
+    /// The cells' texts, row by row from the top.
+    #[getter]
+    fn rows(&self) -> Vec<Vec<String>> {
+        self.0.rows().map(|row| row.iter().map(ToString::to_string).collect()).collect()
+    }
+
+    /// How many times each robot may rewind.
+    #[getter]
+    fn rewinds(&self) -> u32 {
+        self.0.rewinds()
+    }
+
+    /// The tick at which robots leave the world.
+    #[getter]
+    fn deadline(&self) -> Option<i64> {
+        self.0.deadline()
+    }
+
+    /// The text of the program to use when none is given.
+    #[getter]
+    fn solution(&self) -> Option<&str> {
+        self.0.solution()
+    }
+
+    /// The level as TOML, which holds all of it.
+    fn to_toml(&self) -> String {
+        self.0.to_toml()
+    }
+
+    /// The level as CSV. Raises InputError for a level that CSV can't hold.
+    fn to_csv(&self, py: Python) -> PyResult<String> {
+        self.0.to_csv().or_raise(py)
+    }
+
+    fn __repr__(&self) -> String {
+        let title = self.0.title().map_or(String::new(), |title| format!("{title:?}, "));
+        format!("<Level {title}{} by {}>", self.0.width(), self.0.height())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Pickled<'py> {
+        Ok((py.get_type::<Level>().getattr("parse")?, (self.0.to_toml(),)))
+    }
+}
+
+/// A checked program or recording. Wherever one is taken, so is its text, or a recording as a dict.
+#[pyclass(module = "novikov", frozen, eq)]
+#[derive(PartialEq)]
+pub struct Program(pub novikov::Program);
+
+#[pymethods]
+impl Program {
+    /// Reads a program's text, or a recording's JSON.
+    #[staticmethod]
+    fn parse(py: Python, text: &str) -> PyResult<Program> {
+        py.detach(|| novikov::Program::parse(text)).or_raise(py).map(Program)
+    }
+
+    /// Reads a program or a recording from a file.
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> PyResult<Program> {
+        py.detach(|| novikov::Program::load(path)).or_raise(py).map(Program)
+    }
+
+    /// The text that every line number of this program points into.
+    #[getter]
+    fn source(&self) -> &str {
+        self.0.source()
+    }
+
+    /// The text laid out with one statement a line, with its comments kept.
+    fn formatted(&self) -> String {
+        self.0.formatted()
+    }
+
+    /// The places that are legal but doubtful.
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().iter().map(ToString::to_string).collect()
+    }
+
+    fn __str__(&self) -> &str {
+        self.0.source()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Program {:?}>", self.0.source())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Pickled<'py> {
+        let text = self.0.recording().map_or(Ok(self.0.source().into()), to_json)?;
+        Ok((py.get_type::<Program>().getattr("parse")?, (text,)))
+    }
+}
+
+pub type Given<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
+
+pub fn program_from(given: &Bound<PyAny>) -> PyResult<novikov::Program> {
+    let py = given.py();
+    if let Ok(program) = given.cast::<Program>() {
+        Ok(program.get().0.clone())
+    } else if let Ok(text) = given.cast::<PyString>() {
+        Ok(Program::parse(py, text.to_str()?)?.0)
+    } else if given.is_instance_of::<PyDict>() {
+        let json: String = py.import("json")?.call_method1("dumps", (given,))?.extract()?;
+        Ok(Program::parse(py, &json)?.0)
+    } else {
+        let kind = given.get_type().name()?;
+        Err(PyTypeError::new_err(format!("expected a Program, its text, or a recording as a dict, not {kind}")))
+    }
+}
+
+/// The program that was given, or else the level's own.
+pub fn program_for(py: Python, level: &Level, given: Given) -> PyResult<novikov::Program> {
+    match (given, level.0.solution()) {
+        (Some(given), _) => program_from(given),
+        (None, Some(solution)) => Ok(Program::parse(py, solution)?.0),
+        (None, None) => Err(input_error(py, "no program was given, and the level has no `solution`".into())),
+    }
+}

@@ -1,0 +1,41 @@
+//! The native part of the Python package. It converts values and holds no rules.
+//!
+//! Doc comments here become docstrings. The types are in `python/novikov/_native.pyi`.
+
+// A module imports only those above it.
+mod convert;
+mod errors;
+
+mod inputs;
+mod limits;
+
+mod timeline;
+
+mod listing;
+mod results;
+
+mod explain;
+mod solve;
+mod study;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::explain::{Explanation, Page, explain, view};
+    #[pymodule_export]
+    use crate::inputs::{Level, Program};
+    #[pymodule_export]
+    use crate::listing::Timelines;
+    #[pymodule_export]
+    use crate::results::{Count, Finding, Proof, Report};
+    #[pymodule_export]
+    use crate::solve::{Outcome, solve};
+    #[pymodule_export]
+    use crate::study::{Study, check, timelines};
+    #[pymodule_export]
+    use crate::timeline::{Timeline, Why};
+
+    #[pymodule_export]
+    #[allow(non_upper_case_globals, reason = "Python's name")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+}

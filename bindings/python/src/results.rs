@@ -1,0 +1,130 @@
+//! Verdicts, findings, counts and proofs.
+
+use novikov::render;
+use pyo3::prelude::*;
+
+use crate::convert::{Object, to_data, to_int};
+use crate::timeline::Timeline;
+
+/// A verdict and its evidence.
+#[pyclass(module = "novikov", frozen)]
+pub struct Report(pub novikov::Report);
+
+#[pymethods]
+impl Report {
+    /// "win", "lose" or "paradox".
+    #[getter]
+    fn verdict(&self) -> String {
+        self.0.verdict.to_string()
+    }
+
+    /// Why, in one line.
+    #[getter]
+    fn reason(&self) -> String {
+        render::reason(&self.0)
+    }
+
+    /// A won timeline for a win, and a lost one for a loss.
+    #[getter]
+    fn witness(&self) -> Option<Timeline> {
+        self.0.witness.clone().map(Timeline)
+    }
+
+    /// For a recording that no timeline bears out, what turns out otherwise.
+    #[getter]
+    fn discrepancy<'py>(&self, py: Python<'py>) -> Object<'py> {
+        to_data(py, &self.0.discrepancy)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Report {}: {}>", self.0.verdict, self.reason())
+    }
+}
+
+/// The answer to "always?" or "sometimes?". It is true if the claim holds.
+#[pyclass(module = "novikov", frozen)]
+pub struct Finding(pub novikov::Finding);
+
+#[pymethods]
+impl Finding {
+    /// Whether the claim holds. With no timeline at all, none does.
+    #[getter]
+    fn holds(&self) -> bool {
+        self.0.holds
+    }
+
+    /// A timeline that bears the claim out if it holds, and one that goes against it if not.
+    #[getter]
+    fn timeline(&self) -> Option<Timeline> {
+        self.0.timeline.clone().map(Timeline)
+    }
+
+    fn __bool__(&self) -> bool {
+        self.0.holds
+    }
+
+    fn __repr__(&self) -> String {
+        let evidence = self.0.timeline.as_ref().map_or("there is no timeline".into(), |timeline| {
+            format!("as in a timeline that is {}", render::summary(timeline))
+        });
+        format!("<Finding {}, {evidence}>", if self.0.holds { "holds" } else { "fails" })
+    }
+}
+
+/// How many timelines there are, exactly.
+#[pyclass(module = "novikov", frozen)]
+pub struct Count(pub novikov::Count);
+
+#[pymethods]
+impl Count {
+    /// All of them.
+    #[getter]
+    fn timelines<'py>(&self, py: Python<'py>) -> Object<'py> {
+        to_int(py, &self.0.timelines)
+    }
+
+    /// Those that are won.
+    #[getter]
+    fn winning<'py>(&self, py: Python<'py>) -> Object<'py> {
+        to_int(py, &self.0.winning)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Count timelines={} winning={}>", self.0.timelines, self.0.winning)
+    }
+}
+
+/// Evidence for a verdict. A DRAT proof covers the solver's answer, and not the encoding.
+#[pyclass(module = "novikov", frozen)]
+pub struct Proof(pub novikov::Proof);
+
+#[pymethods]
+impl Proof {
+    /// "win", "lose" or "paradox".
+    #[getter]
+    fn verdict(&self) -> String {
+        self.0.verdict.to_string()
+    }
+
+    /// A won timeline for a win, and a lost one for a loss.
+    #[getter]
+    fn witness(&self) -> Option<Timeline> {
+        self.0.witness.clone().map(Timeline)
+    }
+
+    /// In DIMACS: for a paradox, the formula of all timelines; for a win, that of the lost ones.
+    #[getter]
+    fn cnf(&self) -> Option<&str> {
+        self.0.cnf.as_deref()
+    }
+
+    /// The proof that `cnf` has no model.
+    #[getter]
+    fn drat(&self) -> Option<&str> {
+        self.0.drat.as_deref()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Proof of the verdict {}>", self.0.verdict)
+    }
+}

@@ -1,0 +1,42 @@
+//! Questions that take a level and give plain data.
+
+use novikov::solve::Options;
+use novikov::view::Page;
+use novikov::{Level, Program, Report, render};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use crate::inputs::{case, limits};
+use crate::json::{Beside, Json, to_json, told};
+
+pub fn with_reason(report: Report) -> Json {
+    to_json(&Beside { more: json!({ "reason": render::reason(&report) }), value: report })
+}
+
+#[wasm_bindgen]
+pub fn check(level: &str, program: Option<String>, bounds: &[f64]) -> Json {
+    let (level, program) = case(level, program)?;
+    with_reason(novikov::check(&level, &program, &limits(bounds))?)
+}
+
+#[wasm_bindgen]
+pub fn explain(level: &str, program: Option<String>, bounds: &[f64]) -> Json {
+    let (level, program) = case(level, program)?;
+    let explanation = novikov::explain::explain(&level, &program, &limits(bounds))?;
+    to_json(&told(&explanation, novikov::explain::text(&explanation)))
+}
+
+#[wasm_bindgen]
+pub fn view(level: &str, program: Option<String>, bounds: &[f64]) -> Json {
+    let (level, program) = case(level, program)?;
+    to_json(&Page::new(&level, &program, &limits(bounds))?)
+}
+
+#[wasm_bindgen]
+pub fn solve(level: &str, hint: Option<String>, is_thorough: bool, bounds: &[f64]) -> Json {
+    let mut options = if is_thorough { Options::default().thorough() } else { Options::default() };
+    if let Some(hint) = hint {
+        options = options.starting_with(Program::parse(&hint)?);
+    }
+    to_json(&novikov::solve::solve(&Level::parse(level)?, &options, &limits(bounds))?)
+}

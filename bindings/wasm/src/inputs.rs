@@ -1,0 +1,54 @@
+//! Levels, programs and limits.
+
+use std::time::Duration;
+
+use novikov::{Level, Limits, Program};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use crate::json::{Failure, Json, to_json, warnings};
+
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Failure> {
+    serde_json::from_str(text).map_err(Failure::input)
+}
+
+/// `bounds` holds the milliseconds and the MiB. Either is NaN where it was not given.
+pub fn limits(bounds: &[f64]) -> Limits {
+    let mut limits = Limits::default();
+    if let Some(timeout) = bounds.first().and_then(|time| Duration::try_from_secs_f64(time / 1000.0).ok()) {
+        limits = limits.with_timeout(timeout);
+    }
+    if let Some(mebibytes) = bounds.get(1).filter(|mebibytes| !mebibytes.is_nan()) {
+        limits = limits.with_budget((mebibytes * f64::from(1 << 20)) as usize);
+    }
+    limits
+}
+
+/// The level, with the program that was given or else its own.
+pub fn case(level: &str, program: Option<String>) -> Result<(Level, Program), Failure> {
+    let level = Level::parse(level)?;
+    let program = program.as_deref().or(level.solution());
+    let program = Program::parse(
+        program.ok_or_else(|| Failure::input("no program was given, and the level has no `solution`"))?,
+    )?;
+    Ok((level, program))
+}
+
+#[wasm_bindgen]
+pub fn level_as_text(json: &str) -> Result<String, Failure> {
+    Ok(from_json::<Level>(json)?.to_toml())
+}
+
+#[wasm_bindgen]
+pub fn read_level(bytes: &[u8]) -> Json {
+    let level = Level::read(bytes)?;
+    let tiles: Vec<_> = level.rows().collect();
+    to_json(&json!({ "level": level, "toml": level.to_toml(), "tiles": tiles, "warnings": warnings(level.warnings()) }))
+}
+
+#[wasm_bindgen]
+pub fn read_program(bytes: &[u8]) -> Json {
+    let program = Program::read(bytes)?;
+    to_json(&json!({ "program": program, "formatted": program.formatted(), "warnings": warnings(program.warnings()) }))
+}

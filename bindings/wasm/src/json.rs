@@ -1,0 +1,68 @@
+//! Answers and errors as JSON text.
+
+use novikov::{Diagnostic, Error, Stop};
+use serde::Serialize;
+use serde_json::json;
+use wasm_bindgen::JsValue;
+
+/// What is thrown: the fields of a `NovikovError`.
+pub struct Failure(serde_json::Value);
+
+pub type Json = Result<String, Failure>;
+
+pub fn to_json(value: &impl Serialize) -> Json {
+    serde_json::to_string(value).map_err(|error| Error::Internal(error.to_string()).into())
+}
+
+/// A value, with more keys beside its own.
+#[derive(Serialize)]
+pub struct Beside<V, M> {
+    #[serde(flatten)]
+    pub value: V,
+    #[serde(flatten)]
+    pub more: M,
+}
+
+/// A value, with the words that tell it.
+pub fn told(value: impl Serialize, text: String) -> impl Serialize {
+    Beside { value, more: json!({ "text": text }) }
+}
+
+pub fn warnings(warnings: Vec<Diagnostic>) -> Vec<impl Serialize> {
+    warnings.into_iter().map(|warning| told(warning.clone(), warning.to_string())).collect()
+}
+
+impl Failure {
+    /// For bad input that has no place in a text.
+    pub fn input(message: impl ToString) -> Failure {
+        Failure(json!({ "kind": "input", "message": message.to_string() }))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        let message = error.to_string();
+        Failure(match error {
+            Error::Input(diagnostic) => json!({ "kind": "input", "message": message, "diagnostic": diagnostic }),
+            Error::Stopped(stop) => json!({ "kind": "stopped", "message": message, "limit": limit_name(stop) }),
+            Error::NotATimeline(_) => json!({ "kind": "not_a_timeline", "message": message }),
+            _ => json!({ "kind": "internal", "message": message }),
+        })
+    }
+}
+
+fn limit_name(stop: Stop) -> serde_json::Value {
+    json!(stop)["limit"].take()
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Failure {
+        Error::Input(diagnostic).into()
+    }
+}
+
+impl From<Failure> for JsValue {
+    fn from(failure: Failure) -> JsValue {
+        failure.0.to_string().into()
+    }
+}

@@ -1,0 +1,83 @@
+//! Questions about all timelines, and lazy lists of them.
+
+use novikov::{Error, Level, Program, Query, Timeline};
+use wasm_bindgen::prelude::*;
+
+use crate::answers::with_reason;
+use crate::inputs::{case, limits};
+use crate::json::{Failure, Json, to_json, warnings};
+
+#[wasm_bindgen]
+pub struct Listing(Box<dyn Iterator<Item = Result<Timeline, Error>>>);
+
+#[wasm_bindgen]
+impl Listing {
+    /// The next timeline, or `null`.
+    pub fn advance(&mut self) -> Json {
+        to_json(&self.0.next().transpose()?)
+    }
+}
+
+#[wasm_bindgen]
+pub fn timelines(level: &str, program: Option<String>, bounds: &[f64]) -> Result<Listing, Failure> {
+    let (level, program) = case(level, program)?;
+    Ok(Listing(Box::new(novikov::timelines(&level, &program, &limits(bounds))?)))
+}
+
+#[wasm_bindgen]
+pub struct Study {
+    study: novikov::Study,
+    level: Level,
+    program: Program,
+}
+
+#[wasm_bindgen]
+impl Study {
+    #[wasm_bindgen(constructor)]
+    pub fn new(level: &str, program: Option<String>, bounds: &[f64]) -> Result<Study, Failure> {
+        let (level, program) = case(level, program)?;
+        Ok(Study { study: novikov::Study::new(&level, &program, &limits(bounds))?, level, program })
+    }
+
+    pub fn given(&self, condition: &str) -> Result<Study, Failure> {
+        let study = self.study.given(&condition.parse()?);
+        Ok(Study { study, level: self.level.clone(), program: self.program.clone() })
+    }
+
+    pub fn warnings(&self, query: &str) -> Json {
+        to_json(&warnings(Query::parse(query)?.warnings(&self.level, &self.program)))
+    }
+
+    pub fn check(&self, bounds: &[f64]) -> Json {
+        with_reason(self.study.check(&limits(bounds))?)
+    }
+
+    pub fn always(&self, claim: &str, bounds: &[f64]) -> Json {
+        to_json(&self.study.always(&claim.parse()?, &limits(bounds))?)
+    }
+
+    pub fn sometimes(&self, claim: &str, bounds: &[f64]) -> Json {
+        to_json(&self.study.sometimes(&claim.parse()?, &limits(bounds))?)
+    }
+
+    pub fn count(&self, bounds: &[f64]) -> Json {
+        to_json(&self.study.count(&limits(bounds))?)
+    }
+
+    pub fn consequences(&self, bounds: &[f64]) -> Json {
+        to_json(&self.study.consequences(&limits(bounds))?)
+    }
+
+    pub fn timelines(&self, bounds: &[f64]) -> Result<Listing, Failure> {
+        Ok(Listing(Box::new(self.study.timelines(&limits(bounds))?)))
+    }
+
+    pub fn distinct(&self, queries: Vec<String>, bounds: &[f64]) -> Result<Listing, Failure> {
+        let queries = queries.iter().map(|query| query.parse()).collect::<Result<Vec<_>, _>>()?;
+        Ok(Listing(Box::new(self.study.distinct(&queries, &limits(bounds))?)))
+    }
+
+    pub fn samples(&self, seed: u64, bounds: &[f64]) -> Result<Listing, Failure> {
+        Ok(Listing(Box::new(self.study.samples(seed, &limits(bounds))?)))
+    }
+}

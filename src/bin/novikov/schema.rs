@@ -1,0 +1,147 @@
+//! `novikov schema`
+
+use clap::ValueEnum;
+use novikov::explain::{Explanation, Why};
+use novikov::solve::Outcome;
+use novikov::{
+    Consequence, Count, Error, Finding, Glide, Level, Progress, Proof, Query, Recording, Report, Statement, Timeline,
+    World,
+};
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
+use crate::failure::Answer;
+use crate::output::{Output, Versioned};
+use crate::{check, consequences, explain, export, fmt, folder, solve, timelines, view};
+
+#[derive(clap::Args)]
+pub struct PrintSchema {
+    /// What the schema describes.
+    name: Name,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+enum Name {
+    /// A level, in TOML or JSON, and what `convert` prints
+    Level,
+    /// A player's log
+    Recording,
+    /// A stored timeline, and what `sample` and `import` print
+    Timeline,
+    /// What `check` prints
+    Check,
+    /// A line of `check` on a folder
+    CheckFolder,
+    /// What `count` prints
+    Count,
+    /// A line of `timelines`
+    Timelines,
+    /// What `query` prints
+    Query,
+    /// What `consequences` prints
+    Consequences,
+    /// What `export` prints
+    Export,
+    /// What `prove` prints
+    Prove,
+    /// What `explain` prints
+    Explain,
+    /// What `explain --why` prints
+    Why,
+    /// What `view` prints
+    View,
+    /// What `solve` prints
+    Solve,
+    /// A line of `fmt`
+    Fmt,
+    /// Any value that the library serializes
+    Library,
+}
+
+impl PrintSchema {
+    pub fn run(self) -> Answer {
+        let mut schema = match self.name {
+            Name::Level => input::<Level>(),
+            Name::Recording => input::<Recording>(),
+            Name::Timeline => input::<Timeline>(),
+            Name::Check => answer::<check::Json>(),
+            Name::CheckFolder => answer::<folder::Json>(),
+            Name::Count => answer::<Count>(),
+            Name::Timelines => output().into_root_schema_for::<timelines::Line>(),
+            Name::Query => answer::<Finding>(),
+            Name::Consequences => answer::<consequences::Json>(),
+            Name::Export => answer::<export::Formula>(),
+            Name::Prove => answer::<export::Evidence>(),
+            Name::Explain => answer::<explain::Json<Explanation>>(),
+            Name::Why => answer::<explain::Json<Why>>(),
+            Name::View => answer::<view::Json>(),
+            Name::Solve => answer::<solve::Json>(),
+            Name::Fmt => answer::<fmt::Json>(),
+            Name::Library => output().into_root_schema_for::<LibraryValue>(),
+        };
+        if let Some(name) = self.name.to_possible_value() {
+            schema.insert("title".into(), format!("novikov {}", name.get_name()).into());
+            schema.insert("description".into(), name.get_help().map(ToString::to_string).into());
+        }
+        Output::new().line(format_args!("{:#}", schema.as_value()))?;
+        Ok(true)
+    }
+}
+
+fn settings() -> SchemaSettings {
+    SchemaSettings::draft2020_12().with_transform(RecursiveTransform(shorten_description))
+}
+
+fn input<T: JsonSchema>() -> Schema {
+    settings().for_deserialize().into_generator().into_root_schema_for::<T>()
+}
+
+fn output() -> SchemaGenerator {
+    settings().for_serialize().into_generator()
+}
+
+fn answer<T: JsonSchema>() -> Schema {
+    output().into_root_schema_for::<Versioned<T>>()
+}
+
+/// Keeps the first paragraph of a doc comment, without its links. The rest speaks of Rust.
+fn shorten_description(schema: &mut Schema) {
+    let Some(serde_json::Value::String(description)) = schema.get_mut("description") else { return };
+    let paragraph = description.split("\n\n").next().unwrap_or_default().replace('\n', " ").replace("[`", "`");
+    let mut pieces = paragraph.split("`]");
+    *description = pieces.next().unwrap_or_default().into();
+    for piece in pieces {
+        description.push('`');
+        *description += piece.strip_prefix('(').and_then(|link| link.split_once(')')).map_or(piece, |(_, rest)| rest);
+    }
+}
+
+/// The library's values that no other one holds, so that its definitions are all of them.
+struct LibraryValue;
+
+impl JsonSchema for LibraryValue {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "LibraryValue".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let values = [
+            SchemaGenerator::subschema_for::<Report>,
+            SchemaGenerator::subschema_for::<World>,
+            SchemaGenerator::subschema_for::<Glide>,
+            SchemaGenerator::subschema_for::<Query>,
+            SchemaGenerator::subschema_for::<Finding>,
+            SchemaGenerator::subschema_for::<Count>,
+            SchemaGenerator::subschema_for::<Consequence>,
+            SchemaGenerator::subschema_for::<Proof>,
+            SchemaGenerator::subschema_for::<Explanation>,
+            SchemaGenerator::subschema_for::<Why>,
+            SchemaGenerator::subschema_for::<Outcome>,
+            SchemaGenerator::subschema_for::<Statement>,
+            SchemaGenerator::subschema_for::<Progress>,
+            SchemaGenerator::subschema_for::<Error>,
+        ];
+        json_schema!({ "anyOf": values.map(|schema_of| schema_of(generator)) })
+    }
+}

@@ -1,0 +1,92 @@
+//! Files written in each format version still open, whole. They are never edited; a new version adds a folder.
+
+use std::fs;
+use std::path::PathBuf;
+
+use novikov::explain::Explanation;
+use novikov::{Level, Limits, Program, Query, Timeline, Verdict};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+fn path(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests/data/format-1", name].iter().collect()
+}
+
+fn text(name: &str) -> String {
+    fs::read_to_string(path(name)).unwrap()
+}
+
+/// Whether `now` says all that `stored` does. It may have gained keys.
+fn keeps(stored: &Value, now: &Value) -> bool {
+    match (stored, now) {
+        (Value::Object(stored), Value::Object(now)) => {
+            stored.iter().all(|(key, value)| now.get(key).is_some_and(|now| keeps(value, now)))
+        }
+        (Value::Array(stored), Value::Array(now)) => {
+            stored.len() == now.len() && stored.iter().zip(now).all(|(stored, now)| keeps(stored, now))
+        }
+        _ => stored == now,
+    }
+}
+
+#[track_caller]
+fn assert_says(json: &str, value: &impl Serialize) {
+    let now = serde_json::to_value(value).unwrap();
+    assert!(keeps(&serde_json::from_str(json).unwrap(), &now), "stored: {json}\nnow: {now}");
+}
+
+#[track_caller]
+fn opens_whole<T: Serialize + DeserializeOwned>(json: &str) -> T {
+    let value = serde_json::from_str(json).unwrap();
+    assert_says(json, &value);
+    value
+}
+
+#[test]
+fn levels() {
+    let level: Level = opens_whole(&text("level.json"));
+    assert_eq!(Level::load(path("level.toml")).unwrap(), level);
+    assert_says(&text("tiles.json"), &level.rows().collect::<Vec<_>>());
+    assert!(Level::load(path("level.csv")).unwrap().rows().eq(level.rows()));
+}
+
+#[test]
+fn programs() {
+    assert_says(&text("statements.json"), &Program::load(path("program.robot")).unwrap().statements());
+}
+
+#[test]
+fn recordings() {
+    let program = Program::load(path("recording.json")).unwrap();
+    assert_eq!(opens_whole::<Program>(&text("recording.json")), program);
+    let level = Level::parse("rewinds = 1\nmap = '$R:20 % @ #'").unwrap();
+    assert_eq!(novikov::check(&level, &program, &Limits::default()).unwrap().verdict, Verdict::Win);
+}
+
+#[test]
+fn timelines() {
+    let stored = text("timelines.jsonl");
+    assert!(stored.lines().map(opens_whole::<Timeline>).count() >= 10);
+}
+
+#[test]
+fn queries() {
+    for line in text("queries.txt").lines() {
+        assert_eq!(Query::parse(line).unwrap().to_string(), line);
+    }
+}
+
+#[test]
+fn a_graph_that_was_tampered_with_is_refused() {
+    let (level, program) = (Level::parse("$R:1,@").unwrap(), Program::parse("fd;").unwrap());
+    let whole = json!(novikov::explain::explain(&level, &program, &Limits::default()).unwrap());
+    opens_whole::<Explanation>(&whole.to_string());
+    for (place, message) in [("/graph/edges/0/target", "edges[0] names a node"), ("/graph/nodes/1/id", "nodes[1] has")]
+    {
+        let mut changed = whole.clone();
+        *changed.pointer_mut(place).unwrap() = json!(99);
+        let error = serde_json::from_value::<Explanation>(changed).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
