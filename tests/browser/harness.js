@@ -8,7 +8,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 function findChromium() {
   const name = process.env.CHROMIUM ?? "chromium";
@@ -20,9 +20,13 @@ function findChromium() {
   return found;
 }
 
+export function launchChromium() {
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+}
+
 export async function launch() {
   const folder = mkdtempSync(join(tmpdir(), "novikov-view-"));
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+  const browser = await launchChromium();
   let pages = 0;
   return {
     /** Writes an input, and returns its path. @param {string} name @param {string} text */

@@ -37,7 +37,7 @@ fn solve_prints_a_program_with_its_report_in_comments() {
 #[test]
 fn solve_exits_1_on_a_proof_and_3_on_a_limit() {
     let folder = folder(&[("walled.csv", "$R:9,#,@"), ("open.csv", "$R:9,,@"), ("crash.txt", "lt; fd;")]);
-    let impossible = (1, json!({ "outcome": "impossible", "program": null }));
+    let impossible = (1, json!({"format": 1, "outcome": "impossible", "program": null }));
     assert_eq!(run_json(&folder, "solve walled.csv"), impossible);
     assert_eq!(run_json(&folder, "solve open.csv --hint crash.txt"), impossible);
     assert_eq!(run(&folder, "solve open.csv --timeout 0"), (3, String::new()));

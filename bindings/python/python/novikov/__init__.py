@@ -1,0 +1,60 @@
+"""Finds every self-consistent timeline of a time-travelling robot, by SAT.
+
+>>> import novikov
+>>> level = novikov.Level.parse("$R:9,]:0,>:-5,+:0,@")
+>>> novikov.check(level, "repeat(4) { fd; }").verdict
+'paradox'
+
+Every call that solves takes the keywords `timeout` (seconds), `memory` (MiB), `cancel` (a `threading.Event`) and
+`progress` (a function of the phase and the share done). It releases the GIL, and Ctrl-C stops it.
+"""
+
+from novikov._errors import Error, InputError, InputWarning, LimitError, ReplayError
+from novikov._native import (
+    Count,
+    Explanation,
+    Finding,
+    Level,
+    Outcome,
+    Page,
+    Program,
+    Proof,
+    Report,
+    Study,
+    Timeline,
+    Timelines,
+    Why,
+    __version__,
+    check,
+    explain,
+    solve,
+    timelines,
+    view,
+)
+
+__all__ = [
+    "Count",
+    "Error",
+    "Explanation",
+    "Finding",
+    "InputError",
+    "InputWarning",
+    "Level",
+    "LimitError",
+    "Outcome",
+    "Page",
+    "Program",
+    "Proof",
+    "ReplayError",
+    "Report",
+    "Study",
+    "Timeline",
+    "Timelines",
+    "Why",
+    "__version__",
+    "check",
+    "explain",
+    "solve",
+    "timelines",
+    "view",
+]

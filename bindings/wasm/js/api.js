@@ -1,0 +1,325 @@
+// The public face of the package. Answers are plain data with the keys of the JSON formats, so they can be stored or
+// posted from a worker. Only `Study` and `Playback` hold memory in the module.
+
+import * as wasm from "../generated/novikov_wasm.js";
+import { bounds, bytes, call, data, finite, json, levelText, listed, programText, text } from "./bridge.js";
+
+export { NovikovError } from "./error.js";
+
+/** @import * as Data from "../generated/library.js" */
+
+/** @typedef {import("../generated/level.js").Level} Level A level with the keys of the TOML format. */
+/** @typedef {import("../generated/recording.js").Recording} Recording A player's log. */
+/** @typedef {Data.Verdict} Verdict */
+/** @typedef {Data.Timeline} Timeline */
+/** @typedef {Data.World} World */
+/** @typedef {Data.Glide} Glide */
+/** @typedef {Data.Tile} Tile */
+/** @typedef {Data.Finding} Finding */
+/** @typedef {Data.Consequence} Consequence */
+/** @typedef {Data.CausalGraph} CausalGraph */
+/** @typedef {Data.Question} Question */
+/** @typedef {Data.Outcome} Outcome */
+/** @typedef {Data.Report & {reason: string}} Report */
+/** @typedef {Data.Explanation & {text: string}} Explanation */
+/** @typedef {Data.Why & {text: string}} Why */
+/** @typedef {Data.Diagnostic & {text: string}} Warning */
+
+/**
+ * What the viewer's `mount` takes. Its other keys may change between versions.
+ * @typedef {{verdict: Verdict, reason: string, explanation: string}} Page
+ */
+
+/**
+ * Reaching a limit throws a `NovikovError` of the kind "stopped".
+ * @typedef {object} Limits
+ * @property {number} [timeoutMs] The time-out. There is none by default.
+ * @property {number} [memoryMib] The budget of working memory, 1024 by default.
+ */
+
+/**
+ * Checks a level, in TOML or CSV, and as bytes in UTF-8 or UTF-16. `tiles` has the rows, top first.
+ * @param {string | Uint8Array} source
+ * @returns {{level: Level, toml: string, tiles: Tile[][], warnings: Warning[]}}
+ */
+export function readLevel(source) {
+  return data(() => wasm.read_level(bytes(source)));
+}
+
+/**
+ * Checks a program or a recording. `formatted` has one statement a line, with the comments kept.
+ * @param {string | Uint8Array} source
+ * @returns {{program: string | Recording, formatted: string, warnings: Warning[]}}
+ */
+export function readProgram(source) {
+  return data(() => wasm.read_program(bytes(source)));
+}
+
+/**
+ * Gives the verdict over all timelines, without listing them.
+ * @param {string | Level} level
+ * @param {string | Recording | null} [program] By default, the level's own solution.
+ * @param {Limits} [limits]
+ * @returns {Report}
+ */
+export function check(level, program, limits) {
+  return data(() => wasm.check(levelText(level), programText(program), bounds(limits)));
+}
+
+/**
+ * Every timeline, each exactly once, lazily. A time-out covers the whole listing.
+ * @param {string | Level} level
+ * @param {string | Recording | null} [program]
+ * @param {Limits} [limits]
+ * @returns {IterableIterator<Timeline>}
+ */
+export function timelines(level, program, limits) {
+  return listed(() => wasm.timelines(levelText(level), programText(program), bounds(limits)));
+}
+
+/**
+ * Gives the verdict with its reasons, as data and as `text`.
+ * @param {string | Level} level
+ * @param {string | Recording | null} [program]
+ * @param {Limits} [limits]
+ * @returns {Explanation}
+ */
+export function explain(level, program, limits) {
+  return data(() => wasm.explain(levelText(level), programText(program), bounds(limits)));
+}
+
+/**
+ * Gathers what the viewer plays.
+ * @param {string | Level} level
+ * @param {string | Recording | null} [program]
+ * @param {Limits} [limits]
+ * @returns {Page}
+ */
+export function view(level, program, limits) {
+  return data(() => wasm.view(levelText(level), programText(program), bounds(limits)));
+}
+
+/**
+ * Looks for the cheapest program that wins, beginning with `hint` if one is given. The time-out is 60 seconds unless
+ * one is given, and a program found by then is an answer.
+ * @param {string | Level} level
+ * @param {Limits & {hint?: string | Recording, thorough?: boolean}} [options]
+ * @returns {Outcome}
+ */
+export function solve(level, { hint, thorough = false, timeoutMs = 60_000, ...limits } = {}) {
+  return data(() => wasm.solve(levelText(level), programText(hint), thorough, bounds({ timeoutMs, ...limits })));
+}
+
+/** A level and a program, encoded once for any number of questions. */
+export class Study {
+  #study;
+
+  /**
+   * @param {string | Level} level
+   * @param {string | Recording | null} [program]
+   * @param {Limits} [limits]
+   */
+  constructor(level, program, limits) {
+    // Only `given` can pass one of the module's own studies.
+    this.#study =
+      level instanceof wasm.Study
+        ? level
+        : call(() => new wasm.Study(levelText(level), programText(program), bounds(limits)));
+  }
+
+  /**
+   * The same study, but of only those of its timelines that satisfy a query.
+   * @param {string} condition
+   * @returns {Study}
+   */
+  given(condition) {
+    return new Study(/** @type {any} */ (call(() => this.#study.given(text(condition, "a query")))));
+  }
+
+  /**
+   * The atoms of a query that name something that is not there, and so are false.
+   * @param {string} query
+   * @returns {Warning[]}
+   */
+  warnings(query) {
+    return data(() => this.#study.warnings(text(query, "a query")));
+  }
+
+  /**
+   * The verdict over the study's timelines.
+   * @param {Limits} [limits]
+   * @returns {Report}
+   */
+  check(limits) {
+    return data(() => this.#study.check(bounds(limits)));
+  }
+
+  /**
+   * Whether there is a timeline and a query is true in every one.
+   * @param {string} claim
+   * @param {Limits} [limits]
+   * @returns {Finding}
+   */
+  always(claim, limits) {
+    return data(() => this.#study.always(text(claim, "a query"), bounds(limits)));
+  }
+
+  /**
+   * Whether a query is true in some timeline.
+   * @param {string} claim
+   * @param {Limits} [limits]
+   * @returns {Finding}
+   */
+  sometimes(claim, limits) {
+    return data(() => this.#study.sometimes(text(claim, "a query"), bounds(limits)));
+  }
+
+  /**
+   * Counts the timelines exactly, without listing them.
+   * @param {Limits} [limits]
+   * @returns {{timelines: bigint, winning: bigint}}
+   */
+  count(limits) {
+    const { timelines, winning } = data(() => this.#study.count(bounds(limits)));
+    return { timelines: BigInt(timelines), winning: BigInt(winning) };
+  }
+
+  /**
+   * Whether each signal, door, target and line comes into play always, sometimes or never. Null with no timeline.
+   * @param {Limits} [limits]
+   * @returns {Consequence[] | null}
+   */
+  consequences(limits) {
+    return data(() => this.#study.consequences(bounds(limits)));
+  }
+
+  /**
+   * Every timeline, each exactly once, lazily.
+   * @param {Limits} [limits]
+   * @returns {IterableIterator<Timeline>}
+   */
+  timelines(limits) {
+    return listed(() => this.#study.timelines(bounds(limits)));
+  }
+
+  /**
+   * One timeline for each combination of values that the queries take, lazily.
+   * @param {string[]} queries
+   * @param {Limits} [limits]
+   * @returns {IterableIterator<Timeline>}
+   */
+  distinct(queries, limits) {
+    if (!Array.isArray(queries)) throw new TypeError("the queries must be an array");
+    const texts = queries.map((query) => text(query, "a query"));
+    return listed(() => this.#study.distinct(texts, bounds(limits)));
+  }
+
+  /**
+   * An endless stream of timelines, drawn uniformly. The same seed gives the same draws.
+   * @param {number | bigint} seed
+   * @param {Limits} [limits]
+   * @returns {IterableIterator<Timeline>}
+   */
+  samples(seed, limits) {
+    const whole = BigInt(seed);
+    if (BigInt.asUintN(64, whole) !== whole) throw new RangeError("the seed must be from 0 to 2^64 - 1");
+    return listed(() => this.#study.samples(whole, bounds(limits)));
+  }
+
+  /** Gives its memory back now, and not when the garbage collector comes to it. */
+  free() {
+    this.#study.free();
+  }
+}
+
+/** One timeline, ready for a frame loop and for questions. */
+export class Playback {
+  #playback;
+
+  /**
+   * Replays the timeline against the rules, and throws if it breaks them.
+   * @param {Timeline} timeline
+   */
+  constructor(timeline) {
+    this.#playback = call(() => new wasm.Playback(json(timeline, "a timeline must be an object; a paradox has none")));
+  }
+
+  /**
+   * How the timeline is won or lost, in one line.
+   * @returns {string}
+   */
+  get summary() {
+    return this.#playback.summary();
+  }
+
+  /**
+   * The first and the last tick at which a robot is in the world.
+   * @returns {[number, number]}
+   */
+  get ticks() {
+    return data(() => this.#playback.ticks());
+  }
+
+  /**
+   * The whole world at a tick. A fraction is rounded down.
+   * @param {number} tick
+   * @returns {World}
+   */
+  worldAt(tick) {
+    return data(() => this.#playback.world_at(finite(tick, "the tick")));
+  }
+
+  /**
+   * Each self's place at a fractional tick.
+   * @param {number} time
+   * @returns {Glide[]}
+   */
+  positionsAt(time) {
+    return data(() => this.#playback.positions_at(finite(time, "the time")));
+  }
+
+  /**
+   * What led to what.
+   * @param {Limits} [limits]
+   * @returns {CausalGraph}
+   */
+  causalGraph(limits) {
+    return data(() => this.#playback.causal_graph(bounds(limits)));
+  }
+
+  /**
+   * Says why a signal, door or box is as it is at a tick.
+   * @param {Question} question Such as `{signal: 0}` or `{door: {x: 2, y: 2}}`.
+   * @param {number} tick
+   * @param {Limits} [limits]
+   * @returns {Why}
+   */
+  why(question, tick, limits) {
+    const asked = json(question, "a question must be an object, such as {signal: 0}");
+    return data(() => this.#playback.why(asked, finite(tick, "the tick"), bounds(limits)));
+  }
+
+  /**
+   * A still picture.
+   * @param {Limits} [limits]
+   * @returns {string}
+   */
+  toSvg(limits) {
+    return call(() => this.#playback.still(bounds(limits)));
+  }
+
+  /**
+   * Throws unless this is a timeline of that level and program.
+   * @param {string | Level} level
+   * @param {string | Recording | null} [program]
+   * @param {Limits} [limits]
+   */
+  replay(level, program, limits) {
+    call(() => this.#playback.replay(levelText(level), programText(program), bounds(limits)));
+  }
+
+  /** Gives its memory back now, and not when the garbage collector comes to it. */
+  free() {
+    this.#playback.free();
+  }
+}

@@ -1,0 +1,107 @@
+// Checks arguments on their way into the module, and decodes what comes out.
+
+import * as wasm from "../generated/novikov_wasm.js";
+import { NovikovError } from "./error.js";
+
+/** @template T @param {() => T} job @returns {T} */
+export function call(job) {
+  try {
+    return job();
+  } catch (thrown) {
+    throw typeof thrown === "string" ? new NovikovError(JSON.parse(thrown)) : thrown;
+  }
+}
+
+/** @param {() => string} job @returns {any} */
+export function data(job) {
+  return JSON.parse(call(job));
+}
+
+/** @param {unknown} value @param {string} name @returns {string} */
+export function text(value, name) {
+  if (typeof value !== "string") throw new TypeError(`${name} must be a string`);
+  return value;
+}
+
+/** @param {unknown} value @param {string} name @returns {number} */
+export function finite(value, name) {
+  if (typeof value !== "number" || !Number.isFinite(value)) throw new TypeError(`${name} must be a finite number`);
+  return value;
+}
+
+/** @param {unknown} value @param {string} expected @returns {string} */
+export function json(value, expected) {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) throw new TypeError(expected);
+  return JSON.stringify(value);
+}
+
+/** @param {unknown} source @returns {Uint8Array} */
+export function bytes(source) {
+  if (typeof source === "string") return new TextEncoder().encode(source);
+  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  throw new TypeError("the source must be a string or a Uint8Array");
+}
+
+/** @param {unknown} level @returns {string} */
+export function levelText(level) {
+  if (typeof level === "string") return level;
+  return wasm.level_as_text(json(level, "a level must be a string or an object; `readLevel` takes bytes"));
+}
+
+/** @param {unknown} program @returns {string | undefined} */
+export function programText(program) {
+  if (program === undefined || program === null || typeof program === "string") return program ?? undefined;
+  return json(program, "a program must be a string or a recording; `readProgram` takes bytes");
+}
+
+/**
+ * An unknown key is refused, or a misspelt time-out would be none.
+ * @param {{timeoutMs?: number, memoryMib?: number}} [limits]
+ * @returns {Float64Array}
+ */
+export function bounds(limits = {}) {
+  if (typeof limits !== "object" || limits === null) throw new TypeError("the limits must be an object");
+  const { timeoutMs, memoryMib, ...others } = limits;
+  const [unknown] = Object.keys(others);
+  if (unknown) throw new TypeError(`unknown option \`${unknown}\`; the limits are \`timeoutMs\` and \`memoryMib\``);
+  return Float64Array.from(Object.entries({ timeoutMs, memoryMib }), ([name, value]) => {
+    if (value === undefined) return NaN;
+    if (typeof value !== "number" || !(value >= 0)) throw new RangeError(`${name} must be a number, 0 or more`);
+    return value;
+  });
+}
+
+/**
+ * Frees the list once it ends or a loop over it is left. After an error it throws that error again at each step, so
+ * that a list that was cut short never looks complete.
+ * @param {() => wasm.Listing} start
+ * @returns {IterableIterator<any>}
+ */
+export function listed(start) {
+  /** @type {wasm.Listing | undefined} */
+  let listing = call(start);
+  /** @type {unknown} */
+  let failure;
+  /** @returns {IteratorReturnResult<undefined>} */
+  const close = () => {
+    listing?.free();
+    listing = undefined;
+    return { done: true, value: undefined };
+  };
+  const iterator = {
+    next() {
+      if (failure) throw failure;
+      try {
+        const value = data(() => listing?.advance() ?? "null");
+        return value === null ? close() : { done: false, value };
+      } catch (error) {
+        failure = error;
+        close();
+        throw error;
+      }
+    },
+    return: close,
+  };
+  // The prototype of all built-in iterators has `Symbol.iterator`, and `take` and the like where they exist.
+  return Object.setPrototypeOf(iterator, Object.getPrototypeOf(Object.getPrototypeOf([].values())));
+}

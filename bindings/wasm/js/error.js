@@ -1,0 +1,22 @@
+/** @import { Diagnostic } from "../generated/library.js" */
+
+/** Why a call gave no answer. None of these is a verdict. */
+export class NovikovError extends Error {
+  /** @param {Pick<NovikovError, "kind" | "message"> & Partial<Pick<NovikovError, "diagnostic" | "limit">>} fields */
+  constructor({ kind, message, diagnostic, limit }) {
+    super(message);
+    this.name = "NovikovError";
+    /** @type {"input" | "stopped" | "not_a_timeline" | "internal"} */
+    this.kind = kind;
+    /**
+     * For bad input, the parts of the message, with the place if there is one.
+     * @type {Diagnostic | undefined}
+     */
+    this.diagnostic = diagnostic;
+    /**
+     * The limit that stopped the call.
+     * @type {"timeout" | "budget" | undefined}
+     */
+    this.limit = limit;
+  }
+}

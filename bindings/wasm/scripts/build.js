@@ -1,0 +1,50 @@
+// Fills generated/ with the module, the viewer and the types.
+
+import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { compile } from "json-schema-to-typescript";
+
+import { PACKAGE, ROOT, TARGET, ask, run, rustEnvironment, wasmBindgen } from "./toolchain.js";
+
+const OUT = join(PACKAGE, "generated");
+
+function buildModule() {
+  const env = rustEnvironment();
+  // A folder of its own, since this may be another Rust than the one that builds the rest.
+  const metadata = JSON.parse(ask("cargo", ["metadata", "--no-deps", "--format-version", "1"], env));
+  const folder = join(metadata.target_directory, "wasm");
+  run("cargo", ["build", "--locked", "--profile", "wasm", "--target", TARGET, "--target-dir", folder], env);
+  const module = join(folder, TARGET, "wasm/novikov_wasm.wasm");
+  run(wasmBindgen(), [module, "--target", "web", "--remove-name-section", "--out-dir", OUT]);
+}
+
+function copyViewer() {
+  const view = join(ROOT, "src/view");
+  cpSync(join(view, "script"), join(OUT, "viewer"), { recursive: true, filter: (path) => !path.endsWith("start.js") });
+  const sheets = ["page", "panels", "board"].map((name) => readFileSync(join(view, `assets/${name}.css`), "utf8"));
+  writeFileSync(join(OUT, "viewer.css"), sheets.join(""));
+}
+
+/** A `$ref` beside other keys would be copied in, and its type lose its name. @param {string} _ @param {any} value */
+function isolateReference(_, value) {
+  const { $ref, ...others } = value ?? {};
+  return $ref && others.description ? { ...others, allOf: [{ $ref }] } : value;
+}
+
+async function writeTypes() {
+  mkdirSync(join(OUT, "types/generated"), { recursive: true });
+  for (const [name, title] of Object.entries({ library: "Value", level: "Level", recording: "Recording" })) {
+    const schema = JSON.parse(readFileSync(join(ROOT, `docs/schemas/${name}.json`), "utf8"), isolateReference);
+    const types = await compile({ ...schema, title }, title, { additionalProperties: false, bannerComment: "" });
+    // The scripts and their declarations import it by the same relative path.
+    for (const folder of [OUT, join(OUT, "types/generated")]) writeFileSync(join(folder, `${name}.d.ts`), types);
+  }
+  run(process.execPath, [join(PACKAGE, "node_modules/typescript/bin/tsc"), "--project", "tsconfig.build.json"]);
+}
+
+rmSync(OUT, { recursive: true, force: true });
+buildModule();
+copyViewer();
+await writeTypes();
+for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) copyFileSync(join(ROOT, licence), join(PACKAGE, licence));

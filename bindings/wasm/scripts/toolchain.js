@@ -1,0 +1,60 @@
+// Finds or installs a Rust that builds for WebAssembly, and the wasm-bindgen command that matches the crate.
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
+export const ROOT = join(PACKAGE, "../..");
+export const TARGET = "wasm32-unknown-unknown";
+
+const CONDA_RUST = "1.96.0";
+const TOOLS = process.env.NOVIKOV_CI_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "novikov-ci");
+
+/**
+ * Its output goes to standard error, since `npm pack` prints its answer on standard output.
+ * @param {string} command @param {string[]} args @param {NodeJS.ProcessEnv} env
+ */
+export function run(command, args, env = process.env) {
+  execFileSync(command, args, { cwd: PACKAGE, env, stdio: ["ignore", process.stderr, process.stderr] });
+}
+
+/** What a command prints, or nothing if it is missing. @param {string} command @param {string[]} args */
+export function ask(command, args, env = process.env) {
+  return spawnSync(command, args, { cwd: PACKAGE, env, encoding: "utf8" }).stdout?.trim() ?? "";
+}
+
+/** @param {NodeJS.ProcessEnv} env */
+function hasTarget(env) {
+  return existsSync(ask("rustc", ["--print", "target-libdir", "--target", TARGET], env));
+}
+
+/** @returns {NodeJS.ProcessEnv} An environment in which `cargo` builds for the target. */
+export function rustEnvironment() {
+  if (hasTarget(process.env)) return process.env;
+  const prefix = join(TOOLS, "wasm-rust");
+  const conda = { ...process.env, PATH: join(prefix, "bin") + delimiter + process.env.PATH };
+  if (hasTarget(conda)) return conda;
+  if (ask("micromamba", ["--version"])) {
+    const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`];
+    run("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages]);
+    return conda;
+  }
+  if (!ask("rustup", ["--version"])) throw new Error(`Rust has no ${TARGET} target; install rustup or micromamba`);
+  run("rustup", ["target", "add", TARGET]);
+  return process.env;
+}
+
+/** @returns {string} The command. */
+export function wasmBindgen() {
+  const lock = readFileSync(join(ROOT, "Cargo.lock"), "utf8");
+  const version = lock.match(/^name = "wasm-bindgen"\r?\nversion = "(.+)"/m)?.[1] ?? "";
+  const own = join(TOOLS, "bin", "wasm-bindgen");
+  const found = ["wasm-bindgen", own].find((command) => ask(command, ["--version"]).split(" ")[1] === version);
+  if (found) return found;
+  console.error(`Installing wasm-bindgen ${version} in ${TOOLS}`);
+  run("cargo", ["install", "--quiet", "--root", TOOLS, "wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen"]);
+  return own;
+}

@@ -1,0 +1,154 @@
+// The package as a front-end uses it.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import * as novikov from "novikov";
+
+const { NovikovError, Playback, Study, check, explain, readLevel, readProgram, solve, timelines, view } = novikov;
+
+const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
+const NEWCOMB = read("levels/newcomb.toml");
+const LOOP = "$R:9,[:0,>:-5,+:0,@";
+const PARADOX = "$R:9,]:0,>:-5,+:0,@";
+const WALK = "repeat(4) { fd; }";
+const ENDLESS = ["$R:1000000000", "forever { lt; }"];
+
+/** A corridor of safe doors that look open or closed: 2^count timelines. */
+function bits(count) {
+  const doors = Array.from({ length: count }, (_, bit) => `|:${bit}:--:-+`);
+  return [`$R:${2 * count},${doors}`, `repeat(${count}) { look; fd; }`];
+}
+
+function take(count, iterator) {
+  return Array.from({ length: count }, () => iterator.next().value);
+}
+
+test("the names that are kept for good", () => {
+  const names = (object) => Object.getOwnPropertyNames(object).sort().join(" ");
+  assert.equal(names(novikov), "NovikovError Playback Study check explain readLevel readProgram solve timelines view");
+  assert.equal(
+    names(Study.prototype),
+    "always check consequences constructor count distinct free given samples sometimes timelines warnings",
+  );
+  assert.equal(
+    names(Playback.prototype),
+    "causalGraph constructor free positionsAt replay summary ticks toSvg why worldAt",
+  );
+});
+
+test("levels and programs come as text, as objects and as bytes", () => {
+  const { level, toml, tiles } = readLevel(Buffer.from(`\ufeff${NEWCOMB}`, "utf16le"));
+  assert.deepEqual(tiles[2][2], { kind: "opening_door", signal: 0 });
+  assert.deepEqual([check(level).verdict, check(toml).verdict], ["win", "win"]);
+  assert.equal(check({ map: "$R:1 @" }, "").verdict, "lose");
+  const theft = JSON.parse(read("levels/recordings/double-take-theft.json"));
+  assert.equal(check(read("levels/double-take.toml"), theft).discrepancy.action.tick, 5);
+  assert.match(readProgram("ifOpen{fd}").warnings[0].text, /before any `look`/);
+  assert.equal(readProgram("fd;lt").formatted, "fd;\nlt;\n");
+});
+
+test("counts are exact, and lists lazy", () => {
+  assert.equal(new Study(...bits(1000)).count().timelines, 2n ** 1000n);
+  const listing = timelines(...bits(100));
+  assert.equal(new Set(take(5, listing).map(({ facts }) => JSON.stringify(facts))).size, 5);
+  for (const timeline of listing) if (timeline.won) break;
+  assert.equal(listing.next().done, true);
+});
+
+test("queries", () => {
+  const study = new Study(LOOP, WALK);
+  assert.equal(study.always("win -> signal(0, 1)").holds, true);
+  assert.deepEqual(study.always("win").timeline.missed_targets, [{ x: 4, y: 0 }]);
+  assert.equal(study.sometimes("crash").holds, true);
+  assert.equal(study.given("win").check().verdict, "win");
+  assert.deepEqual([[...study.distinct(["win"])].length, [...study.given("crash").timelines()].length], [2, 1]);
+  assert.deepEqual(study.consequences()[0], { subject: { kind: "signal_on", signal: 0 }, holds: "sometimes" });
+  assert.match(study.warnings("signal(9, 1)")[0].message, /signal 9/);
+  assert.deepEqual(take(20, study.samples(7)), take(20, study.samples(7n)));
+});
+
+test("a playback answers a frame loop, and says why", () => {
+  const playback = new Playback(structuredClone(check(NEWCOMB).witness));
+  assert.deepEqual(playback.ticks, [-6, 6]);
+  assert.equal(playback.worldAt(-5.5).doors[0].open, false);
+  assert.equal(playback.worldAt(2).doors[0].open, true);
+  assert.equal(playback.positionsAt(5.5)[0].y, 1.5);
+  assert.equal(playback.why({ door: { x: 2, y: 2 } }, 2).circular, true);
+  assert.deepEqual(playback.causalGraph(), explain(NEWCOMB).graph);
+  assert.equal(playback.toSvg(), read("docs/newcomb.svg"));
+  playback.replay(NEWCOMB);
+  assert.throws(() => playback.replay(LOOP, WALK), { kind: "not_a_timeline" });
+  assert.throws(() => new Playback({ ...check(LOOP, WALK).witness, won: true }), { kind: "input" });
+});
+
+test("stored timelines open", () => {
+  for (const line of read("tests/data/format-1/timelines.jsonl").trim().split("\n")) {
+    const { level, program, ...rest } = JSON.parse(line);
+    new Playback({ ...rest, level, program }).replay(level, program);
+  }
+});
+
+test("explain, view and solve", () => {
+  assert.match(explain(PARADOX, WALK).text, /Suppose door 0 is open at tick 1/);
+  assert.equal(view(PARADOX, WALK).explanation, explain(PARADOX, WALK).text);
+  const { program, minimal } = solve(NEWCOMB);
+  assert.deepEqual([minimal, check(NEWCOMB, program).verdict], [true, "win"]);
+  assert.deepEqual(solve("$R:2,,@", { hint: "lt;" }), { outcome: "impossible" });
+});
+
+test("a time-out or the budget stops each kind of call, and the module goes on working", () => {
+  const limits = { timeoutMs: 100 };
+  const stopped = { name: "NovikovError", kind: "stopped", limit: "timeout" };
+  for (const call of [check, explain, view, timelines]) assert.throws(() => call(...ENDLESS, limits), stopped);
+  assert.throws(() => new Study(...ENDLESS, limits), stopped);
+  assert.throws(() => solve(read("levels/message.toml"), { timeoutMs: 1500 }), stopped);
+  assert.throws(() => check(...bits(60), { memoryMib: 0.001 }), { limit: "budget" });
+  const listing = timelines(...bits(60), { timeoutMs: 500 });
+  assert.throws(() => [...listing], stopped);
+  assert.throws(() => listing.next(), stopped);
+  assert.equal(check(NEWCOMB).verdict, "win");
+});
+
+test("a time-out stops a SAT call", () => {
+  // 13 pigeons in 12 holes, as a query.
+  const [pigeons, holes] = [13, 12].map((length) => Array.from({ length }, (_, index) => index));
+  const sits = (pigeon, hole) => `bit(${pigeon * holes.length + hole}) = 1`;
+  const housed = pigeons.map((pigeon) => `(${holes.map((hole) => sits(pigeon, hole)).join(" | ")})`);
+  const apart = holes.flatMap((hole) =>
+    pigeons.flatMap((a) => pigeons.slice(0, a).map((b) => `!(${sits(a, hole)} & ${sits(b, hole)})`)),
+  );
+  const study = new Study(...bits(13 * 12));
+  assert.throws(() => study.sometimes([...housed, ...apart].join(" & "), { timeoutMs: 500 }), { limit: "timeout" });
+});
+
+test("the largest inputs get an answer or a refusal, never a trap", () => {
+  const nested = (depth) => `look;${"ifOpen{".repeat(depth)}fd;${"}".repeat(depth)}`;
+  assert.equal(view("$R:2,@", nested(256)).verdict, "win");
+  assert.throws(() => check("$R:2,@", nested(200_000)), { kind: "input" });
+  assert.equal(new Study("$R:1,@", "fd;").always(`${"!(".repeat(120)}win${")".repeat(120)}`).holds, true);
+  assert.equal(check("$R:200000", "def(f) { lt; fun(f); rt; } fun(f);").verdict, "win");
+  assert.equal(view("$R:1000000000,*:-1000000000", "fd;").verdict, "win");
+});
+
+test("errors name the place, and bad arguments are refused", () => {
+  assert.throws(
+    () => check(LOOP, "look;\nifOpne { fd; }"),
+    (error) => {
+      assert.ok(error instanceof NovikovError && error instanceof Error);
+      assert.match(error.message, /2 \| ifOpne \{ fd; \}\n {2}\| \^{6}/);
+      assert.deepEqual([error.diagnostic.span.line, error.diagnostic.help], [2, "did you mean `ifOpen`?"]);
+      return true;
+    },
+  );
+  assert.throws(() => check(LOOP), { kind: "input", message: /no program was given/ });
+  assert.throws(() => check({ mapp: "" }, WALK), { kind: "input", message: /mapp/ });
+  assert.throws(() => check(LOOP, WALK, { timeout: 5 }), /unknown option `timeout`/);
+  assert.throws(() => solve(LOOP, { timeout: 5 }), /unknown option `timeout`/);
+  assert.throws(() => check(LOOP, WALK, { timeoutMs: NaN }), RangeError);
+  assert.throws(() => new Study(LOOP, WALK).samples(-1), RangeError);
+  for (const call of [() => check(5), () => check(Buffer.from(LOOP)), () => new Playback(null), () => readLevel({})]) {
+    assert.throws(call, TypeError);
+  }
+});

@@ -1,0 +1,41 @@
+// Type-checked against the packed package. It names each type that is kept for good.
+
+import { NovikovError, Playback, Study, check, explain, readLevel, readProgram, solve, timelines, view } from "novikov";
+import type * as N from "novikov";
+import { mount } from "novikov/viewer";
+
+const limits: N.Limits = { timeoutMs: 16, memoryMib: 64 };
+const level: N.Level = { map: "$R:1 @" };
+const recording: N.Recording = { tick_length: 1, actions: [{ time: 0, action: "fd" }] };
+const report: N.Report = check(level, recording, limits);
+const verdict: "win" | "lose" | "paradox" = report.verdict satisfies N.Verdict;
+const all: N.Timeline[] = [...timelines("$R:1,@", "fd;")];
+
+const playback = new Playback(all[0]);
+const world: N.World = playback.worldAt(all[0].robots[0].steps[0].tick);
+const glides: N.Glide[] = playback.positionsAt(world.selves[0].cell.x);
+const graph: N.CausalGraph = playback.causalGraph();
+const why: N.Why = playback.why({ signal: 0 } satisfies N.Question, 1);
+
+const study = new Study(level).given("win");
+const count: bigint = study.count().timelines;
+const finding: N.Finding = study.always("win");
+const consequences: N.Consequence[] | null = study.consequences();
+
+const explanation: N.Explanation = explain(level);
+const outcome: N.Outcome = solve(level, { hint: "fd;", thorough: true, timeoutMs: 100 });
+const cost: number | undefined = outcome.outcome === "solved" ? outcome.cost : undefined;
+const tile: N.Tile = readLevel(new Uint8Array()).tiles[0][0];
+const warnings: N.Warning[] = readProgram("").warnings;
+const unmount: () => void = mount(document.body, view(level) satisfies N.Page);
+const line = (error: unknown): number | undefined =>
+  error instanceof NovikovError ? error.diagnostic?.span?.line : undefined;
+
+// @ts-expect-error The limit is `timeoutMs`.
+check(level, "", { timeout: 1 });
+// @ts-expect-error A paradox has no witness.
+void report.witness.won;
+// @ts-expect-error There is no such action.
+check(level, { tick_length: 1, actions: [{ time: 0, action: "jump" }] });
+
+export { verdict, glides, graph, why, count, finding, consequences, explanation, cost, tile, warnings, unmount, line };

@@ -1,0 +1,72 @@
+"""schemas.py NOVIKOV: has a JSON Schema validator hold real inputs and outputs to the published schemas."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+
+ROOT = Path(__file__).resolve().parents[2]
+SCHEMAS = {path.stem: json.loads(path.read_text()) for path in (ROOT / "docs/schemas").glob("*.json")}
+VALIDATORS = {name: Draft202012Validator(schema) for name, schema in SCHEMAS.items()}
+checked = Counter()
+
+
+def validate(name, value):
+    VALIDATORS[name].validate(value)
+    checked[name] += 1
+
+
+def prints(name, *arguments):
+    done = subprocess.run([sys.argv[1], *arguments, "--json"], capture_output=True, text=True, timeout=120, check=False)
+    assert done.returncode in (0, 1), f"{arguments}: {done.stderr}"
+    for line in done.stdout.splitlines():
+        value = json.loads(line)
+        assert value["format"] == 1
+        validate(name, value)
+        assert not VALIDATORS[name].is_valid(value | {"format": 2})
+
+
+def main(scratch):
+    for schema in SCHEMAS.values():
+        Draft202012Validator.check_schema(schema)
+    levels, stored = ROOT / "levels", ROOT / "tests/data/format-1"
+    for path in [*levels.glob("*.toml"), stored / "level.toml"]:
+        validate("level", tomllib.loads(path.read_text()))
+    for path in [*levels.glob("recordings/*.json"), stored / "recording.json"]:
+        validate("recording", json.loads(path.read_text()))
+    for line in (stored / "timelines.jsonl").read_text().splitlines():
+        validate("timeline", json.loads(line))
+        validate("library", {"holds": True, "timeline": json.loads(line)})
+    assert not VALIDATORS["level"].is_valid({"map": "$R:1", "rewind": 1})
+    assert not VALIDATORS["recording"].is_valid({"tick_length": 1, "actions": [{"time": 0, "action": "jump"}]})
+
+    newcomb, programs = levels / "newcomb.toml", sorted(levels.glob("programs/*"))
+    cases = [[path] for path in levels.glob("*.toml")] + [[newcomb, program] for program in programs]
+    cases += [[levels / "double-take.toml", recording] for recording in levels.glob("recordings/*")]
+    for case in cases:
+        prints("check", "check", *case, "--witness")
+        prints("query", "query", *case, "--always", "win")
+        prints("timeline", "sample", *case)
+        prints("prove", "prove", *case, "--output", scratch / "proof")
+        for command in "count", "timelines", "consequences", "export", "explain":
+            prints(command, command, *case)
+    prints("check-folder", "check", levels)
+    prints("level", "convert", newcomb)
+    prints("why", "explain", newcomb, "--why", "door:2,2@2")
+    prints("view", "view", newcomb, "--output", scratch / "page.html")
+    prints("fmt", "fmt", *programs[:1])
+    (scratch / "walled.csv").write_text("$R:3,#,@")
+    for level in newcomb, scratch / "walled.csv":
+        prints("solve", "solve", level)
+    assert set(checked) == set(SCHEMAS), f"nothing was held to {set(SCHEMAS) - set(checked)}"
+    print(f"{checked.total()} values fit the {len(SCHEMAS)} schemas")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))
