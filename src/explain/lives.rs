@@ -186,7 +186,7 @@ impl Lives<'_, '_> {
         if tile == Tile::Target && self.targets.insert((life.actor.robot, step.cell)) {
             self.note(life, Kind::Target)?;
         }
-        caused.iter().try_for_each(|&(event, _)| self.trigger(life, tile, event))?;
+        caused.iter().try_for_each(|&(event, _)| self.trigger(life, tile, event, entered))?;
         self.travel(life, step)
     }
 
@@ -212,10 +212,11 @@ impl Lives<'_, '_> {
         Ok(())
     }
 
-    fn trigger(&mut self, life: &mut Life, tile: Tile, event: facts::Event) -> Result<(), Stop> {
+    fn trigger(&mut self, life: &mut Life, tile: Tile, event: facts::Event, entered: bool) -> Result<(), Stop> {
         let Effect::Signal { signal, trigger, until } = event.effect else { return Ok(()) };
         // Staying on a trigger is one event.
-        if let Some(node) = life.latest
+        if !entered
+            && let Some(node) = life.latest
             && let Event { kind: Kind::Trigger { until: so_far, .. }, cell, .. } = &mut self.origins.graph[node]
             && *cell == Some(life.cell)
             && *so_far + 1 >= event.tick

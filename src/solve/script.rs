@@ -16,8 +16,9 @@ pub(super) fn write(start: &Program, plan: Vec<Piece>) -> Result<Program, Diagno
     }
     // Shared endings nest both sides of a fork, which can be too deep. Without them only the smaller side nests.
     let rest = writer.program(&share_endings(plan.clone())).or_else(|_| writer.program(&plan))?;
-    let start = if start.source().trim().is_empty() { String::new() } else { start.formatted() };
-    Program::parse(&(start + rest.source()))
+    let laid_out = if start.source().trim().is_empty() { String::new() } else { start.formatted() };
+    // Indenting can take a start past the limit on a text's size. As typed, it may end in a comment or lack its `;`.
+    Program::parse(&(laid_out + rest.source())).or_else(|_| Program::parse(&format!("{start}\n;\n{rest}")))
 }
 
 fn share_endings(plan: Vec<Piece>) -> Vec<Piece> {

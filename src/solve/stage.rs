@@ -135,9 +135,13 @@ impl<'a> Stage<'a> {
     pub fn energy_only_helps(&self, scenarios: &[Scenario]) -> bool {
         let mut energies = scenarios.iter().flat_map(|scenario| &scenario.robots).map(|robot| robot.state.energy);
         let first = energies.next();
+        // The start of a hint can leave robots at different ticks.
+        let is_in_step = |scenario: &Scenario| scenario.robots.is_sorted_by(|a, b| a.state.tick == b.state.tick);
         match scenarios {
-            // They can all stop where they would have been spent.
-            _ if self.is_still && energies.all(|energy| Some(energy) == first) => true,
+            // They are spent together, so they can all stop where they would have been spent.
+            _ if self.is_still && energies.all(|energy| Some(energy) == first) && scenarios.iter().all(is_in_step) => {
+                true
+            }
             // It can stop on its last target.
             [only] => only.robots.len() == 1 && !self.has_copies && !only.targets.is_empty() && self.is_certain(only),
             _ => false,

@@ -112,3 +112,30 @@ fn a_limit_is_an_error_and_no_explanation() {
     flag.cancel();
     assert_eq!(stop(Limits::default().with_cancel(&flag)), Err(Error::Stopped(Stop::Cancelled)));
 }
+
+fn text_of(level: &str, program: &str) -> String {
+    let (level, program) = (Level::parse(level).unwrap(), Program::parse(program).unwrap());
+    explain::text(&explained(&level, &program))
+}
+
+#[test]
+fn a_signal_that_was_on_earlier_is_not_said_never_to_have_been() {
+    for (level, program) in
+        [("$R:9,%,_:0,.,[:0,@", "grab; repeat(5) { fd; }"), ("$R:5,^:0,.,[:0,@,+:0", "repeat(4) { fd; }")]
+    {
+        let text = text_of(level, program);
+        assert!(text.contains("nothing is holding signal 0 on") && !text.contains("by now"), "{text}");
+    }
+}
+
+#[test]
+fn a_hidden_bit_must_be_faced_only_where_no_run_can_contradict_itself() {
+    assert!(text_of("@,|:0:--:++,$L:12", "fd; fd;").contains("No robot can change a hidden bit"));
+    assert!(text_of("@,|:0:--:++,$L:12,]:0,>:-5,+:0", "fd; fd;").contains("or make that run contradict itself"));
+}
+
+#[test]
+fn coming_back_to_a_timed_button_is_a_second_press() {
+    let text = text_of("$R:12,~:0:6,.,[:0,@", "fd; fd; lt; lt; fd; lt; lt; fd; fd; fd;");
+    assert!(text.contains("tick 5   the robot presses button 0 at (1, 0), until tick 12"), "{text}");
+}

@@ -134,3 +134,16 @@ fn a_limit_is_an_error_only_before_a_program_is_found() {
     assert!(!found.is_minimal && matches!(found.stopped, Some(Stop::Budget { .. })), "{found:?}");
     assert_eq!(serde_json::from_str::<Outcome>(&serde_json::to_string(&outcome).unwrap()).unwrap(), outcome);
 }
+
+#[test]
+fn a_hint_can_leave_robots_with_equal_energy_at_different_ticks() {
+    // The lower robot must hold the button until the upper one, which stands in the door, is spent.
+    assert_eq!(minimal("$R:20,[:0,#\n$R:21,^:0,@", "fd; look; ifClosed { stop; } sleep; sleep;").cost, 21);
+}
+
+#[test]
+fn a_hint_that_is_too_large_to_indent_is_kept_as_typed() {
+    let start = ["repeat(0){".repeat(250), "lt;".repeat(22_000), "}".repeat(250), "sleep // on".into()].concat();
+    let found = minimal("$R:5,@", &start);
+    assert!(found.cost == 2 && found.program.source().starts_with(&start));
+}

@@ -18,6 +18,7 @@ pub(super) struct Names {
     /// For a signal that only drives doors, all of one sort, whether it opens them.
     opens: FxHashMap<u32, Option<bool>>,
     only_buttons: FxHashSet<u32>,
+    only_latches: FxHashSet<u32>,
     /// The signals that nothing can turn on.
     dead: FxHashSet<u32>,
     plates: FxHashMap<Cell, u32>,
@@ -35,14 +36,14 @@ impl Names {
             let so_far = names.opens.entry(signal).or_insert(Some(opens));
             *so_far = so_far.filter(|&others| others == opens && index.signals[&signal].feeds.is_empty());
         }
-        for (&signal, wiring) in index.signals.iter().filter(|(_, wiring)| !wiring.can_be_latched) {
-            if !wiring.can_be_pressed {
-                names.dead.insert(signal);
-            } else if wiring.plates.is_empty() && wiring.gates.is_empty() {
-                names.only_buttons.insert(signal);
-            }
-        }
         for (&signal, wiring) in &index.signals {
+            let has_only_buttons = wiring.plates.is_empty() && wiring.gates.is_empty();
+            match (wiring.can_be_pressed, wiring.can_be_latched) {
+                (false, false) => _ = names.dead.insert(signal),
+                (false, true) => _ = names.only_latches.insert(signal),
+                (true, false) if has_only_buttons => _ = names.only_buttons.insert(signal),
+                (true, _) => {}
+            }
             names.plates.extend(wiring.plates.iter().map(|&cell| (cell, signal)));
         }
         names
@@ -145,8 +146,11 @@ impl Names {
             Fact::Signal { signal, .. } if self.only_buttons.contains(&signal) => {
                 format!("nobody is pressing button {signal}{}", self.closing(signal, "would close"))
             }
-            Fact::Signal { signal, .. } => {
+            Fact::Signal { signal, .. } if self.only_latches.contains(&signal) => {
                 format!("nothing has turned signal {signal} on by now{}", self.closing(signal, "would close"))
+            }
+            Fact::Signal { signal, .. } => {
+                format!("nothing is holding signal {signal} on{}", self.closing(signal, "would close"))
             }
             Fact::Box { cell, .. } if value => format!("nobody has taken the box from {cell} by now"),
             Fact::Box { cell, .. } => format!("nobody has put a box on {cell} by now"),

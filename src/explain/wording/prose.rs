@@ -101,11 +101,14 @@ fn list(items: impl ExactSizeIterator<Item = String>) -> String {
 pub(crate) struct Narrator<'n> {
     names: Names,
     source: &'n str,
+    /// Whether a run can contradict itself at all.
+    allows_paradox: bool,
 }
 
 impl<'n> Narrator<'n> {
     pub fn new(level: &Level, program: &'n Program) -> Narrator<'n> {
-        Narrator { names: Names::of(level), source: program.source() }
+        let allows_paradox = level.index().has_way_back || level.rewinds() > 0 || level.has_boxes();
+        Narrator { names: Names::of(level), source: program.source(), allows_paradox }
     }
 
     /// What happens in `event`, without its tick or its self.
@@ -228,7 +231,9 @@ impl<'n> Narrator<'n> {
             Some(claim) => {
                 let (here, there) = (self.names.claim(claim), self.names.claim(Claim { value: !claim.value, ..claim }));
                 let advice = match claim.fact {
-                    Fact::Bit { .. } => format!("No robot can change a hidden bit, so it must also win when {here}."),
+                    Fact::Bit { .. } if !self.allows_paradox => {
+                        format!("No robot can change a hidden bit, so it must also win when {here}.")
+                    }
                     _ => format!("To fix it, either win when {here} too, or make that run contradict itself."),
                 };
                 vec![
