@@ -60,8 +60,8 @@ impl Engine {
             .width(1..=8)
             .height(1..=6)
             .tiles(tiles)
-            .robots(1..=1)
-            .rewinds(0..=0)
+            .robots(1)
+            .rewinds(0)
             .actions([Action::Forward, Action::Left, Action::Right, Action::Sleep])
             .without_control_flow();
         let config = ProptestConfig {

@@ -1,11 +1,14 @@
-//! Turns the bytes of a file, as editors and spreadsheets save them, into text.
+//! Turns the bytes of a file, as editors and spreadsheets save them, into text, and JSON text into values.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::bounds;
-use crate::diagnostic::Diagnostic;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::diagnostic::{Diagnostic, in_plain_words};
+use crate::{bounds, text};
 
 /// Reads the file at `path` with `parse`, and names the file in any error.
 pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
@@ -37,6 +40,32 @@ pub(crate) fn check_format(format: u32) -> Result<(), Diagnostic> {
         _ => Err(Diagnostic::error(format!("format {format} is newer than this version of novikov reads"))
             .with_help(format!("upgrade novikov; this version reads up to format {}", bounds::FORMAT))),
     }
+}
+
+/// No program or map opens with `{"`.
+pub(crate) fn is_json(text: &str) -> bool {
+    let opening = text.trim_start_matches('\u{feff}').trim_start();
+    opening.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
+/// Reads a `kind` of input. An error points at its place, unless the reason is a newer format.
+pub(crate) fn from_json<T: DeserializeOwned>(json: &str, kind: &str) -> Result<T, Diagnostic> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    check_size(json.len())?;
+    let json = json.trim_start_matches('\u{feff}');
+    serde_json::from_str(json).or_else(|error| {
+        if let Ok(Version { format }) = serde_json::from_str(json) {
+            check_format(format)?;
+        }
+        let message = in_plain_words(&error.to_string());
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+        let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let offset = text::boundary_before(json, line_start + error.column().saturating_sub(1));
+        Err(Diagnostic::error(format!("this {kind} can't be read: {message}")).at(json, offset..offset + 1))
+    })
 }
 
 fn unreadable(error: std::io::Error) -> Diagnostic {

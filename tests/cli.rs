@@ -243,6 +243,7 @@ fn a_bad_level_in_a_folder_does_not_hide_the_others() {
     let ran = folder.run("check . --json");
     let rows = ran.json_lines();
     assert_eq!((ran.code, rows[0]["error"].is_string(), &rows[1]["verdict"]), (2, true, &Value::from("win")));
+    assert_eq!(rows[0]["cause"]["error"], "input");
     assert!(Folder::with(&[]).run("check .").refusal().contains("no .csv or .toml level"));
 }
 

@@ -55,23 +55,32 @@ pub struct Actor {
 #[allow(missing_docs, reason = "each variant's text says what its fields are")]
 pub enum Kind {
     /// A robot begins: on its start, or as a `copy` at a portal's destination.
+    #[non_exhaustive]
     Start { copy: bool },
     /// It looks at the `tile` in the cell `ahead`, and `saw` that.
+    #[non_exhaustive]
     Look { ahead: Cell, tile: Tile, saw: Sight },
     /// It comes to a conditional that `tests` for a sight. The block runs if it is `taken`.
+    #[non_exhaustive]
     Branch { tests: Sight, taken: bool },
     /// It stands safely on a `tile` that is deadly at other times: a door, or a place that a box has left.
     /// It has either just `entered`, or stays.
+    #[non_exhaustive]
     Passage { tile: Tile, entered: bool },
     /// It acts on `signal` by standing on `tile`, at every tick from the event's own to `until`.
+    #[non_exhaustive]
     Trigger { signal: u32, tile: Tile, until: Tick },
     /// It is moved `by` something `to` a cell, where it lands at the tick `arrives`.
+    #[non_exhaustive]
     Jump { by: Vehicle, to: Cell, arrives: Tick },
     /// It reaches for the cell `ahead` and moves no box.
+    #[non_exhaustive]
     Reach { ahead: Cell },
     /// It picks up the box in the cell `ahead`.
+    #[non_exhaustive]
     Grab { ahead: Cell },
     /// It puts its box down in the cell `ahead`.
+    #[non_exhaustive]
     Drop { ahead: Cell },
     /// It stands on a target for the first time.
     Target,

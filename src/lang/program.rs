@@ -70,10 +70,8 @@ impl Parts {
 impl Program {
     /// Reads a program's text, or a recording's JSON, which is told by its opening `{"`.
     pub fn parse(text: &str) -> Result<Program, Diagnostic> {
-        let opening = text.trim_start_matches('\u{feff}');
-        if opening.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
-            input::check_size(text.len())?;
-            return Program::from_recording(Recording::from_json(opening)?);
+        if input::is_json(text) {
+            return Program::from_recording(input::from_json(text, "recording")?);
         }
         Ok(Program(Arc::new(Parts::parse(text)?)))
     }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::syntax::{Action, Statement};
-use crate::diagnostic::{Diagnostic, in_plain_words};
+use crate::diagnostic::Diagnostic;
 use crate::geometry::{Cell, Sight};
-use crate::{bounds, input, text};
+use crate::{bounds, input};
 
 /// What a player did and saw. [`Program::from_recording`](crate::Program::from_recording) makes it a program.
 ///
@@ -126,19 +126,6 @@ impl Recording {
         Recording { format: bounds::FORMAT, tick_length, actions: actions.into_iter().collect() }
     }
 
-    pub(super) fn from_json(json: &str) -> Result<Recording, Diagnostic> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        serde_json::from_str(json).or_else(|error| {
-            if let Ok(Version { format }) = serde_json::from_str(json) {
-                input::check_format(format)?;
-            }
-            Err(json_error(&error, json, "this recording can't be read"))
-        })
-    }
-
     /// The statements, one a line, each with the index of the logged action that it stands for.
     pub(super) fn script(&self) -> Result<Vec<(Statement, Option<usize>)>, Diagnostic> {
         input::check_format(self.format)?;
@@ -187,13 +174,4 @@ impl Recording {
         let Logged { time, action, .. } = self.actions[index];
         format!("actions[{index}] (`{action}` at time {time})")
     }
-}
-
-/// Points a JSON error at its place in `json`.
-fn json_error(error: &serde_json::Error, json: &str, context: &str) -> Diagnostic {
-    let message = in_plain_words(&error.to_string());
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-    let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = text::boundary_before(json, line_start + error.column().saturating_sub(1));
-    Diagnostic::error(format!("{context}: {message}")).at(json, offset..offset + 1)
 }

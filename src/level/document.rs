@@ -80,6 +80,11 @@ impl Document {
         LevelBuilder { rows: tiles, settings, warnings: Vec::new() }.finish()
     }
 
+    fn into_level(self) -> Result<Level, Diagnostic> {
+        self.format.map_or(Ok(()), input::check_format)?;
+        self.build().map_err(|(error, _)| error)
+    }
+
     /// Finds `cell` in `literal`, the map's string as the file spells it, by matching the cells before it in turn.
     fn find(&self, cell: Cell, literal: &str) -> Option<Range<usize>> {
         let mut found = 0..0;
@@ -91,6 +96,10 @@ impl Document {
         }
         Some(found)
     }
+}
+
+pub(super) fn read_json(source: &str) -> Result<Level, Diagnostic> {
+    input::from_json::<Document>(source, "level")?.into_level()
 }
 
 pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
@@ -197,9 +206,7 @@ impl Serialize for Level {
 
 impl<'de> Deserialize<'de> for Level {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Level, D::Error> {
-        let document = Document::deserialize(deserializer)?;
-        document.format.map_or(Ok(()), input::check_format).map_err(de::Error::custom)?;
-        document.build().map_err(|(error, _)| de::Error::custom(error))
+        Document::deserialize(deserializer)?.into_level().map_err(de::Error::custom)
     }
 }
 

@@ -70,8 +70,12 @@ impl Level {
         Level::read_with(document::read, text)
     }
 
-    /// Reads either format. The text is TOML if a line starts with a key and `=`, apart from a CSV's title.
+    /// Reads any format. The text is the serialized form in JSON if it opens with `{"`, TOML if a line starts with a
+    /// key and `=`, apart from a CSV's title, and otherwise CSV.
     pub fn parse(text: &str) -> Result<Level, Diagnostic> {
+        if input::is_json(text) {
+            return Level::read_with(document::read_json, text);
+        }
         let is_toml = text::lines(text.trim_start_matches('\u{feff}').trim_start()).any(|(offset, line)| {
             let key = line.split_once('=').map(|(key, _)| key.trim().trim_matches(['"', '\'']));
             key.is_some_and(|key| {

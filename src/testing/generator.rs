@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use proptest::arbitrary::Arbitrary;
+use proptest::collection::SizeRange;
 use proptest::strategy::{BoxedStrategy, NewTree, Strategy};
 use proptest::test_runner::TestRunner;
 
@@ -23,7 +24,7 @@ const MOST_ATTEMPTS: usize = 1000;
 
 /// Chooses the size and the parts of random levels and programs. Shrinking keeps to the same choices.
 ///
-/// Choices that no value meets, such as an empty range, abort the test with the reason.
+/// A size is a range or one number. Choices that no value meets, such as an empty range, abort the test with the reason.
 ///
 /// ```
 /// use novikov::testing::Generator;
@@ -32,7 +33,7 @@ const MOST_ATTEMPTS: usize = 1000;
 ///
 /// // With no way back in time, there is no paradox.
 /// let tiles = ["#", "@", "^:0", "+:0", "[:0"].map(|text| text.parse::<Tile>().unwrap());
-/// let cases = Generator::default().tiles(tiles).robots(1..=3).rewinds(0..=0).cases();
+/// let cases = Generator::default().tiles(tiles).robots(1..=3).rewinds(0).cases();
 /// proptest!(|((level, program) in cases)| {
 ///     prop_assert_ne!(novikov::check(&level, &program, &Limits::default())?.verdict, Verdict::Paradox);
 /// });
@@ -58,15 +59,22 @@ impl Default for Generator {
     }
 }
 
+/// An empty range stays empty.
+fn inclusive<N: Copy + TryFrom<usize>>(range: impl Into<SizeRange>, most: N) -> RangeInclusive<N> {
+    let range = range.into();
+    let [first, last] = range.end_excl().checked_sub(1).map_or([1, 0], |last| [range.start(), last]);
+    first.try_into().unwrap_or(most)..=last.try_into().unwrap_or(most)
+}
+
 impl Generator {
     /// Sets the number of columns. The default is `1..=6`.
-    pub fn width(self, width: RangeInclusive<usize>) -> Generator {
-        Generator(Ranges { width, ..self.0 })
+    pub fn width(self, width: impl Into<SizeRange>) -> Generator {
+        Generator(Ranges { width: inclusive(width, usize::MAX), ..self.0 })
     }
 
     /// Sets the number of rows. The default is `1..=4`.
-    pub fn height(self, height: RangeInclusive<usize>) -> Generator {
-        Generator(Ranges { height, ..self.0 })
+    pub fn height(self, height: impl Into<SizeRange>) -> Generator {
+        Generator(Ranges { height: inclusive(height, usize::MAX), ..self.0 })
     }
 
     /// Sets the tiles that appear besides floor and starts. One that is listed twice is twice as likely. The default
@@ -76,18 +84,18 @@ impl Generator {
     }
 
     /// Sets the number of starts. The default is `1..=2`.
-    pub fn robots(self, robots: RangeInclusive<usize>) -> Generator {
-        Generator(Ranges { robots, ..self.0 })
+    pub fn robots(self, robots: impl Into<SizeRange>) -> Generator {
+        Generator(Ranges { robots: inclusive(robots, usize::MAX), ..self.0 })
     }
 
     /// Sets each robot's energy. The default is `1..=16`.
-    pub fn energy(self, energy: RangeInclusive<u32>) -> Generator {
-        Generator(Ranges { energy, ..self.0 })
+    pub fn energy(self, energy: impl Into<SizeRange>) -> Generator {
+        Generator(Ranges { energy: inclusive(energy, u32::MAX), ..self.0 })
     }
 
     /// Sets a level's rewinds. The default is `0..=1`.
-    pub fn rewinds(self, rewinds: RangeInclusive<u32>) -> Generator {
-        Generator(Ranges { rewinds, ..self.0 })
+    pub fn rewinds(self, rewinds: impl Into<SizeRange>) -> Generator {
+        Generator(Ranges { rewinds: inclusive(rewinds, u32::MAX), ..self.0 })
     }
 
     /// Sets the actions that programs use. The default is all of them.
@@ -96,8 +104,8 @@ impl Generator {
     }
 
     /// Sets the number of statements, counting those in blocks. The default is `0..=16`.
-    pub fn length(self, length: RangeInclusive<usize>) -> Generator {
-        Generator(Ranges { length, ..self.0 })
+    pub fn length(self, length: impl Into<SizeRange>) -> Generator {
+        Generator(Ranges { length: inclusive(length, usize::MAX), ..self.0 })
     }
 
     /// Makes programs plain lists of actions, with no conditionals, loops or functions.

@@ -228,3 +228,14 @@ fn bad_gates() {
       = help: the keys here are signal, all, latch
     ");
 }
+
+#[test]
+fn a_level_in_json_is_read_and_its_errors_name_the_place() {
+    let level = Level::parse("rewinds = 1\nmap = '$R:2 @'").unwrap();
+    assert_eq!(Level::parse(&format!("\u{feff} {:#}", serde_json::json!(level))).unwrap(), level);
+    let error = |text| Level::parse(text).unwrap_err();
+    assert_eq!(error("{\"map\": \"$R:2\",\n\"rewind\": 1}").span().map(|span| span.line), Some(2));
+    assert!(error(r#"{"map": "$R:2 ?"}"#).message().contains("row 1, column 2"));
+    assert!(error(r#"{"format": 2, "maps": []}"#).message().contains("newer"));
+    assert!(error(r#"{"tick_length": 1, "actions": []}"#).message().contains("looks like a program"));
+}

@@ -115,6 +115,20 @@ test("a link holds the draft, and Back undoes a pick", async (context) => {
   assert.deepEqual({ level: await level.inputValue(), program: await program.inputValue() }, draft);
 });
 
+test("a pasted level runs its own solution, and a reload loses nothing", async (context) => {
+  const { page, level, program, shows } = await open(context, address, { permissions: ["clipboard-write"] });
+  await shows("win");
+  await page.evaluate((text) => navigator.clipboard.writeText(text), 'title = "Mine"\nmap = "$R:1 @"\nsolution = "fd;"');
+  await level.press("ControlOrMeta+a");
+  await level.press("ControlOrMeta+v");
+  await page.locator("#viewer h1", { hasText: "Mine" }).waitFor();
+  await shows("win");
+  await program.pressSequentially("lt;");
+  await page.reload();
+  await shows("lose");
+  assert.equal(await program.inputValue(), "lt;");
+});
+
 test("endless work freezes nothing, and gives way to the next draft", async (context) => {
   const { page, level, program, shows } = await open(context);
   await shows("win");

@@ -22,20 +22,20 @@ fn check_node(timeline: &Timeline, event: &Event) -> bool {
     let robot = || &timeline.robots()[event.actor.expect("the event has a self").robot];
     let has_box = |cell, before: Tick| timeline.fact(Fact::Box { cell, tick: step().tick - before }) == Some(true);
     match event.kind {
-        Kind::Start { copy } => (robot().copied_from.is_some(), Some(robot().first.cell)) == (copy, event.cell),
-        Kind::Look { ahead, tile, saw } => step().saw == Some(saw) && level.tile(ahead) == tile,
+        Kind::Start { copy, .. } => (robot().copied_from.is_some(), Some(robot().first.cell)) == (copy, event.cell),
+        Kind::Look { ahead, tile, saw, .. } => step().saw == Some(saw) && level.tile(ahead) == tile,
         Kind::Branch { tests, .. } => {
             let span = event.span.expect("a branch has a span");
             let keyword = &timeline.program().source()[span.start as usize..span.end as usize];
             keyword == if tests == Sight::Open { "ifOpen" } else { "ifClosed" }
         }
         Kind::Passage { tile, .. } | Kind::Trigger { tile, .. } => stands() && level.tile(step().cell) == tile,
-        Kind::Jump { by, to, arrives } => {
+        Kind::Jump { by, to, arrives, .. } => {
             stands() && step().jump.as_ref().is_some_and(|jump| (jump.by, jump.cell, jump.tick) == (by, to, arrives))
         }
         Kind::Reach { .. } => stands() && matches!(step().action, Action::Grab | Action::Drop),
-        Kind::Grab { ahead } => stands() && step().holding && has_box(ahead, 1) && !has_box(ahead, 0),
-        Kind::Drop { ahead } => stands() && !step().holding && !has_box(ahead, 1) && has_box(ahead, 0),
+        Kind::Grab { ahead, .. } => stands() && step().holding && has_box(ahead, 1) && !has_box(ahead, 0),
+        Kind::Drop { ahead, .. } => stands() && !step().holding && !has_box(ahead, 1) && has_box(ahead, 0),
         Kind::Target => stands() && level.tile(step().cell) == Tile::Target,
         Kind::Idle { why } => robot().idle == Some(why),
         Kind::End { ending } => robot().ending == ending,
@@ -91,14 +91,14 @@ fn check_edge(timeline: &Timeline, cause: &Event, link: Link, effect: &Event) ->
         _ => None,
     };
     match (cause.kind, link, effect.kind) {
-        (_, Link::Order, Kind::Start { copy: true }) => {
+        (_, Link::Order, Kind::Start { copy: true, .. }) => {
             effect.actor.is_some_and(|actor| timeline.robots()[actor.robot].copied_from == cause.step)
         }
         (_, Link::Order, _) => {
             let (first, second) = (cause.actor.expect("a self"), effect.actor.expect("a self"));
             first.robot == second.robot && cause.step <= effect.step && cause.goes_back() == (first != second)
         }
-        (Kind::Trigger { signal, tile, until }, Link::Trigger, kind) => {
+        (Kind::Trigger { signal, tile, until, .. }, Link::Trigger, kind) => {
             let does = match (tile, kind) {
                 (Tile::OnToggle { .. }, Kind::Latch { set, .. }) => set,
                 (Tile::OffToggle { .. }, Kind::Latch { set, .. }) => !set,
@@ -123,20 +123,22 @@ fn check_edge(timeline: &Timeline, cause: &Event, link: Link, effect: &Event) ->
         (Kind::Fact { fact: Fact::Box { cell, .. }, value }, Link::Plate, _) => {
             same_tick && matches!(level.tile(cell), Tile::Plate { signal } if driven == Some((signal, value)))
         }
-        (Kind::Reach { ahead }, Link::Handling, Kind::Fact { fact: Fact::Clash { cell, .. }, value }) => {
+        (Kind::Reach { ahead, .. }, Link::Handling, Kind::Fact { fact: Fact::Clash { cell, .. }, value }) => {
             same_tick && ahead == cell && value
         }
-        (Kind::Grab { ahead } | Kind::Drop { ahead }, Link::Handling, Kind::Fact { fact, value }) => {
+        (Kind::Grab { ahead, .. } | Kind::Drop { ahead, .. }, Link::Handling, Kind::Fact { fact, value }) => {
             effect.cell == Some(ahead) && changed_at(timeline, cause, fact, value)
         }
         (Kind::Fact { fact: Fact::Clash { .. }, value }, Link::Box, Kind::End { ending }) => {
             same_tick && value && ending == Ending::Crashed { hazard: Hazard::Clash }
         }
-        (Kind::Fact { fact, .. }, Link::Box, Kind::Grab { ahead } | Kind::Drop { ahead } | Kind::Reach { ahead }) => {
-            effect.tick.is_some_and(|tick| fact == Fact::Box { cell: ahead, tick: tick - 1 })
-        }
+        (
+            Kind::Fact { fact, .. },
+            Link::Box,
+            Kind::Grab { ahead, .. } | Kind::Drop { ahead, .. } | Kind::Reach { ahead, .. },
+        ) => effect.tick.is_some_and(|tick| fact == Fact::Box { cell: ahead, tick: tick - 1 }),
         (Kind::Fact { fact, value }, Link::Door | Link::Box, _) => controls(timeline, fact, value, effect),
-        (Kind::Look { saw, .. }, Link::Sight, Kind::Branch { tests, taken }) => {
+        (Kind::Look { saw, .. }, Link::Sight, Kind::Branch { tests, taken, .. }) => {
             let (look, branch) = (cause.step.expect("a step"), effect.step.expect("a step"));
             let is_latest = || {
                 timeline.robots()[look.robot].steps[look.step + 1..=branch.step].iter().all(|step| step.saw.is_none())
@@ -164,7 +166,7 @@ fn check_completeness(timeline: &Timeline, graph: &CausalGraph) {
         let links: Vec<Link> = graph.edges_directed(node, Incoming).map(|edge| *edge.weight()).collect();
         let is_uncaused = matches!(
             event.kind,
-            Kind::Start { copy: false } | Kind::Absence { .. } | Kind::Fact { fact: Fact::Bit { .. }, .. }
+            Kind::Start { copy: false, .. } | Kind::Absence { .. } | Kind::Fact { fact: Fact::Bit { .. }, .. }
         );
         assert_eq!(links.is_empty(), is_uncaused, "{event}");
         let tile = meeting(event).map(|(cell, _)| timeline.level().tile(cell));

@@ -21,9 +21,9 @@ def validate(name, value):
     checked[name] += 1
 
 
-def prints(name, *arguments):
+def prints(name, *arguments, codes=(0, 1)):
     done = subprocess.run([sys.argv[1], *arguments, "--json"], capture_output=True, text=True, timeout=120, check=False)
-    assert done.returncode in (0, 1), f"{arguments}: {done.stderr}"
+    assert done.returncode in codes, f"{arguments}: {done.stderr}"
     for line in done.stdout.splitlines():
         value = json.loads(line)
         assert value["format"] == 1
@@ -56,6 +56,9 @@ def main(scratch):
         for command in "count", "timelines", "consequences", "export", "explain":
             prints(command, command, *case)
     prints("check-folder", "check", levels)
+    (scratch / "bad.csv").write_text("$R:3,?")
+    prints("check-folder", "check", scratch, codes=(2,))
+    prints("check-folder", "check", levels, "--timeout", "0", codes=(3,))
     prints("level", "convert", newcomb)
     prints("why", "explain", newcomb, "--why", "door:2,2@2")
     prints("view", "view", newcomb, "--output", scratch / "page.html")

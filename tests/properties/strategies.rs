@@ -59,7 +59,7 @@ fn default_cases_agree_with_the_oracle() {
 
 #[test]
 fn drawn_and_shrunk_values_keep_to_the_choices() {
-    let chosen = Generator::default().width(3..=5).height(2..=3).tiles([Tile::Lava]).robots(2..=3).energy(4..=9);
+    let chosen = Generator::default().width(3..6).height(2..=3).tiles([Tile::Lava]).robots(2..=3).energy(4..=9);
     let chosen = chosen.rewinds(1..=2).actions([Action::Forward, Action::Look]).length(3..=7).without_control_flow();
     let seen = std::cell::RefCell::new(BTreeSet::new());
     let keeps = |(level, program): &(Level, Program)| {
@@ -105,13 +105,14 @@ fn choices_that_nothing_meets_abort_with_the_reason() {
     let any = Generator::default;
     let start = "$R:1".parse().unwrap();
     for (generator, reason) in [
-        (any().width(0..=0), "`width`"),
+        (any().width(0), "`width`"),
+        (any().length(0..0), "`length`"),
         (any().energy(2..=1), "`energy`"),
         (any().robots(25..=30), "no room"),
         (any().actions([]), "`actions`"),
         (any().tiles([start]), "has a start"),
-        (any().width(1..=usize::MAX), "limit"),
-        (any().energy(u32::MAX..=u32::MAX), "the energy is over the limit"),
+        (any().width(1..usize::MAX), "limit"),
+        (any().energy(4_000_000_000), "the energy is over the limit"),
     ] {
         let Err(found) = generator.cases().new_tree(&mut runner(1)) else { panic!("{generator:?} gave a case") };
         assert!(found.message().contains(reason), "{found}");

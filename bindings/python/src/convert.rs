@@ -1,15 +1,36 @@
 //! Plain data crosses as JSON, so it has the same keys here as everywhere else.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use novikov::{BigUint, Cell};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyInt};
+use pyo3::types::{PyBytes, PyDict, PyInt};
 use serde::Serialize;
 
 pub type Object<'py> = PyResult<Bound<'py, PyAny>>;
 
 /// What `__reduce__` gives to `pickle`: a function, and the text from which it makes the value again.
 pub type Pickled<'py> = PyResult<(Bound<'py, PyAny>, (String,))>;
+
+pub type PickledResult<'py> = PyResult<(Bound<'py, PyAny>, (&'static str, String))>;
+
+pub fn pickle<'py>(py: Python<'py>, class: &'static str, value: &impl Serialize) -> PickledResult<'py> {
+    Ok((py.import("novikov._native")?.getattr("_restore")?, (class, to_json(value)?)))
+}
+
+pub fn hash_of(text: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(text)
+}
+
+/// An (x, y) pair, or a cell as plain data has it.
+pub fn to_cell(given: &Bound<PyAny>) -> PyResult<Cell> {
+    let [x, y] = match given.cast::<PyDict>() {
+        Ok(_) => [given.get_item("x")?.extract()?, given.get_item("y")?.extract()?],
+        Err(_) => given.extract()?,
+    };
+    Ok(Cell::new(x, y))
+}
 
 pub fn to_json(value: &impl Serialize) -> PyResult<String> {
     serde_json::to_string(value).map_err(|error| PyValueError::new_err(error.to_string()))

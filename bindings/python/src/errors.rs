@@ -1,5 +1,7 @@
 //! Raises the exceptions and warnings that the Python package defines.
 
+use std::path::Path;
+
 use novikov::{Diagnostic, Error};
 use pyo3::prelude::*;
 
@@ -42,6 +44,18 @@ pub fn input_error(py: Python, message: String) -> PyErr {
     let raised = instance(py, "InputError", message.clone());
     let raised = raised.and_then(|raised| raised.setattr("message", message).map(|()| raised));
     raised.map_or_else(|failure| failure, PyErr::from_value)
+}
+
+/// Makes the error about a file that is not there a `FileNotFoundError` too.
+pub fn if_missing(py: Python, error: PyErr, path: &Path) -> PyErr {
+    if !matches!(path.try_exists(), Ok(false)) {
+        return error;
+    }
+    let missing = instance(py, "MissingFileError", error.value(py).to_string()).and_then(|missing| {
+        missing.setattr("__dict__", error.value(py).getattr("__dict__")?)?;
+        Ok(missing)
+    });
+    missing.map_or(error, PyErr::from_value)
 }
 
 pub fn warn(py: Python, warnings: Vec<Diagnostic>) -> PyResult<()> {

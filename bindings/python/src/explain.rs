@@ -1,9 +1,10 @@
 //! Explanations, and the page that plays them.
 
+use novikov::Verdict;
 use novikov::explain::{Diagram, node_link};
 use pyo3::prelude::*;
 
-use crate::convert::{Object, to_data};
+use crate::convert::{Object, PickledResult, pickle, to_data};
 use crate::inputs::{Given, Level, program_for};
 use crate::limits::{Keywords, run};
 use crate::timeline::Timeline;
@@ -16,9 +17,9 @@ pub fn explain(py: Python, level: &Level, program: Given, limits: Option<&Keywor
     run(py, limits, |limits| novikov::explain::explain(&level.0, &program, limits)).map(Explanation)
 }
 
-/// Why a program has its verdict in a level. Print it for the story.
+/// Why a program has its verdict in a level. It prints as its text, and is true for a win.
 #[pyclass(module = "novikov", frozen)]
-pub struct Explanation(novikov::explain::Explanation);
+pub struct Explanation(pub novikov::explain::Explanation);
 
 #[pymethods]
 impl Explanation {
@@ -55,8 +56,22 @@ impl Explanation {
         Diagram::of_explanation(&self.0).to_mermaid()
     }
 
-    fn __repr__(&self) -> String {
+    /// The account in words.
+    #[getter]
+    fn text(&self) -> String {
         novikov::explain::text(&self.0)
+    }
+
+    fn __repr__(&self) -> String {
+        self.text()
+    }
+
+    fn __bool__(&self) -> bool {
+        self.0.verdict == Verdict::Win
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PickledResult<'py> {
+        pickle(py, "Explanation", &self.0)
     }
 }
 

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use novikov::Diagnostic;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyDict, PyMapping, PyString};
 
-use crate::convert::{Pickled, to_json};
-use crate::errors::{OrRaise, input_error, warn};
+use crate::convert::{Object, Pickled, hash_of, to_data, to_json};
+use crate::errors::{OrRaise, if_missing, input_error, warn};
 
 /// A checked maze, with its robots and settings.
 #[pyclass(module = "novikov", frozen, eq)]
@@ -25,16 +25,16 @@ impl Level {
 
 #[pymethods]
 impl Level {
-    /// Reads a level's text, in TOML or CSV.
+    /// Reads a level's text, in TOML, CSV or JSON.
     #[staticmethod]
     fn parse(py: Python, text: &str) -> PyResult<Level> {
         Level::read(py, || novikov::Level::parse(text))
     }
 
-    /// Reads a file, in TOML or CSV.
+    /// Reads a file, in TOML, CSV or JSON.
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Level> {
-        Level::read(py, || novikov::Level::load(path))
+        Level::read(py, || novikov::Level::load(&path)).map_err(|error| if_missing(py, error, &path))
     }
 
     /// The level's name.
@@ -85,6 +85,10 @@ impl Level {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Pickled<'py> {
         Ok((py.get_type::<Level>().getattr("parse")?, (self.0.to_toml(),)))
     }
+
+    fn __hash__(&self) -> u64 {
+        hash_of(&self.0.to_toml())
+    }
 }
 
 /// A checked program or recording. Wherever one is taken, so is its text, or a recording as a dict.
@@ -103,7 +107,10 @@ impl Program {
     /// Reads a program or a recording from a file.
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Program> {
-        py.detach(|| novikov::Program::load(path)).or_raise(py).map(Program)
+        py.detach(|| novikov::Program::load(&path))
+            .or_raise(py)
+            .map(Program)
+            .map_err(|error| if_missing(py, error, &path))
     }
 
     /// The text that every line number of this program points into.
@@ -113,8 +120,17 @@ impl Program {
     }
 
     /// The text laid out with one statement a line, with its comments kept.
-    fn formatted(&self) -> String {
-        self.0.formatted()
+    fn formatted(&self, py: Python) -> PyResult<String> {
+        match self.0.recording() {
+            Some(_) => Err(input_error(py, "a recording can't be laid out without losing its outcomes".into())),
+            None => Ok(self.0.formatted()),
+        }
+    }
+
+    /// The recording that this program was made from, if it was.
+    #[getter]
+    fn recording<'py>(&self, py: Python<'py>) -> Object<'py> {
+        to_data(py, &self.0.recording())
     }
 
     /// The places that are legal but doubtful.
@@ -122,8 +138,9 @@ impl Program {
         self.0.warnings().iter().map(ToString::to_string).collect()
     }
 
-    fn __str__(&self) -> &str {
-        self.0.source()
+    /// The text from which `parse` makes this again, which for a recording is its JSON.
+    fn __str__(&self) -> PyResult<String> {
+        self.0.recording().map_or(Ok(self.0.source().into()), to_json)
     }
 
     fn __repr__(&self) -> String {
@@ -131,8 +148,11 @@ impl Program {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Pickled<'py> {
-        let text = self.0.recording().map_or(Ok(self.0.source().into()), to_json)?;
-        Ok((py.get_type::<Program>().getattr("parse")?, (text,)))
+        Ok((py.get_type::<Program>().getattr("parse")?, (self.__str__()?,)))
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash_of(self.0.source())
     }
 }
 
@@ -144,8 +164,9 @@ pub fn program_from(given: &Bound<PyAny>) -> PyResult<novikov::Program> {
         Ok(program.get().0.clone())
     } else if let Ok(text) = given.cast::<PyString>() {
         Ok(Program::parse(py, text.to_str()?)?.0)
-    } else if given.is_instance_of::<PyDict>() {
-        let json: String = py.import("json")?.call_method1("dumps", (given,))?.extract()?;
+    } else if given.cast::<PyMapping>().is_ok() {
+        let json: String =
+            py.import("json")?.call_method1("dumps", (py.get_type::<PyDict>().call1((given,))?,))?.extract()?;
         Ok(Program::parse(py, &json)?.0)
     } else {
         let kind = given.get_type().name()?;

@@ -18,6 +18,8 @@ mod explain;
 mod solve;
 mod study;
 
+mod restore;
+
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
@@ -26,6 +28,8 @@ mod _native {
     use crate::inputs::{Level, Program};
     #[pymodule_export]
     use crate::listing::Timelines;
+    #[pymodule_export]
+    use crate::restore::_restore;
     #[pymodule_export]
     use crate::results::{Count, Finding, Proof, Report};
     #[pymodule_export]

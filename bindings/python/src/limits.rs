@@ -7,6 +7,7 @@ use novikov::{CancelFlag, Error, Limits, Progress};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::convert::to_data;
 use crate::errors::OrRaise;
@@ -16,6 +17,7 @@ pub type Keywords<'py> = Bound<'py, PyDict>;
 /// The limits of one call, and whatever Python raised while it ran.
 pub struct Call {
     limits: Limits,
+    listeners: Arc<Listeners>,
     raised: Arc<Mutex<Option<PyErr>>>,
 }
 
@@ -77,16 +79,23 @@ impl Call {
         if listeners.wants_cancel(py)? {
             flag.cancel();
         }
-        let slot = raised.clone();
+        let listeners = Arc::new(listeners);
+        let (slot, hearing) = (raised.clone(), listeners.clone());
         let limits = limits.with_timeout(timeout).with_cancel(&flag).with_progress(move |progress| {
-            match Python::attach(|py| listeners.hear(py, progress)) {
+            match Python::attach(|py| hearing.hear(py, progress)) {
                 Ok(false) => return,
                 Ok(true) => {}
                 Err(error) => *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(error),
             }
             flag.cancel();
         });
-        Ok(Call { limits, raised })
+        Ok(Call { limits, listeners, raised })
+    }
+
+    /// Shows the garbage collector what the call holds.
+    pub fn traverse(&self, visit: &PyVisit) -> Result<(), PyTraverseError> {
+        visit.call(&self.listeners.cancel)?;
+        visit.call(&self.listeners.progress)
     }
 
     /// What Python raised wins even over an answer, since `solve` answers a cancel with its best program so far.

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use novikov::{Error, Limits};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::limits::{Call, Keywords};
 use crate::timeline::Timeline;
@@ -55,5 +56,9 @@ impl Timelines {
                 .inspect_err(|error| *failure = Some(error.clone()))
                 .map(|next| next.map(Timeline)),
         })
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        self.call.traverse(&visit)
     }
 }

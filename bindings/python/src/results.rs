@@ -1,13 +1,14 @@
 //! Verdicts, findings, counts and proofs.
 
-use novikov::render;
+use novikov::{Verdict, render};
 use pyo3::prelude::*;
 
-use crate::convert::{Object, to_data, to_int};
+use crate::convert::{Object, PickledResult, pickle, to_data, to_int};
 use crate::timeline::Timeline;
 
-/// A verdict and its evidence.
-#[pyclass(module = "novikov", frozen)]
+/// A verdict and its evidence. It is true for a win.
+#[pyclass(module = "novikov", frozen, eq)]
+#[derive(PartialEq)]
 pub struct Report(pub novikov::Report);
 
 #[pymethods]
@@ -39,10 +40,19 @@ impl Report {
     fn __repr__(&self) -> String {
         format!("<Report {}: {}>", self.0.verdict, self.reason())
     }
+
+    fn __bool__(&self) -> bool {
+        self.0.verdict == Verdict::Win
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PickledResult<'py> {
+        pickle(py, "Report", &self.0)
+    }
 }
 
 /// The answer to "always?" or "sometimes?". It is true if the claim holds.
-#[pyclass(module = "novikov", frozen)]
+#[pyclass(module = "novikov", frozen, eq)]
+#[derive(PartialEq)]
 pub struct Finding(pub novikov::Finding);
 
 #[pymethods]
@@ -69,10 +79,15 @@ impl Finding {
         });
         format!("<Finding {}, {evidence}>", if self.0.holds { "holds" } else { "fails" })
     }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PickledResult<'py> {
+        pickle(py, "Finding", &self.0)
+    }
 }
 
 /// How many timelines there are, exactly.
-#[pyclass(module = "novikov", frozen)]
+#[pyclass(module = "novikov", frozen, eq)]
+#[derive(PartialEq)]
 pub struct Count(pub novikov::Count);
 
 #[pymethods]
@@ -92,10 +107,15 @@ impl Count {
     fn __repr__(&self) -> String {
         format!("<Count timelines={} winning={}>", self.0.timelines, self.0.winning)
     }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PickledResult<'py> {
+        pickle(py, "Count", &self.0)
+    }
 }
 
-/// Evidence for a verdict. A DRAT proof covers the solver's answer, and not the encoding.
-#[pyclass(module = "novikov", frozen)]
+/// Evidence for a verdict. A DRAT proof covers the solver's answer, and not the encoding. It is true for a win.
+#[pyclass(module = "novikov", frozen, eq)]
+#[derive(PartialEq)]
 pub struct Proof(pub novikov::Proof);
 
 #[pymethods]
@@ -126,5 +146,13 @@ impl Proof {
 
     fn __repr__(&self) -> String {
         format!("<Proof of the verdict {}>", self.0.verdict)
+    }
+
+    fn __bool__(&self) -> bool {
+        self.0.verdict == Verdict::Win
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PickledResult<'py> {
+        pickle(py, "Proof", &self.0)
     }
 }

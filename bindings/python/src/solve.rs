@@ -5,7 +5,7 @@ use std::time::Duration;
 use novikov::solve::{self as search, Options};
 use pyo3::prelude::*;
 
-use crate::convert::{Object, to_data, to_pairs};
+use crate::convert::{Object, PickledResult, pickle, to_data, to_pairs};
 use crate::inputs::{Given, Level, Program, program_from};
 use crate::limits::{Call, Keywords};
 
@@ -26,8 +26,9 @@ pub fn solve(py: Python, level: &Level, hint: Given, thorough: bool, limits: Opt
 }
 
 /// How a search ended. It is true if a program was found.
-#[pyclass(module = "novikov", frozen)]
-pub struct Outcome(search::Outcome);
+#[pyclass(module = "novikov", frozen, eq)]
+#[derive(PartialEq)]
+pub struct Outcome(pub search::Outcome);
 
 #[pymethods]
 impl Outcome {
@@ -61,6 +62,13 @@ impl Outcome {
         self.0.solution().map_or(Vec::new(), |solution| to_pairs(&solution.unused))
     }
 
+    /// The limit that ended the search for a cheaper program, if one did.
+    #[getter]
+    fn stopped<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let stop = self.0.solution().and_then(|solution| solution.stopped);
+        stop.map(|stop| to_data(py, &stop)?.get_item("limit")).transpose()
+    }
+
     /// The whole outcome as plain data.
     fn to_dict<'py>(&self, py: Python<'py>) -> Object<'py> {
         to_data(py, &self.0)
@@ -73,5 +81,9 @@ impl Outcome {
     fn __repr__(&self, py: Python) -> PyResult<String> {
         let cost = self.cost().map_or(String::new(), |cost| format!(", at a cost of {cost}"));
         Ok(format!("<Outcome {}{cost}{}>", self.outcome(py)?, if self.minimal() { ", minimal" } else { "" }))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PickledResult<'py> {
+        pickle(py, "Outcome", &self.0)
     }
 }

@@ -1,12 +1,12 @@
 //! One timeline, and what can be asked of it.
 
 use novikov::explain::{self, Question};
-use novikov::{Action, Cell, Heading, Sight, Step, Tick, Vehicle, render, view};
+use novikov::{Action, Heading, Sight, Step, Tick, Vehicle, render, view};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use serde::Serialize;
 
-use crate::convert::{Object, Pickled, to_data, to_json, to_pairs};
+use crate::convert::{Object, Pickled, PickledResult, hash_of, pickle, to_cell, to_data, to_json, to_pairs};
 use crate::errors::input_error;
 use crate::inputs::{Given, Level, Program, program_for};
 use crate::limits::{Keywords, run};
@@ -150,14 +150,14 @@ impl Timeline {
         py: Python,
         tick: Tick,
         signal: Option<u32>,
-        door: Option<(i32, i32)>,
-        r#box: Option<(i32, i32)>,
+        door: Option<&Bound<PyAny>>,
+        r#box: Option<&Bound<PyAny>>,
         limits: Option<&Keywords>,
     ) -> PyResult<Why> {
         let question = match (signal, door, r#box) {
             (Some(signal), None, None) => Question::Signal(signal),
-            (None, Some((x, y)), None) => Question::Door(Cell::new(x, y)),
-            (None, None, Some((x, y))) => Question::Box(Cell::new(x, y)),
+            (None, Some(cell), None) => Question::Door(to_cell(cell)?),
+            (None, None, Some(cell)) => Question::Box(to_cell(cell)?),
             _ => return Err(PyTypeError::new_err("give exactly one of signal, door and box")),
         };
         run(py, limits, |limits| {
@@ -194,13 +194,19 @@ impl Timeline {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Pickled<'py> {
         Ok((py.get_type::<Timeline>().getattr("from_json")?, (self.to_json()?,)))
     }
+
+    fn __hash__(&self) -> PyResult<u64> {
+        Ok(hash_of(&self.to_json()?))
+    }
 }
 
-/// The answer of `Timeline.why`. Print it for the story.
+/// The answer of `Timeline.why`. It prints as its text, and is true if the thing is on, open or there.
 #[pyclass(module = "novikov", frozen)]
 pub struct Why {
-    why: explain::Why,
-    text: String,
+    pub why: explain::Why,
+    /// The account in words.
+    #[pyo3(get)]
+    pub text: String,
 }
 
 #[pymethods]
@@ -224,5 +230,13 @@ impl Why {
 
     fn __repr__(&self) -> &str {
         &self.text
+    }
+
+    fn __bool__(&self) -> bool {
+        self.why.holds == Some(true)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PickledResult<'py> {
+        pickle(py, "Why", &(&self.why, &self.text))
     }
 }

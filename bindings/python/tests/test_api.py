@@ -2,7 +2,9 @@
 
 import doctest
 import html
+import inspect
 import json
+import operator
 import pickle
 from itertools import islice
 from pathlib import Path
@@ -104,7 +106,7 @@ def test_why():
     timeline = novikov.check(NEWCOMB).witness
     why = timeline.why(2, door=(2, 2))
     assert why.holds and why.circular and "on toggle" in str(why)
-    assert timeline.why(-6, signal=0).holds is False
+    assert timeline.why(2, door=timeline.world_at(2)["doors"][0]["cell"]) and not timeline.why(-6, signal=0)
     assert timeline.why(0, box=(1, 2)).holds is False
     with pytest.raises(TypeError, match="exactly one"):
         timeline.why(2)
@@ -129,8 +131,35 @@ def test_solve():
 
 def test_values_survive_pickling():
     recording = Program.load(LEVELS / "recordings/double-take-theft.json")
+    study = Study(LOOP, WALK)
     for value in NEWCOMB, Program.parse(WALK), recording, novikov.check(NEWCOMB).witness:
-        assert pickle.loads(pickle.dumps(value)) == value
+        assert len({pickle.loads(pickle.dumps(value)), value}) == 1
+    for result in study.check(), study.count(), study.always("win"), study.proof(), novikov.solve(NEWCOMB):
+        assert pickle.loads(pickle.dumps(result)) == result
+    for story in novikov.explain(PARADOX, WALK), study.check().witness.why(1, signal=0):
+        again = pickle.loads(pickle.dumps(story))
+        assert (again.text, again.to_dict()) == (story.text, story.to_dict())
+
+
+def test_a_recording_keeps_its_outcomes_as_text():
+    theft = Program.load(LEVELS / "recordings/double-take-theft.json")
+    assert Program.parse(str(theft)) == theft and theft.recording == json.loads(str(theft))
+    with pytest.raises(novikov.InputError, match="outcomes"):
+        theft.formatted()
+
+
+def test_only_a_win_is_true():
+    for case, wins in ((NEWCOMB,), True), ((LOOP, WALK), False), ((PARADOX, WALK), False):
+        assert bool(novikov.check(*case)) == bool(novikov.explain(*case)) == bool(Study(*case).proof()) == wins
+
+
+def test_no_name_of_a_release_is_gone():
+    for line in (Path(__file__).parent / "kept.txt").read_text().splitlines():
+        name, _, parameters = line.partition("(")
+        value = operator.attrgetter(name)(novikov)
+        if parameters:
+            kept, now = parameters.rstrip(")").split(), list(inspect.signature(value).parameters)
+            assert [parameter for parameter in now if parameter in kept] == kept, name
 
 
 def test_stored_timelines_open_and_are_replayed():
@@ -150,7 +179,9 @@ def test_errors_name_the_place(tmp_path):
     error = pickle.loads(pickle.dumps(caught.value))
     assert (type(error), error.line, error.column, error.help) == (novikov.InputError, 2, 1, "did you mean `ifOpen`?")
     assert "2 | ifOpne { fd; }\n  | ^^^^^^" in str(error)
-    with pytest.raises(novikov.InputError, match="missing.toml"):
-        Level.load(tmp_path / "missing.toml")
+    for load in Level.load, Program.load:
+        with pytest.raises(FileNotFoundError, match="missing.toml: can't read it") as caught:
+            load(tmp_path / "missing.toml")
+        assert isinstance(caught.value, novikov.InputError) and caught.value.file.endswith("missing.toml")
     with pytest.warns(novikov.InputWarning, match="title"):
         assert Level.parse("Table 1\n$R:1,@").rows == [["$R:1", "@"]]

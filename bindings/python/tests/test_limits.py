@@ -1,8 +1,10 @@
 """Long calls end when asked to, and let other threads run."""
 
+import gc
 import signal
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -65,6 +67,15 @@ def test_another_thread_cancels(call):
 def test_an_exception_from_progress_comes_through():
     with pytest.raises(ZeroDivisionError):
         novikov.check(*ENDLESS, progress=lambda phase, done: 1 / 0, timeout=20)
+
+
+def test_a_list_and_its_listener_are_collected():
+    listener = threading.Event()
+    listener.listing = novikov.timelines(*MANY, cancel=listener)
+    watched = weakref.ref(listener)
+    del listener
+    gc.collect()
+    assert watched() is None
 
 
 def test_memory():

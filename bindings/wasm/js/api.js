@@ -1,8 +1,10 @@
 // The public face of the package. Answers are plain data with the keys of the JSON formats, so they can be stored or
 // posted from a worker. Only `Study` and `Playback` hold memory in the module.
 
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import * as wasm from "../generated/novikov_wasm.js";
-import { bounds, bytes, call, data, finite, json, levelText, listed, programText, text } from "./bridge.js";
+import { alive, bounds, bytes, call, data, finite, json, levelText, listed, programText, text } from "./bridge.js";
 
 export { NovikovError } from "./error.js";
 
@@ -12,9 +14,18 @@ export { NovikovError } from "./error.js";
 /** @typedef {import("../generated/recording.js").Recording} Recording A player's log. */
 /** @typedef {Data.Verdict} Verdict */
 /** @typedef {Data.Timeline} Timeline */
+/** @typedef {Data.Robot} Robot */
+/** @typedef {Data.Step} Step */
+/** @typedef {Data.Action} Action */
+/** @typedef {Data.Cell} Cell */
+/** @typedef {Data.Heading} Heading */
+/** @typedef {Data.Span} Span */
 /** @typedef {Data.World} World */
+/** @typedef {Data.Presence} Presence */
+/** @typedef {Data.Door} Door */
 /** @typedef {Data.Glide} Glide */
 /** @typedef {Data.Tile} Tile */
+/** @typedef {Data.Diagnostic} Diagnostic */
 /** @typedef {Data.Finding} Finding */
 /** @typedef {Data.Consequence} Consequence */
 /** @typedef {Data.CausalGraph} CausalGraph */
@@ -38,8 +49,8 @@ export { NovikovError } from "./error.js";
  */
 
 /**
- * Checks a level, in TOML or CSV, and as bytes in UTF-8 or UTF-16. `tiles` has the rows, top first.
- * @param {string | Uint8Array} source
+ * Checks a level. Bytes may be UTF-8 or UTF-16. `tiles` has the rows, top first.
+ * @param {string | Uint8Array | Level} source
  * @returns {{level: Level, toml: string, tiles: Tile[][], warnings: Warning[]}}
  */
 export function readLevel(source) {
@@ -47,23 +58,34 @@ export function readLevel(source) {
 }
 
 /**
- * Checks a program or a recording. `formatted` has one statement a line, with the comments kept.
- * @param {string | Uint8Array} source
- * @returns {{program: string | Recording, formatted: string, warnings: Warning[]}}
+ * Checks a program or a recording. `formatted` has one statement a line, and is null for a recording.
+ * @param {string | Uint8Array | Recording} source
+ * @returns {{program: string | Recording, formatted: string | null, warnings: Warning[]}}
  */
 export function readProgram(source) {
   return data(() => wasm.read_program(bytes(source)));
 }
 
 /**
+ * A span counts bytes of UTF-8. This gives its start and end as indices into `source`, for `slice` or an editor.
+ * @param {string} source
+ * @param {Span} span
+ * @returns {[number, number]}
+ */
+export function rangeOf(source, { start, end }) {
+  const [encoded, decoder] = [bytes(text(source, "the source")), new TextDecoder("utf-8", { ignoreBOM: true })];
+  return [decoder.decode(encoded.subarray(0, start)).length, decoder.decode(encoded.subarray(0, end)).length];
+}
+
+/**
  * Gives the verdict over all timelines, without listing them.
  * @param {string | Level} level
  * @param {string | Recording | null} [program] By default, the level's own solution.
- * @param {Limits} [limits]
+ * @param {Limits & {witness?: boolean}} [options] With `witness: false`, no time goes into converting a timeline.
  * @returns {Report}
  */
-export function check(level, program, limits) {
-  return data(() => wasm.check(levelText(level), programText(program), bounds(limits)));
+export function check(level, program, { witness = true, ...limits } = {}) {
+  return data(() => wasm.check(levelText(level), programText(program), witness, bounds(limits)));
 }
 
 /**
@@ -71,7 +93,7 @@ export function check(level, program, limits) {
  * @param {string | Level} level
  * @param {string | Recording | null} [program]
  * @param {Limits} [limits]
- * @returns {IterableIterator<Timeline>}
+ * @returns {IteratorObject<Timeline, undefined>}
  */
 export function timelines(level, program, limits) {
   return listed(() => wasm.timelines(levelText(level), programText(program), bounds(limits)));
@@ -112,7 +134,12 @@ export function solve(level, { hint, thorough = false, timeoutMs = 60_000, ...li
 
 /** A level and a program, encoded once for any number of questions. */
 export class Study {
-  #study;
+  /** @type {wasm.Study | undefined} */
+  #handle;
+
+  get #study() {
+    return alive(this.#handle);
+  }
 
   /**
    * @param {string | Level} level
@@ -121,7 +148,7 @@ export class Study {
    */
   constructor(level, program, limits) {
     // Only `given` can pass one of the module's own studies.
-    this.#study =
+    this.#handle =
       level instanceof wasm.Study
         ? level
         : call(() => new wasm.Study(levelText(level), programText(program), bounds(limits)));
@@ -147,11 +174,11 @@ export class Study {
 
   /**
    * The verdict over the study's timelines.
-   * @param {Limits} [limits]
+   * @param {Limits & {witness?: boolean}} [options]
    * @returns {Report}
    */
-  check(limits) {
-    return data(() => this.#study.check(bounds(limits)));
+  check({ witness = true, ...limits } = {}) {
+    return data(() => this.#study.check(witness, bounds(limits)));
   }
 
   /**
@@ -196,7 +223,7 @@ export class Study {
   /**
    * Every timeline, each exactly once, lazily.
    * @param {Limits} [limits]
-   * @returns {IterableIterator<Timeline>}
+   * @returns {IteratorObject<Timeline, undefined>}
    */
   timelines(limits) {
     return listed(() => this.#study.timelines(bounds(limits)));
@@ -206,7 +233,7 @@ export class Study {
    * One timeline for each combination of values that the queries take, lazily.
    * @param {string[]} queries
    * @param {Limits} [limits]
-   * @returns {IterableIterator<Timeline>}
+   * @returns {IteratorObject<Timeline, undefined>}
    */
   distinct(queries, limits) {
     if (!Array.isArray(queries)) throw new TypeError("the queries must be an array");
@@ -218,7 +245,7 @@ export class Study {
    * An endless stream of timelines, drawn uniformly. The same seed gives the same draws.
    * @param {number | bigint} seed
    * @param {Limits} [limits]
-   * @returns {IterableIterator<Timeline>}
+   * @returns {IteratorObject<Timeline, undefined>}
    */
   samples(seed, limits) {
     const whole = BigInt(seed);
@@ -228,20 +255,30 @@ export class Study {
 
   /** Gives its memory back now, and not when the garbage collector comes to it. */
   free() {
-    this.#study.free();
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+
+  [Symbol.dispose]() {
+    this.free();
   }
 }
 
 /** One timeline, ready for a frame loop and for questions. */
 export class Playback {
-  #playback;
+  /** @type {wasm.Playback | undefined} */
+  #handle;
+
+  get #playback() {
+    return alive(this.#handle);
+  }
 
   /**
    * Replays the timeline against the rules, and throws if it breaks them.
    * @param {Timeline} timeline
    */
   constructor(timeline) {
-    this.#playback = call(() => new wasm.Playback(json(timeline, "a timeline must be an object; a paradox has none")));
+    this.#handle = call(() => new wasm.Playback(json(timeline, "a timeline must be an object; a paradox has none")));
   }
 
   /**
@@ -320,6 +357,11 @@ export class Playback {
 
   /** Gives its memory back now, and not when the garbage collector comes to it. */
   free() {
-    this.#playback.free();
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+
+  [Symbol.dispose]() {
+    this.free();
   }
 }

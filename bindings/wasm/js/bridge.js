@@ -1,7 +1,8 @@
 // Checks arguments on their way into the module, and decodes what comes out.
 
-import * as wasm from "../generated/novikov_wasm.js";
 import { NovikovError } from "./error.js";
+
+/** @import { Listing } from "../generated/novikov_wasm.js" */
 
 /** @template T @param {() => T} job @returns {T} */
 export function call(job) {
@@ -37,21 +38,30 @@ export function json(value, expected) {
 
 /** @param {unknown} source @returns {Uint8Array} */
 export function bytes(source) {
-  if (typeof source === "string") return new TextEncoder().encode(source);
   if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  throw new TypeError("the source must be a string or a Uint8Array");
+  const read = typeof source === "string" ? source : json(source, "the source must be a string, bytes or an object");
+  return new TextEncoder().encode(read);
 }
 
 /** @param {unknown} level @returns {string} */
 export function levelText(level) {
   if (typeof level === "string") return level;
-  return wasm.level_as_text(json(level, "a level must be a string or an object; `readLevel` takes bytes"));
+  return json(level, "a level must be a string or an object; `readLevel` takes bytes");
 }
 
 /** @param {unknown} program @returns {string | undefined} */
 export function programText(program) {
   if (program === undefined || program === null || typeof program === "string") return program ?? undefined;
+  if (Object.hasOwn(program, "timeoutMs") || Object.hasOwn(program, "memoryMib")) {
+    throw new TypeError("the limits come after the program; give `null` for the level's own");
+  }
   return json(program, "a program must be a string or a recording; `readProgram` takes bytes");
+}
+
+/** @template T @param {T | undefined} handle @returns {T} */
+export function alive(handle) {
+  if (!handle) throw new TypeError("it has been freed");
+  return handle;
 }
 
 /**
@@ -74,11 +84,11 @@ export function bounds(limits = {}) {
 /**
  * Frees the list once it ends or a loop over it is left. After an error it throws that error again at each step, so
  * that a list that was cut short never looks complete.
- * @param {() => wasm.Listing} start
- * @returns {IterableIterator<any>}
+ * @param {() => Listing} start
+ * @returns {IteratorObject<any, undefined>}
  */
 export function listed(start) {
-  /** @type {wasm.Listing | undefined} */
+  /** @type {Listing | undefined} */
   let listing = call(start);
   /** @type {unknown} */
   let failure;

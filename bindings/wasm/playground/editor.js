@@ -23,6 +23,12 @@ export function editor(section, onEdit) {
     area.focus();
   }
 
+  function revealCaret() {
+    const line = area.value.slice(0, area.selectionEnd).split("\n").length;
+    const bottom = (line + 1) * parseFloat(getComputedStyle(area).lineHeight);
+    area.scrollTop = Math.max(area.scrollTop, bottom - area.clientHeight);
+  }
+
   area.addEventListener("input", () => {
     number();
     onEdit();
@@ -49,7 +55,9 @@ export function editor(section, onEdit) {
         button.addEventListener("click", () => goTo(problem));
         return button;
       });
+      const { clientHeight } = area;
       list.replaceChildren(...buttons);
+      if (area.clientHeight < clientHeight && document.activeElement === area) revealCaret();
     },
   };
 }

@@ -10,6 +10,9 @@ import { solver } from "./solver.js";
 const FIRST_EXAMPLE = "newcomb";
 /** Browsers refuse a page that changes its address with every key. */
 const LINK_DELAY_MS = 400;
+/** A map that takes longer than this to draw waits for a pause in the typing. */
+const SLOW_DRAWING_MS = 50;
+const PAUSE_MS = 600;
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -24,6 +27,9 @@ const examples = await (await fetch(new URL("examples.json", import.meta.url))).
 let unmount;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let linkTimer;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let drawTimer;
+let isSlowToDraw = false;
 
 /** @returns {Draft} */
 const draft = () => ({ level: level.text, program: program.text });
@@ -32,6 +38,16 @@ const draft = () => ({ level: level.text, program: program.text });
 function say(state, text) {
   status.dataset.state = state;
   status.textContent = text;
+}
+
+/** @param {import("../js/api.js").Page} page */
+function draw(page) {
+  const [began, { scrollTop }] = [performance.now(), viewer];
+  unmount?.();
+  unmount = mount(viewer, page);
+  viewer.scrollTop = scrollTop;
+  viewer.classList.remove("stale");
+  isSlowToDraw = performance.now() - began > SLOW_DRAWING_MS;
 }
 
 /** @param {News} news */
@@ -43,11 +59,8 @@ function hear(news) {
   } else if (news.stage === "verdict") {
     say(news.verdict, `${news.verdict}: ${news.reason}`);
   } else if (news.stage === "page") {
-    const { scrollTop } = viewer;
-    unmount?.();
-    unmount = mount(viewer, news.page);
-    viewer.scrollTop = scrollTop;
-    viewer.classList.remove("stale");
+    if (isSlowToDraw) drawTimer = setTimeout(draw, PAUSE_MS, news.page);
+    else draw(news.page);
   } else if (news.stage === "failed") {
     if (status.dataset.state === "solving") say("failed", `No verdict: ${news.text}.`);
     else status.append(`. No explanation or playback: ${news.text}.`);
@@ -56,6 +69,7 @@ function hear(news) {
 
 function writeLink() {
   clearTimeout(linkTimer);
+  linkTimer = undefined;
   history.replaceState(null, "", toFragment(draft()));
 }
 
@@ -65,8 +79,8 @@ function changed() {
   viewer.classList.add("stale");
   say("solving", "Solving…");
   solve(draft());
-  clearTimeout(linkTimer);
-  linkTimer = setTimeout(writeLink, LINK_DELAY_MS);
+  clearTimeout(drawTimer);
+  linkTimer ??= setTimeout(writeLink, LINK_DELAY_MS);
 }
 
 function readLink() {
@@ -79,9 +93,10 @@ function readLink() {
 picker.append(...examples.map(({ name, title }) => new Option(title, name)));
 picker.addEventListener("change", () => {
   const picked = examples.find(({ name }) => name === picker.value) ?? examples[0];
-  // The draft stays in the history, so Back brings it again.
+  // A draft of one's own stays in the history, so Back brings it again.
+  const isOwn = !examples.some((example) => example.level === level.text && example.program === program.text);
   writeLink();
-  history.pushState(null, "", toFragment({ level: picked.level, program: picked.program }));
+  history[isOwn ? "pushState" : "replaceState"](null, "", toFragment({ level: picked.level, program: picked.program }));
   readLink();
 });
 share.addEventListener("click", async () => {
@@ -93,5 +108,11 @@ share.addEventListener("click", async () => {
     share.textContent = "Copy the address";
   }
 });
+// A pasted level runs its own solution, unless that would cost a program that was typed here.
+element("level").addEventListener("paste", (event) => {
+  const hasSolution = /^solution\s*=/m.test(event.clipboardData?.getData("text") ?? "");
+  if (hasSolution && examples.some((example) => example.program === program.text)) program.text = "";
+});
+addEventListener("beforeunload", writeLink);
 addEventListener("popstate", readLink);
 readLink();

@@ -41,12 +41,17 @@ function read(reader) {
 /** @param {Draft} draft */
 function answer(draft) {
   const level = read(() => readLevel(draft.level));
-  const source = draft.program.trim() ? draft.program : (level.value?.level.solution ?? "");
+  const solution = draft.program.trim() ? undefined : level.value?.level.solution;
+  const source = solution ?? draft.program;
   const program = read(() => readProgram(source));
+  if (solution) {
+    const moved = program.problems.splice(0);
+    level.problems.push(...moved.map(({ text, severity }) => ({ text: `In the level's solution:\n${text}`, severity })));
+  }
   const isValid = Boolean(level.value && program.value);
   tell({ stage: "read", level: level.problems, program: program.problems, isValid });
   if (!isValid) return;
-  const { verdict, reason } = check(draft.level, source, LIMITS);
+  const { verdict, reason } = check(draft.level, source, { ...LIMITS, witness: false });
   tell({ stage: "verdict", verdict, reason });
   tell({ stage: "page", page: view(draft.level, source, LIMITS) });
 }

@@ -40,6 +40,7 @@ async function writeTypes() {
     // The scripts and their declarations import it by the same relative path.
     for (const folder of [OUT, join(OUT, "types/generated")]) writeFileSync(join(folder, `${name}.d.ts`), types);
   }
+  writeFileSync(join(OUT, "types/viewer.css.d.ts"), "export {};\n");
   run(process.execPath, [join(PACKAGE, "node_modules/typescript/bin/tsc"), "--project", "tsconfig.build.json"]);
 }
 

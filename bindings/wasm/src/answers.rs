@@ -9,14 +9,16 @@ use wasm_bindgen::prelude::*;
 use crate::inputs::{case, limits};
 use crate::json::{Beside, Json, to_json, told};
 
-pub fn with_reason(report: Report) -> Json {
-    to_json(&Beside { more: json!({ "reason": render::reason(&report) }), value: report })
+pub fn with_reason(mut report: Report, wants_witness: bool) -> Json {
+    let more = json!({ "reason": render::reason(&report) });
+    report.witness.take_if(|_| !wants_witness);
+    to_json(&Beside { value: report, more })
 }
 
 #[wasm_bindgen]
-pub fn check(level: &str, program: Option<String>, bounds: &[f64]) -> Json {
+pub fn check(level: &str, program: Option<String>, wants_witness: bool, bounds: &[f64]) -> Json {
     let (level, program) = case(level, program)?;
-    with_reason(novikov::check(&level, &program, &limits(bounds))?)
+    with_reason(novikov::check(&level, &program, &limits(bounds))?, wants_witness)
 }
 
 #[wasm_bindgen]

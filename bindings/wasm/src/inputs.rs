@@ -36,11 +36,6 @@ pub fn case(level: &str, program: Option<String>) -> Result<(Level, Program), Fa
 }
 
 #[wasm_bindgen]
-pub fn level_as_text(json: &str) -> Result<String, Failure> {
-    Ok(from_json::<Level>(json)?.to_toml())
-}
-
-#[wasm_bindgen]
 pub fn read_level(bytes: &[u8]) -> Json {
     let level = Level::read(bytes)?;
     let tiles: Vec<_> = level.rows().collect();
@@ -50,5 +45,6 @@ pub fn read_level(bytes: &[u8]) -> Json {
 #[wasm_bindgen]
 pub fn read_program(bytes: &[u8]) -> Json {
     let program = Program::read(bytes)?;
-    to_json(&json!({ "program": program, "formatted": program.formatted(), "warnings": warnings(program.warnings()) }))
+    let formatted = program.recording().is_none().then(|| program.formatted());
+    to_json(&json!({ "program": program, "formatted": formatted, "warnings": warnings(program.warnings()) }))
 }

@@ -48,8 +48,8 @@ impl Study {
         to_json(&warnings(Query::parse(query)?.warnings(&self.level, &self.program)))
     }
 
-    pub fn check(&self, bounds: &[f64]) -> Json {
-        with_reason(self.study.check(&limits(bounds))?)
+    pub fn check(&self, wants_witness: bool, bounds: &[f64]) -> Json {
+        with_reason(self.study.check(&limits(bounds))?, wants_witness)
     }
 
     pub fn always(&self, claim: &str, bounds: &[f64]) -> Json {

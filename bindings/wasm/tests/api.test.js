@@ -27,7 +27,10 @@ function take(count, iterator) {
 
 test("the names that are kept for good", () => {
   const names = (object) => Object.getOwnPropertyNames(object).sort().join(" ");
-  assert.equal(names(novikov), "NovikovError Playback Study check explain readLevel readProgram solve timelines view");
+  assert.equal(
+    names(novikov),
+    "NovikovError Playback Study check explain rangeOf readLevel readProgram solve timelines view",
+  );
   assert.equal(
     names(Study.prototype),
     "always check consequences constructor count distinct free given samples sometimes timelines warnings",
@@ -81,6 +84,21 @@ test("a playback answers a frame loop, and says why", () => {
   playback.replay(NEWCOMB);
   assert.throws(() => playback.replay(LOOP, WALK), { kind: "not_a_timeline" });
   assert.throws(() => new Playback({ ...check(LOOP, WALK).witness, won: true }), { kind: "input" });
+});
+
+test("a span becomes a range of the string", () => {
+  const source = "\ufeff// é→😀\nfd;";
+  const { span } = check("$R:1,@", source).witness.robots[0].steps[0];
+  assert.equal(source.slice(...novikov.rangeOf(source, span)), "fd");
+});
+
+test("the witness can be left out, and freeing twice does no harm", () => {
+  const study = new Study(LOOP, WALK);
+  assert.deepEqual(study.check({ witness: false }), { ...check(LOOP, WALK), witness: null });
+  assert.equal(check(LOOP, WALK, { witness: false }).witness, null);
+  study.free();
+  study[Symbol.dispose]();
+  assert.throws(() => study.count(), /has been freed/);
 });
 
 test("stored timelines open", () => {
@@ -145,10 +163,11 @@ test("errors name the place, and bad arguments are refused", () => {
   assert.throws(() => check(LOOP), { kind: "input", message: /no program was given/ });
   assert.throws(() => check({ mapp: "" }, WALK), { kind: "input", message: /mapp/ });
   assert.throws(() => check(LOOP, WALK, { timeout: 5 }), /unknown option `timeout`/);
+  assert.throws(() => check(NEWCOMB, { timeoutMs: 5 }), /the limits come after the program/);
   assert.throws(() => solve(LOOP, { timeout: 5 }), /unknown option `timeout`/);
   assert.throws(() => check(LOOP, WALK, { timeoutMs: NaN }), RangeError);
   assert.throws(() => new Study(LOOP, WALK).samples(-1), RangeError);
-  for (const call of [() => check(5), () => check(Buffer.from(LOOP)), () => new Playback(null), () => readLevel({})]) {
+  for (const call of [() => check(5), () => check(Buffer.from(LOOP)), () => new Playback(null), () => readLevel(5)]) {
     assert.throws(call, TypeError);
   }
 });

@@ -2,7 +2,9 @@
 
 import { NovikovError, Playback, Study, check, explain, readLevel, readProgram, solve, timelines, view } from "novikov";
 import type * as N from "novikov";
+import { rangeOf } from "novikov";
 import { mount } from "novikov/viewer";
+import "novikov/viewer.css";
 
 const limits: N.Limits = { timeoutMs: 16, memoryMib: 64 };
 const level: N.Level = { map: "$R:1 @" };
@@ -17,7 +19,17 @@ const glides: N.Glide[] = playback.positionsAt(world.selves[0].cell.x);
 const graph: N.CausalGraph = playback.causalGraph();
 const why: N.Why = playback.why({ signal: 0 } satisfies N.Question, 1);
 
-const study = new Study(level).given("win");
+const step: N.Step = (all[0].robots[0] satisfies N.Robot).steps[0];
+const parts: [N.Action, N.Cell, N.Heading, N.Presence, N.Door] = [
+  step.action,
+  step.cell,
+  step.heading,
+  world.selves[0],
+  world.doors[0],
+];
+const range = (span: N.Span): [number, number] => rangeOf("fd;", span);
+
+using study = new Study(level).given("win");
 const count: bigint = study.count().timelines;
 const finding: N.Finding = study.always("win");
 const consequences: N.Consequence[] | null = study.consequences();
@@ -26,7 +38,7 @@ const explanation: N.Explanation = explain(level);
 const outcome: N.Outcome = solve(level, { hint: "fd;", thorough: true, timeoutMs: 100 });
 const cost: number | undefined = outcome.outcome === "solved" ? outcome.cost : undefined;
 const tile: N.Tile = readLevel(new Uint8Array()).tiles[0][0];
-const warnings: N.Warning[] = readProgram("").warnings;
+const warnings: (N.Warning & N.Diagnostic)[] = readProgram("").warnings;
 const unmount: () => void = mount(document.body, view(level) satisfies N.Page);
 const line = (error: unknown): number | undefined =>
   error instanceof NovikovError ? error.diagnostic?.span?.line : undefined;
@@ -38,4 +50,5 @@ void report.witness.won;
 // @ts-expect-error There is no such action.
 check(level, { tick_length: 1, actions: [{ time: 0, action: "jump" }] });
 
+export { parts, range };
 export { verdict, glides, graph, why, count, finding, consequences, explanation, cost, tile, warnings, unmount, line };

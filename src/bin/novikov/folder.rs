@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use novikov::{Diagnostic, Program, Verdict, render};
+use novikov::{Diagnostic, Error, Program, Verdict, render};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,8 +22,17 @@ struct Row {
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Json<'r> {
-    Checked { level: &'r str, verdict: Verdict, reason: &'r str },
-    Failed { level: &'r str, error: String },
+    Checked {
+        level: &'r str,
+        verdict: Verdict,
+        reason: &'r str,
+    },
+    Failed {
+        level: &'r str,
+        error: String,
+        /// The place of bad input, or the limit that was reached.
+        cause: Option<&'r Error>,
+    },
 }
 
 pub fn check(inputs: &Inputs, session: &Session) -> Answer {
@@ -36,7 +45,10 @@ pub fn check(inputs: &Inputs, session: &Session) -> Answer {
     if session.json() {
         rows.iter().try_for_each(|Row { name, result, .. }| match result {
             Ok((verdict, reason)) => out.json(&Json::Checked { level: name, verdict: *verdict, reason }),
-            Err(failure) => out.json(&Json::Failed { level: name, error: failure.message() }),
+            Err(failure) => {
+                let cause = if let Failure::Library(error) = failure { Some(error) } else { None };
+                out.json(&Json::Failed { level: name, error: failure.message(), cause })
+            }
         })?;
     } else {
         print_table(&rows, &mut out)?;

@@ -98,11 +98,18 @@ fn input<T: JsonSchema>() -> Schema {
 }
 
 fn output() -> SchemaGenerator {
-    settings().for_serialize().into_generator()
+    settings().with_transform(RecursiveTransform(allow_new_keys)).for_serialize().into_generator()
 }
 
 fn answer<T: JsonSchema>() -> Schema {
     output().into_root_schema_for::<Versioned<T>>()
+}
+
+/// Readers refuse a key that they don't know, but output may gain keys.
+fn allow_new_keys(schema: &mut Schema) {
+    if schema.get("additionalProperties") == Some(&false.into()) {
+        schema.remove("additionalProperties");
+    }
 }
 
 /// Keeps the first paragraph of a doc comment, without its links. The rest speaks of Rust.

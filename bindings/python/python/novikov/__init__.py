@@ -31,6 +31,7 @@ from novikov._native import (
     timelines,
     view,
 )
+from novikov._types import Step, Verdict
 
 __all__ = [
     "Count",
@@ -47,9 +48,11 @@ __all__ = [
     "Proof",
     "ReplayError",
     "Report",
+    "Step",
     "Study",
     "Timeline",
     "Timelines",
+    "Verdict",
     "Why",
     "__version__",
     "check",

@@ -19,6 +19,10 @@ class InputError(Error, ValueError):
     column: int | None = None
 
 
+class MissingFileError(InputError, FileNotFoundError):
+    """There is no such file."""
+
+
 class LimitError(Error):
     """A limit was reached. `limit` is "timeout", "budget" or "cancelled"."""
 

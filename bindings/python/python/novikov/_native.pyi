@@ -1,8 +1,10 @@
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Literal, Protocol, TypeAlias, TypedDict, final
 
 from typing_extensions import Self, Unpack
+
+from novikov._types import Step, Verdict
 
 __all__ = [
     "Count",
@@ -19,6 +21,7 @@ __all__ = [
     "Timelines",
     "Why",
     "__version__",
+    "_restore",
     "check",
     "explain",
     "solve",
@@ -27,10 +30,9 @@ __all__ = [
 ]
 __version__: str
 
-_Verdict: TypeAlias = Literal["win", "lose", "paradox"]
 _Data: TypeAlias = dict[str, Any]
 _Cell: TypeAlias = tuple[int, int]
-_Program: TypeAlias = Program | str | _Data
+_Program: TypeAlias = Program | str | Mapping[str, object]
 
 class _Event(Protocol):
     def is_set(self) -> bool: ...
@@ -41,24 +43,7 @@ class _Limits(TypedDict, total=False):
     cancel: _Event | None
     progress: Callable[[str, float | None], object] | None
 
-class _Step(TypedDict):
-    robot: int
-    step: int
-    action: str
-    tick: int
-    x: int
-    y: int
-    heading: Literal["right", "up", "left", "down"]
-    energy: int
-    holding: bool
-    saw: Literal["open", "closed"] | None
-    line: int | None
-    jump: str | None
-    jump_tick: int | None
-    jump_x: int | None
-    jump_y: int | None
-    repeats: int
-
+def _restore(name: str, json: str) -> object: ...
 def check(level: Level, program: _Program | None = None, **limits: Unpack[_Limits]) -> Report: ...
 def timelines(level: Level, program: _Program | None = None, **limits: Unpack[_Limits]) -> Timelines: ...
 def explain(level: Level, program: _Program | None = None, **limits: Unpack[_Limits]) -> Explanation: ...
@@ -69,7 +54,6 @@ def solve(
 
 @final
 class Level:
-    __hash__: ClassVar[None]  # type: ignore[assignment]
     @staticmethod
     def parse(text: str) -> Level: ...
     @staticmethod
@@ -89,19 +73,19 @@ class Level:
 
 @final
 class Program:
-    __hash__: ClassVar[None]  # type: ignore[assignment]
     @staticmethod
     def parse(text: str) -> Program: ...
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Program: ...
     @property
     def source(self) -> str: ...
+    @property
+    def recording(self) -> _Data | None: ...
     def formatted(self) -> str: ...
     def warnings(self) -> list[str]: ...
 
 @final
 class Timeline:
-    __hash__: ClassVar[None]  # type: ignore[assignment]
     @staticmethod
     def from_json(text: str) -> Timeline: ...
     def to_json(self) -> str: ...
@@ -118,7 +102,7 @@ class Timeline:
     def level(self) -> Level: ...
     @property
     def program(self) -> Program: ...
-    def steps(self) -> list[_Step]: ...
+    def steps(self) -> list[Step]: ...
     def world_at(self, tick: int) -> _Data: ...
     def positions_at(self, time: float) -> list[_Data]: ...
     def causal_graph(self, **limits: Unpack[_Limits]) -> _Data: ...
@@ -127,8 +111,8 @@ class Timeline:
         tick: int,
         *,
         signal: int | None = None,
-        door: _Cell | None = None,
-        box: _Cell | None = None,
+        door: Sequence[int] | Mapping[str, int] | None = None,
+        box: Sequence[int] | Mapping[str, int] | None = None,
         **limits: Unpack[_Limits],
     ) -> Why: ...
     def replay(self, level: Level, program: _Program | None = None, **limits: Unpack[_Limits]) -> None: ...
@@ -143,10 +127,13 @@ class Timelines(Iterator[Timeline]):
 @final
 class Why:
     @property
+    def text(self) -> str: ...
+    @property
     def holds(self) -> bool | None: ...
     @property
     def circular(self) -> bool: ...
     def to_dict(self) -> _Data: ...
+    def __bool__(self) -> bool: ...
 
 @final
 class Study:
@@ -166,17 +153,20 @@ class Study:
 
 @final
 class Report:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
     @property
-    def verdict(self) -> _Verdict: ...
+    def verdict(self) -> Verdict: ...
     @property
     def reason(self) -> str: ...
     @property
     def witness(self) -> Timeline | None: ...
     @property
     def discrepancy(self) -> _Data | None: ...
+    def __bool__(self) -> bool: ...
 
 @final
 class Finding:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
     @property
     def holds(self) -> bool: ...
     @property
@@ -185,6 +175,7 @@ class Finding:
 
 @final
 class Count:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
     @property
     def timelines(self) -> int: ...
     @property
@@ -192,19 +183,23 @@ class Count:
 
 @final
 class Proof:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
     @property
-    def verdict(self) -> _Verdict: ...
+    def verdict(self) -> Verdict: ...
     @property
     def witness(self) -> Timeline | None: ...
     @property
     def cnf(self) -> str | None: ...
     @property
     def drat(self) -> str | None: ...
+    def __bool__(self) -> bool: ...
 
 @final
 class Explanation:
     @property
-    def verdict(self) -> _Verdict: ...
+    def text(self) -> str: ...
+    @property
+    def verdict(self) -> Verdict: ...
     @property
     def timeline(self) -> Timeline | None: ...
     @property
@@ -212,6 +207,7 @@ class Explanation:
     def to_dict(self) -> _Data: ...
     def to_dot(self) -> str: ...
     def to_mermaid(self) -> str: ...
+    def __bool__(self) -> bool: ...
 
 @final
 class Page:
@@ -220,8 +216,11 @@ class Page:
 
 @final
 class Outcome:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
     @property
-    def outcome(self) -> str: ...
+    def outcome(self) -> Literal["solved", "impossible", "undecided"]: ...
+    @property
+    def stopped(self) -> str | None: ...
     @property
     def program(self) -> Program | None: ...
     @property
