@@ -2,7 +2,7 @@
 
 import { mount } from "../js/viewer.js";
 import { editor } from "./editor.js";
-import { fromFragment, toFragment } from "./link.js";
+import { fromFragment, keepForReload, restoreAfterReload, toFragment } from "./link.js";
 import { solver } from "./solver.js";
 
 /** @import { Draft, News } from "./worker.js" */
@@ -11,7 +11,7 @@ const FIRST_EXAMPLE = "newcomb";
 /** Browsers refuse a page that changes its address with every key. */
 const LINK_DELAY_MS = 400;
 /** A map that takes longer than this to draw waits for a pause in the typing. */
-const SLOW_DRAWING_MS = 50;
+const SLOW_DRAWING_MS = 120;
 const PAUSE_MS = 600;
 
 /** @param {string} id */
@@ -113,6 +113,7 @@ element("level").addEventListener("paste", (event) => {
   const hasSolution = /^solution\s*=/m.test(event.clipboardData?.getData("text") ?? "");
   if (hasSolution && examples.some((example) => example.program === program.text)) program.text = "";
 });
-addEventListener("beforeunload", writeLink);
+addEventListener("pagehide", () => keepForReload(draft()));
 addEventListener("popstate", readLink);
+restoreAfterReload();
 readLink();

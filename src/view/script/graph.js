@@ -11,7 +11,7 @@ const TONE_SIGNS = { deed: "", fact: "", absence: "∅", success: "✓", failure
 /** A node leaves out where it happens, which a click shows on the map. @param {string} text */
 const terse = (text) =>
   text
-    .replace(/ at \(-?\d+, -?\d+\)/g, "")
+    .replace(/,? at \(-?\d+, -?\d+\)/g, "")
     .replace(/, (\d+\))/g, ",\u00a0$1")
     .replace(/ -(\d)/g, " −$1");
 
