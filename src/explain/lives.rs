@@ -237,9 +237,7 @@ impl Lives<'_, '_> {
             return Ok(());
         };
         self.note(life, Kind::Jump { by: jump.by, to: jump.cell, arrives: jump.tick })?;
-        if step.goes_back() {
-            life.actor.generation = life.actor.generation.saturating_add(step.repeats).saturating_add(1);
-        }
+        life.actor.generation = life.actor.generation.saturating_add(step.times_back());
         (life.tick, life.cell) = (last_jump.tick, jump.cell);
         if let Some(at) = life.step.filter(|_| !jump.copies.is_empty()) {
             self.meter.hold_items::<(Life, Pc)>(1 + life.tested.len())?;
@@ -250,7 +248,7 @@ impl Lives<'_, '_> {
 
     /// Takes the look's read, if it has one, off the end of the step's.
     fn take_look<'r>(&self, step: &Step, reads: &mut &'r [Read]) -> Option<&'r Read> {
-        let (cell, tick) = step.jump.as_ref().map_or((step.cell, step.tick), |jump| (jump.cell, jump.tick));
+        let (cell, tick) = step.landing();
         match terrain::looks_closed(self.level, cell.ahead(step.heading), tick) {
             Condition::When(..) => reads.split_off_last().filter(|read| self.origins.matters(read.0, read.1)),
             Condition::Fixed(_) => None,

@@ -1,4 +1,4 @@
-//! Levels: their cells, their settings and their two file formats.
+//! Levels: their cells, their settings and their file formats.
 
 mod builder;
 mod csv;

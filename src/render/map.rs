@@ -54,7 +54,7 @@ fn marks(timeline: &Timeline) -> FxHashMap<Cell, Mark> {
             if step.action == Action::Forward && step.cell != from {
                 marks.entry(from).or_default().exits |= 1 << step.heading as u8;
             }
-            from = step.jump.as_ref().map_or(step.cell, |jump| jump.cell);
+            from = step.landing().0;
             marks.entry(step.cell).or_default();
             marks.entry(from).or_default();
         }

@@ -85,7 +85,7 @@ fn cut(number: usize, robot: &Robot, mut generation: u32, legs: &mut Vec<Leg>) {
         current.steps.end = at + 1;
         if let Some(landing) = landing {
             if landing < last.tick {
-                generation += step.repeats + 1;
+                generation += step.times_back();
                 current.relived_from = landing;
             }
             legs.push(std::mem::replace(&mut current, leg(at + 1, landing, generation)));

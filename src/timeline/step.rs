@@ -133,9 +133,14 @@ impl Ending {
 }
 
 impl Step {
-    /// Whether it ends in a jump to an earlier tick, which begins a new self.
-    pub(crate) fn goes_back(&self) -> bool {
-        self.jump.as_ref().is_some_and(|jump| jump.tick < self.tick)
+    /// Where and when the robot is afterwards, past any jump.
+    pub(crate) fn landing(&self) -> (Cell, Tick) {
+        self.jump.as_ref().map_or((self.cell, self.tick), |jump| (jump.cell, jump.tick))
+    }
+
+    /// How many jumps to an earlier tick it makes, with its repeats. Each begins a new self.
+    pub(crate) fn times_back(&self) -> u32 {
+        if self.landing().1 < self.tick { self.repeats.saturating_add(1) } else { 0 }
     }
 
     /// The ticks from one repeat to the next.

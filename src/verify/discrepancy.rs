@@ -166,7 +166,7 @@ fn culprit(program: &Program, run: &Run, at: StepId) -> Culprit {
         index,
         logged: logged.copied(),
         robot: at.robot,
-        generation: steps.iter().take(at.step).filter(|step| step.goes_back()).count() as u32,
+        generation: steps.iter().take(at.step).map(|step| step.times_back()).sum(),
         tick: steps.get(at.step).or(steps.last()).map_or(0, |step| step.tick),
         holding: steps.iter().take(at.step).next_back().is_some_and(|before| before.holding),
     }
@@ -176,7 +176,7 @@ fn outcome_of(run: &Run, at: StepId) -> Option<ActionOutcome> {
     let robot = run.robots.get(at.robot)?;
     let step = robot.steps.get(at.step)?;
     Some(ActionOutcome {
-        cell: step.jump.as_ref().map_or(step.cell, |jump| jump.cell),
+        cell: step.landing().0,
         moved_box: step.holding != robot.steps[..at.step].last().is_some_and(|before| before.holding),
         saw: step.saw,
         crashed: at.step + 1 == robot.steps.len() && matches!(robot.ending, Ending::Crashed { .. }),

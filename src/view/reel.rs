@@ -140,7 +140,7 @@ impl Reel {
     /// The legs of one self, with their indices.
     pub fn legs_of(&self, actor: Actor) -> impl Iterator<Item = (usize, &Leg)> {
         let legs = self.legs.iter().map(|drawn| &drawn.leg).enumerate();
-        legs.filter(move |(_, leg)| (leg.robot, leg.generation) == (actor.robot, actor.generation.into()))
+        legs.filter(move |(_, leg)| (leg.robot, leg.generation) == (actor.robot, actor.generation))
     }
 }
 

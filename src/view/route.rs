@@ -61,7 +61,7 @@ pub(super) enum Exit {
 pub(super) struct Leg {
     pub robot: usize,
     #[serde(skip)]
-    pub generation: u64,
+    pub generation: u32,
     /// Counts the selves of all robots, in order.
     #[serde(rename = "self")]
     pub self_number: usize,
@@ -99,7 +99,7 @@ pub(super) fn legs(timeline: &Timeline, meter: &Meter) -> Result<Vec<Leg>, Stop>
         if let Some(from) = robot.copied_from {
             meter.work(from.step)?;
             let past = robots[from.robot].steps.iter().take(from.step);
-            generation = first_generations[from.robot] + past.map(times_back).sum::<u64>();
+            generation = first_generations[from.robot] + past.map(Step::times_back).sum::<u32>();
         }
         first_generations.push(generation);
         meter.hold(BEAT_BYTES * 2 * (robot.steps.len().min(allowance) + 8))?;
@@ -107,10 +107,6 @@ pub(super) fn legs(timeline: &Timeline, meter: &Meter) -> Result<Vec<Leg>, Stop>
     }
     name_selves(&mut legs, timeline.robots().len());
     Ok(legs)
-}
-
-fn times_back(step: &Step) -> u64 {
-    if step.goes_back() { u64::from(step.repeats) + 1 } else { 0 }
 }
 
 fn name_selves(legs: &mut [Leg], robots: usize) {
@@ -131,13 +127,13 @@ fn name_selves(legs: &mut [Leg], robots: usize) {
 
 struct Cutter {
     robot: usize,
-    generation: u64,
+    generation: u32,
     beats: Vec<Beat>,
     legs: Vec<Leg>,
 }
 
 impl Cutter {
-    fn new(number: usize, robot: &Robot, generation: u64) -> Cutter {
+    fn new(number: usize, robot: &Robot, generation: u32) -> Cutter {
         let first = Beat {
             tick: robot.first.tick,
             at: 0,
@@ -165,7 +161,7 @@ impl Cutter {
             if index == left_out.start {
                 self.close(Exit::Cut, format!("takes {} steps that are not shown", left_out.len()), None);
             }
-            self.generation += times_back(step);
+            self.generation += step.times_back();
         }
         let exit = if robot.ending.loses() { Exit::Harm } else { Exit::End };
         self.close(exit, describe(robot.ending), None);
@@ -183,7 +179,7 @@ impl Cutter {
         if step.stride() != 1 && step.repeats > shown_first {
             let skipped = step.repeats - shown_first;
             self.close(Exit::Cut, format!("makes the same jump {skipped} more times, which are not shown"), None);
-            self.generation += times_back(step).min(skipped.into());
+            self.generation += step.times_back().min(skipped);
         }
         self.add(index, &step.nth(step.repeats));
     }
@@ -219,7 +215,7 @@ impl Cutter {
                 };
                 let relived_from = Some(jump.tick).filter(|&landing| landing < tick);
                 self.close(Exit::Jump, format!("{how} to tick {}", jump.tick), relived_from);
-                self.generation += times_back(step);
+                self.generation += step.times_back();
                 self.beats.push(Beat { tick: jump.tick, cell: jump.cell, deed: "lands", ..beat });
             }
         }

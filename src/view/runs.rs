@@ -159,7 +159,7 @@ fn place_of(fact: Fact, relied_on_at: Option<StepId>, playback: &Timeline) -> Op
     }
     let (at, tick) = (relied_on_at?, fact.tick()?);
     let step = playback.robots().get(at.robot)?.steps.get(at.step)?;
-    let ahead = step.jump.as_ref().map_or(step.cell, |jump| jump.cell).ahead(step.heading);
+    let ahead = step.landing().0.ahead(step.heading);
     let decides = |&cell: &Cell| matches!(terrain::deadly(playback.level(), cell, tick), Condition::When(read, _) if read == fact);
     [step.cell, ahead].into_iter().find(decides)
 }

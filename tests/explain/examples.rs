@@ -114,7 +114,7 @@ fn a_limit_is_an_error_and_no_explanation() {
 }
 
 fn text_of(level: &str, program: &str) -> String {
-    let (level, program) = (Level::parse(level).unwrap(), Program::parse(program).unwrap());
+    let (level, program) = parsed(level, program);
     explain::text(&explained(&level, &program))
 }
 

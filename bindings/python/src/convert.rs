@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use novikov::{BigUint, Cell};
+use novikov::{BigUint, Cell, Stop};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt};
@@ -38,6 +38,10 @@ pub fn to_json(value: &impl Serialize) -> PyResult<String> {
 
 pub fn to_data<'py>(py: Python<'py>, value: &impl Serialize) -> Object<'py> {
     py.import("json")?.call_method1("loads", (to_json(value)?,))
+}
+
+pub fn limit_name(py: Python<'_>, stop: Stop) -> Object<'_> {
+    to_data(py, &stop)?.get_item("limit")
 }
 
 /// By bytes, since Python refuses to read very long decimal numbers.

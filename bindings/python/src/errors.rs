@@ -4,8 +4,9 @@ use std::path::Path;
 
 use novikov::{Diagnostic, Error};
 use pyo3::prelude::*;
+use serde::de::DeserializeOwned;
 
-use crate::convert::to_data;
+use crate::convert::limit_name;
 
 pub trait OrRaise<T> {
     fn or_raise(self, py: Python) -> PyResult<T>;
@@ -33,7 +34,7 @@ fn exception(py: Python, error: &Error) -> PyResult<PyErr> {
             raised.setattr("line", diagnostic.span().map(|span| span.line))?;
             raised.setattr("column", diagnostic.column())?;
         }
-        Error::Stopped(stop) => raised.setattr("limit", to_data(py, stop)?.get_item("limit")?)?,
+        Error::Stopped(stop) => raised.setattr("limit", limit_name(py, *stop)?)?,
         _ => {}
     }
     Ok(PyErr::from_value(raised))
@@ -44,6 +45,10 @@ pub fn input_error(py: Python, message: String) -> PyErr {
     let raised = instance(py, "InputError", message.clone());
     let raised = raised.and_then(|raised| raised.setattr("message", message).map(|()| raised));
     raised.map_or_else(|failure| failure, PyErr::from_value)
+}
+
+pub fn from_json<T: DeserializeOwned + Send>(py: Python, json: &str) -> PyResult<T> {
+    py.detach(|| serde_json::from_str(json)).map_err(|error| input_error(py, error.to_string()))
 }
 
 /// Makes the error about a file that is not there a `FileNotFoundError` too.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use novikov::solve::{self as search, Options};
 use pyo3::prelude::*;
 
-use crate::convert::{Object, PickledResult, pickle, to_data, to_pairs};
+use crate::convert::{Object, PickledResult, limit_name, pickle, to_data, to_pairs};
 use crate::inputs::{Given, Level, Program, program_from};
 use crate::limits::{Call, Keywords};
 
@@ -66,7 +66,7 @@ impl Outcome {
     #[getter]
     fn stopped<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let stop = self.0.solution().and_then(|solution| solution.stopped);
-        stop.map(|stop| to_data(py, &stop)?.get_item("limit")).transpose()
+        stop.map(|stop| limit_name(py, stop)).transpose()
     }
 
     /// The whole outcome as plain data.

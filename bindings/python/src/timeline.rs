@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::convert::{Object, Pickled, PickledResult, hash_of, pickle, to_cell, to_data, to_json, to_pairs};
-use crate::errors::input_error;
+use crate::errors::from_json;
 use crate::inputs::{Given, Level, Program, program_for};
 use crate::limits::{Keywords, run};
 
@@ -67,8 +67,7 @@ impl Timeline {
     /// Reads what `to_json` or the command wrote, and replays it against the rules.
     #[staticmethod]
     fn from_json(py: Python, text: &str) -> PyResult<Timeline> {
-        let read = py.detach(|| serde_json::from_str(text.trim_start_matches('\u{feff}')));
-        read.map(Timeline).map_err(|error| input_error(py, error.to_string()))
+        from_json(py, text.trim_start_matches('\u{feff}')).map(Timeline)
     }
 
     /// The stored form, which every later version reads.
