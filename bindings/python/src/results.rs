@@ -75,7 +75,7 @@ impl Finding {
 
     fn __repr__(&self) -> String {
         let evidence = self.0.timeline.as_ref().map_or("there is no timeline".into(), |timeline| {
-            format!("as in a timeline that is {}", render::summary(timeline))
+            format!("as in a timeline in which {}", render::summary(timeline))
         });
         format!("<Finding {}, {evidence}>", if self.0.holds { "holds" } else { "fails" })
     }

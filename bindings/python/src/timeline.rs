@@ -187,7 +187,7 @@ impl Timeline {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Timeline {}>", render::summary(&self.0))
+        format!("<Timeline in which {}>", render::summary(&self.0))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Pickled<'py> {
