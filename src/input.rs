@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -64,7 +65,27 @@ pub(crate) fn from_json<T: DeserializeOwned>(json: &str, kind: &str) -> Result<T
         let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
         let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let offset = text::boundary_before(json, line_start + error.column().saturating_sub(1));
-        Err(Diagnostic::error(format!("this {kind} can't be read: {message}")).at(json, offset..offset + 1))
+        let place = offset..offset + 1;
+        let cause = error.is_syntax().then(|| lookalike(json, place.clone())).flatten();
+        Err(cause.unwrap_or_else(|| Diagnostic::error(format!("this {kind} can't be read: {message}")).at(json, place)))
+    })
+}
+
+/// The cause of a syntax error at `place` in TOML or JSON, if it is a character that only looks like the right one.
+/// Text that was pasted from a page or a word processor has them.
+pub(crate) fn lookalike(source: &str, place: Range<usize>) -> Option<Diagnostic> {
+    // A parser may point at the character, or at the gap on either side of it.
+    let (from, to) = (text::boundary_before(source, place.start.saturating_sub(1)), place.end.max(place.start + 1));
+    let mut near = source[from..].char_indices().map(|(at, c)| (from + at, c)).take_while(|&(at, _)| at < to);
+    near.find_map(|(at, c)| {
+        let (kind, mend) = match c {
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => ("an invisible character", "delete it"),
+            '‘' | '’' | '“' | '”' | '„' if at == place.start => ("a curly quote", "write `\"` at both ends"),
+            _ if c.is_whitespace() && !c.is_ascii() => ("a no-break or other special space", "type a plain space"),
+            _ => return None,
+        };
+        let error = Diagnostic::error(format!("{kind} (U+{:04X}) can't stand here", u32::from(c)));
+        Some(error.with_help(mend).at(source, at..at + c.len_utf8()))
     })
 }
 

@@ -117,7 +117,8 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
             bounds::TOML_TOKENS
         )));
     }
-    let table = DeTable::parse(&mended).map_err(located)?;
+    let table = DeTable::parse(&mended)
+        .map_err(|error| error.span().and_then(|place| slip_at(source, place)).unwrap_or_else(|| located(error)))?;
     let value = |key: &str| table.get_ref().get(key);
     if let Some(format) = value("format")
         && let Some(number) = format.get_ref().as_integer()
@@ -146,6 +147,17 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
             }),
         };
         place.map_or(error.clone(), |place| error.at(source, place))
+    })
+}
+
+/// The likely cause of a syntax error, where the parser's own words would mislead. It takes `The maze` for a boolean.
+fn slip_at(source: &str, place: Range<usize>) -> Option<Diagnostic> {
+    input::lookalike(source, place.clone()).or_else(|| {
+        let (before, value) = (source.get(..place.start)?, source.get(place.clone())?);
+        let is_bare_word =
+            before.trim_end_matches([' ', '\t']).ends_with('=') && value.starts_with(char::is_alphabetic);
+        let help = "a value without quotes is a number, `true` or `false`";
+        is_bare_word.then(|| Diagnostic::error("text must be quoted").with_help(help).at(source, place))
     })
 }
 

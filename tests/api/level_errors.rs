@@ -145,6 +145,39 @@ fn toml_errors_point_into_the_map() {
 }
 
 #[test]
+fn a_pasted_character_that_looks_right_is_named() {
+    let toml = |line: &str| format!("map = '$R:5 @'\n{line}\n");
+    let cases = [
+        (toml("format =\u{a0}1"), "special space (U+00A0)", 9),
+        (toml("format\u{a0}= 1"), "special space (U+00A0)", 7),
+        (toml("format = 1\u{202f}"), "special space (U+202F)", 11),
+        (toml("title = 'a'\u{a0}"), "special space (U+00A0)", 12),
+        (toml("\u{3000}"), "special space (U+3000)", 1),
+        (toml("format = \u{200b}1"), "invisible character (U+200B)", 10),
+        (toml("title = “A maze”"), "curly quote (U+201C)", 9),
+        ("{\"map\":\u{a0}\"$R:5 @\"}".into(), "special space (U+00A0)", 8),
+        ("{\"map\": “$R:5 @”}".into(), "curly quote (U+201C)", 9),
+    ];
+    for (text, cause, column) in cases {
+        let error = Level::parse(&text).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+        assert_eq!(error.column(), Some(column), "{error}");
+    }
+
+    let title = "“Tom’s\u{a0}maze”";
+    assert_eq!(Level::parse(&toml(&format!("title = '{title}'"))).unwrap().title(), Some(title));
+}
+
+#[test]
+fn text_without_quotes_is_not_taken_for_another_type() {
+    for title in ["Tom’s", "The maze", "First", "Newcomb", "Inside", "Maze", "迷路"] {
+        let error = Level::from_toml(&format!("title = {title}\nmap = '$R:5 @'")).unwrap_err();
+        assert!(error.to_string().starts_with("error: text must be quoted"), "{error}");
+        assert_eq!(error.column(), Some(9), "{error}");
+    }
+}
+
+#[test]
 fn toml_errors_point_at_the_key() {
     let texts = [
         "rewind = 1\nmap = '$R:5 @'",
