@@ -164,6 +164,14 @@ impl Step {
     }
 }
 
+impl StepId {
+    /// How many times its robot had gone back in time before it. A copy has lived its original's past.
+    pub(crate) fn generation(self, robots: &[Robot]) -> u32 {
+        let lineage = std::iter::successors(Some(self), |at| robots[at.robot].copied_from);
+        lineage.flat_map(|at| robots[at.robot].steps.iter().take(at.step)).map(Step::times_back).sum()
+    }
+}
+
 impl Robot {
     /// Its steps with every repeat spelled out, one for each action.
     pub fn actions(&self) -> impl Iterator<Item = Step> {

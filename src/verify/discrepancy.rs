@@ -166,7 +166,7 @@ fn culprit(program: &Program, run: &Run, at: StepId) -> Culprit {
         index,
         logged: logged.copied(),
         robot: at.robot,
-        generation: steps.iter().take(at.step).map(|step| step.times_back()).sum(),
+        generation: at.generation(&run.robots),
         tick: steps.get(at.step).or(steps.last()).map_or(0, |step| step.tick),
         holding: steps.iter().take(at.step).next_back().is_some_and(|before| before.holding),
     }

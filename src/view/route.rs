@@ -92,16 +92,11 @@ pub(super) fn legs(timeline: &Timeline, meter: &Meter) -> Result<Vec<Leg>, Stop>
     let robots = &timeline.robots()[..timeline.robots().len().min(MOST_ROBOTS)];
     let all_steps: usize = robots.iter().map(|robot| robot.steps.len()).sum();
     let allowance = if all_steps <= MOST_STEPS { MOST_STEPS } else { MOST_STEPS / robots.len() };
-    let (mut legs, mut first_generations) = (Vec::new(), Vec::new());
+    let mut legs = Vec::new();
     for (number, robot) in robots.iter().enumerate() {
-        // A copy has lived its original's past.
-        let mut generation = 0;
-        if let Some(from) = robot.copied_from {
-            meter.work(from.step)?;
-            let past = robots[from.robot].steps.iter().take(from.step);
-            generation = first_generations[from.robot] + past.map(Step::times_back).sum::<u32>();
-        }
-        first_generations.push(generation);
+        let generation = robot.copied_from.map_or(0, |from| from.generation(robots));
+        // A lineage may hold nearly all the steps.
+        meter.work(all_steps)?;
         meter.hold(BEAT_BYTES * 2 * (robot.steps.len().min(allowance) + 8))?;
         legs.extend(Cutter::new(number, robot, generation).cut(robot, allowance, meter)?);
     }

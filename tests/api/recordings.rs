@@ -69,6 +69,16 @@ fn a_later_self_who_steals_the_box_is_found_out() {
 }
 
 #[test]
+fn a_copy_is_named_with_the_past_that_it_inherits() {
+    // Self 2 is copied, and the copy shuts the door on self 1.
+    let through = Logged::new(0.0, Action::Forward).cell(Cell::new(1, 0));
+    let later = [0.5, 1.0, 1.5].map(|time| Logged::new(time, Action::Forward));
+    let report = check("$R:4,]:0,>:-5,A,0,a,.,0,a,+:0", later.into_iter().chain([through]));
+    let copy = report.discrepancy.unwrap().changed_by.unwrap().by;
+    assert_eq!((copy.robot, copy.generation), (1, 1));
+}
+
+#[test]
 fn a_later_self_who_shuts_a_door_on_its_ghost_is_found_out() {
     let through = Logged::new(2.0, Action::Forward).cell(Cell::new(1, 0));
     let later = [2.5, 3.0, 3.5].into_iter().zip([Action::Rewind, Action::Forward, Action::Forward]);
