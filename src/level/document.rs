@@ -156,8 +156,10 @@ fn slip_at(source: &str, place: Range<usize>) -> Option<Diagnostic> {
         let (before, value) = (source.get(..place.start)?, source.get(place.clone())?);
         let is_bare_word =
             before.trim_end_matches([' ', '\t']).ends_with('=') && value.starts_with(char::is_alphabetic);
+        let is_boolean = ["true", "false"].iter().any(|word| value.eq_ignore_ascii_case(word));
         let help = "a value without quotes is a number, `true` or `false`";
-        is_bare_word.then(|| Diagnostic::error("text must be quoted").with_help(help).at(source, place))
+        (is_bare_word && !is_boolean)
+            .then(|| Diagnostic::error("text must be quoted").with_help(help).at(source, place))
     })
 }
 

@@ -175,6 +175,8 @@ fn text_without_quotes_is_not_taken_for_another_type() {
         assert!(error.to_string().starts_with("error: text must be quoted"), "{error}");
         assert_eq!(error.column(), Some(9), "{error}");
     }
+    let error = Level::from_toml("map = '$R:5 @'\n[[gate]]\nlatch = True").unwrap_err();
+    assert!(error.to_string().contains("expected `true`"), "{error}");
 }
 
 #[test]
