@@ -82,6 +82,6 @@ pub use num_bigint::BigUint;
 pub use query::{Moment, Query};
 pub use rules::action::{Hazard, Vehicle};
 pub use rules::facts::{Claim, Fact};
-pub use study::{Consequence, Count, Finding, Holds, Proof, Samples, Study, Subject};
+pub use study::{Consequence, Count, Finding, Holds, Models, Proof, Samples, Study, Subject};
 pub use timeline::{Door, Ending, Glide, Jump, Pose, Presence, Robot, Step, StepId, Timeline, World, replay};
 pub use verify::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};

@@ -1,59 +1,37 @@
-//! The formula in DIMACS, for outside solvers and counters, and their models read back.
+//! The formula in DIMACS, for outside solvers, counters and proof checkers.
 
 use std::fmt::Write;
-use std::io::Read;
 
 use super::names::names;
 use super::{Asked, Study};
-use crate::diagnostic::{Diagnostic, quoted};
-use crate::encode::circuit::{Circuit, Lit, Values};
+use crate::encode::circuit::Lit;
 use crate::encode::cnf::Cnf;
 use crate::error::Error;
 use crate::limits::{Limits, Meter, Stop};
-use crate::timeline::Timeline;
-use crate::{input, text};
+use crate::text;
+
+/// drat-trim refuses a comment of over 65,536 characters, so none but the projection grows with the formula.
+const COMMENT_BYTES: usize = 200;
+
+/// What a formula is written for.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    /// For solvers and counters, with a projection.
+    Export,
+    /// For a proof checker. The text says what its models would be.
+    Refutation(&'static str),
+}
 
 impl Study {
     /// The formula whose models are the study's timelines, one to one, as DIMACS text.
     ///
-    /// A `c var` line names each variable. The projection (`c p show`, and `c ind` for older tools) lists the facts
-    /// that robots read; they determine all other variables, so projected and plain counts are equal.
+    /// A `c var` line names each variable. The projection, one `c p show` line, lists the facts that robots read;
+    /// they determine all other variables, so projected and plain counts are equal.
     pub fn dimacs(&self, limits: &Limits) -> Result<String, Error> {
         let meter = Meter::start(limits);
         let asked = self.ask(&[], &meter)?;
         let cnf = self.exported(&asked, asked.admitted, &meter)?;
-        Ok(self.write_dimacs(&asked, &cnf, "its models are the timelines, one to one", &meter)?)
-    }
-
-    /// The timeline of a model of [`dimacs`](Study::dimacs), as a solver prints it. It is checked and replayed.
-    ///
-    /// The model may give all variables or only the projection. The numbering holds for one level, program, set of
-    /// conditions and version of this library.
-    pub fn read_model(&self, model: impl Read, limits: &Limits) -> Result<Timeline, Error> {
-        let meter = Meter::start(limits);
-        let asked = self.ask(&[], &meter)?;
-        let cnf = self.exported(&asked, asked.admitted, &meter)?;
-        let given = parse_model(&input::read(model)?, &cnf)?;
-        let mut values = Values::all_false(&asked.circuit);
-        let mut is_given = vec![false; asked.circuit.wires()];
-        for &lit in &given {
-            values.make_true(lit);
-            is_given[lit.wire()] = true;
-        }
-        if let Some(at) =
-            cnf.wires.iter().position(|&wire| asked.circuit.is_input(wire as usize) && !is_given[wire as usize])
-        {
-            return Err(Diagnostic::error(format!("the model gives variable {} no value", at + 1))
-                .with_help(SAME_FORMULA)
-                .into());
-        }
-        asked.circuit.evaluate(&mut values);
-        if !(given.iter().all(|&lit| values.get(lit))
-            && cnf.clauses.iter().all(|clause| clause.iter().any(|&lit| values.get(lit))))
-        {
-            return Err(Diagnostic::error("these values do not satisfy the formula").with_help(SAME_FORMULA).into());
-        }
-        self.problem.timeline(&values, &meter)
+        Ok(self.write_dimacs(&asked, &cnf, Purpose::Export, &meter)?)
     }
 
     pub(super) fn exported(&self, asked: &Asked, wanted: Lit, meter: &Meter) -> Result<Cnf, Stop> {
@@ -64,35 +42,48 @@ impl Study {
         encoding.cnf(&asked.circuit, demands, &watched, meter).map(Cnf::spelled_out)
     }
 
-    pub(super) fn write_dimacs(&self, asked: &Asked, cnf: &Cnf, meaning: &str, meter: &Meter) -> Result<String, Stop> {
-        let mut numbers = vec![0; asked.circuit.wires()];
-        cnf.wires.iter().zip(1i64..).for_each(|(&wire, number)| numbers[wire as usize] = number);
+    pub(super) fn write_dimacs(
+        &self,
+        asked: &Asked,
+        cnf: &Cnf,
+        purpose: Purpose,
+        meter: &Meter,
+    ) -> Result<String, Stop> {
+        let circuit = &asked.circuit;
+        let wires = || cnf.wires.iter().map(|&wire| wire as usize);
+        let mut numbers = vec![0; circuit.wires()];
+        wires().zip(1i64..).for_each(|(wire, number)| numbers[wire] = number);
         let write_literals = |out: &mut String, literals: &[Lit]| {
             literals
                 .iter()
                 .for_each(|lit| _ = write!(out, "{} ", numbers[lit.wire()] * if lit.is_negated() { -1 } else { 1 }));
             meter.work(2 * literals.len() + 1).and_then(|()| meter.afford(2 * out.capacity()))
         };
-        let mut out = format!("c novikov {}: {meaning}\n", env!("CARGO_PKG_VERSION"));
-        self.conditions.iter().for_each(|condition| _ = writeln!(out, "c where {condition}"));
+        let models = match purpose {
+            Purpose::Export => "the timelines, one to one",
+            Purpose::Refutation(models) => models,
+        };
+        let mut out = format!("c novikov {}: its models are {models}\n", env!("CARGO_PKG_VERSION"));
+        self.conditions.iter().for_each(|condition| write_wrapped(&mut out, &format!("where {condition}")));
         _ = writeln!(out, "p cnf {} {}", cnf.wires.len(), cnf.clauses.iter().count());
-        for keyword in ["c p show ", "c ind "] {
-            out += keyword;
-            write_literals(&mut out, &inputs(&asked.circuit, cnf))?;
+        if let Purpose::Export = purpose {
+            // The parser of CryptoMiniSat, Ganak and Arjun refuses a second such line, in the older `c ind` form too.
+            let inputs: Vec<_> = wires().filter(|&wire| circuit.operands(wire).is_empty()).map(Lit::of_wire).collect();
+            out += "c p show ";
+            write_literals(&mut out, &inputs)?;
             out += "0\n";
         }
         let names = names(&self.problem, asked.admitted, meter)?;
-        for wire in cnf.wires.iter().map(|&wire| wire as usize) {
-            _ = write!(out, "c var {} ", numbers[wire]);
+        for wire in wires() {
+            let mut comment = format!("var {} ", numbers[wire]);
             match names.get(&wire) {
-                Some(name) => out += name,
+                Some(name) => comment += name,
                 None => {
-                    out += "any of ";
-                    write_literals(&mut out, asked.circuit.operands(wire))?;
-                    out.pop();
+                    comment += "any of ";
+                    write_literals(&mut comment, circuit.operands(wire))?;
                 }
             }
-            out += "\n";
+            write_wrapped(&mut out, comment.trim_end());
         }
         for clause in cnf.clauses.iter() {
             write_literals(&mut out, clause)?;
@@ -102,42 +93,14 @@ impl Study {
     }
 }
 
-const SAME_FORMULA: &str = "solve the formula exported for this very level, program and condition";
-
-fn inputs(circuit: &Circuit, cnf: &Cnf) -> Vec<Lit> {
-    cnf.wires
-        .iter()
-        .map(|&wire| wire as usize)
-        .filter(|&wire| circuit.operands(wire).is_empty())
-        .map(Lit::of_wire)
-        .collect()
-}
-
-/// Reads the competition format (`s` and `v` lines), MiniSat's, or bare numbers.
-fn parse_model(model: &str, cnf: &Cnf) -> Result<Vec<Lit>, Diagnostic> {
-    let mut literals = Vec::new();
-    for (start, line) in text::lines(model).filter(|(_, line)| !line.starts_with('c')) {
-        let mut offset = start;
-        for word in line.split([' ', '\t']) {
-            let place = offset..offset + word.len();
-            offset = place.end + 1;
-            let flaw = match (word, word.parse::<i64>()) {
-                ("" | "s" | "v" | "SAT" | "SATISFIABLE", _) | (_, Ok(0)) => continue,
-                ("UNSAT" | "UNSATISFIABLE" | "UNKNOWN", _) => Diagnostic::error("the solver found no model"),
-                (_, Err(_)) => Diagnostic::error(format!("expected a literal such as `-3`, found {}", quoted(word))),
-                (_, Ok(number)) => {
-                    match usize::try_from(number.unsigned_abs() - 1).ok().and_then(|at| cnf.wires.get(at)) {
-                        Some(&wire) => {
-                            literals.push(Lit::of_wire(wire as usize).is(number > 0));
-                            continue;
-                        }
-                        None => Diagnostic::error(format!("the formula has only {} variables", cnf.wires.len()))
-                            .with_help(SAME_FORMULA),
-                    }
-                }
-            };
-            return Err(flaw.at(model, place));
-        }
+/// Writes a comment in short lines. All but the first open with `c ...`, so that no tool takes one for a directive.
+fn write_wrapped(out: &mut String, mut comment: &str) {
+    *out += "c ";
+    while comment.len() > COMMENT_BYTES {
+        let most = text::boundary_before(comment, COMMENT_BYTES);
+        let (line, rest) = comment.split_at(comment[..most].rfind(' ').unwrap_or(most));
+        _ = write!(out, "{line}\nc ... ");
+        comment = rest.trim_start();
     }
-    Ok(literals)
+    _ = writeln!(out, "{comment}");
 }

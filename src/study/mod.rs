@@ -3,8 +3,10 @@
 mod consequences;
 mod count;
 mod dimacs;
+mod models;
 mod names;
 mod proof;
+mod solver_output;
 
 use std::fmt;
 use std::sync::Arc;
@@ -13,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use consequences::{Consequence, Holds, Subject};
 pub use count::{Count, Samples};
+pub use models::Models;
 pub use proof::Proof;
 
 use crate::encode::circuit::{Circuit, Lit};

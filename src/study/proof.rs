@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Study;
+use super::dimacs::Purpose;
 use crate::error::Error;
 use crate::limits::{Limits, Meter};
 use crate::rules::logic::Logic;
@@ -34,15 +35,14 @@ impl Study {
         let meter = Meter::start(limits);
         let mut asked = self.ask(&[], &meter)?;
         let (verdict, witness) = self.problem.verdict(&asked.circuit, asked.admitted, &meter)?;
-        let (impossible, meaning) = match verdict {
+        let (impossible, models) = match verdict {
             Verdict::Lose => return Ok(Proof { verdict, witness, cnf: None, drat: None }),
-            Verdict::Win => {
-                (asked.circuit.and(asked.admitted, !self.problem.encoding.won), "its models are the lost timelines")
-            }
-            Verdict::Paradox => (asked.admitted, "its models are the timelines"),
+            Verdict::Win => (asked.circuit.and(asked.admitted, !self.problem.encoding.won), "the lost timelines"),
+            Verdict::Paradox => (asked.admitted, "the timelines"),
         };
         let cnf = self.exported(&asked, impossible, &meter)?;
         let drat = sat::refute(&asked.circuit, &cnf, &meter)?;
-        Ok(Proof { verdict, witness, cnf: Some(self.write_dimacs(&asked, &cnf, meaning, &meter)?), drat: Some(drat) })
+        let cnf = self.write_dimacs(&asked, &cnf, Purpose::Refutation(models), &meter)?;
+        Ok(Proof { verdict, witness, cnf: Some(cnf), drat: Some(drat) })
     }
 }

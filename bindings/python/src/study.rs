@@ -116,7 +116,13 @@ impl Study {
         run(py, limits, |limits| self.study.dimacs(limits))
     }
 
-    /// The timeline of a model of `dimacs()`, as a solver prints it.
+    /// The timeline of each model of `dimacs()` in what a solver printed, lazily.
+    #[pyo3(signature = (output, **limits))]
+    fn read_models(&self, py: Python, output: &str, limits: Option<&Keywords>) -> PyResult<Timelines> {
+        Timelines::start(py, limits, |limits| self.study.read_models(output.as_bytes(), limits))
+    }
+
+    /// The timeline of the first model that `read_models` finds.
     #[pyo3(signature = (model, **limits))]
     fn read_model(&self, py: Python, model: &str, limits: Option<&Keywords>) -> PyResult<Timeline> {
         run(py, limits, |limits| self.study.read_model(model.as_bytes(), limits)).map(Timeline)

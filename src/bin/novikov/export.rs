@@ -43,7 +43,7 @@ impl Export {
 pub struct Import {
     #[command(flatten)]
     topic: Topic,
-    /// What the solver printed; `-` reads standard input.
+    /// What the solver printed, with one model or several; `-` reads standard input.
     #[arg(long, value_name = "FILE")]
     model: PathBuf,
 }
@@ -53,19 +53,29 @@ impl Import {
         let study = self.topic.open(session)?.study()?;
         let (name, limits) = (self.model.display().to_string(), session.limits());
         let read = if self.model == Path::new("-") {
-            study.read_model(std::io::stdin().lock(), &limits)
+            study.read_models(std::io::stdin().lock(), &limits)
         } else {
             let file = std::fs::File::open(&self.model)
                 .map_err(|error| Failure::Usage(format!("can't read {name}: {error}")))?;
-            study.read_model(file, &limits)
+            study.read_models(file, &limits)
         };
-        let timeline = read.map_err(|error| match error {
-            Error::Input(error) => error.in_file(name).into(),
+        let named = |error| match error {
+            Error::Input(error) => error.in_file(&name).into(),
             other => other,
-        })?;
-        session.clear_progress();
+        };
         let mut out = Output::new();
-        if session.json() { out.stored(&timeline) } else { out.timeline("the model's timeline", &timeline) }?;
+        for (timeline, number) in read.map_err(named)?.zip(1usize..) {
+            let timeline = timeline.map_err(named)?;
+            session.before_printing();
+            match number {
+                _ if session.json() => out.stored(&timeline),
+                1 => out.timeline("the model's timeline", &timeline),
+                _ => out.timeline(format!("\nthe timeline of model {number}"), &timeline),
+            }?;
+            if out.is_closed() {
+                break;
+            }
+        }
         Ok(true)
     }
 }
