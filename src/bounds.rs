@@ -3,10 +3,14 @@
 pub(crate) const FILE_BYTES: usize = 20 << 20;
 /// A parsed TOML key can take 500 times the bytes of its text. A whole string, such as the map, is one token.
 pub(crate) const TOML_TOKENS: usize = 500_000;
+/// A level needs 3.
+pub(crate) const TOML_NESTING: usize = 64;
 pub(crate) const CELLS: usize = 4_000_000;
 pub(crate) const ENERGY: u32 = 1_000_000_000;
 /// The largest tick, time shift or duration that a level may name, either side of zero.
 pub(crate) const TICK: i64 = 1_000_000_000;
 pub(crate) const NESTING: usize = 256;
+/// The most warnings of one kind of check that an input gets.
+pub(crate) const WARNINGS: usize = 20;
 /// The newest version of the stored formats: levels, recordings and timelines.
 pub(crate) const FORMAT: u32 = 1;

@@ -119,6 +119,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn into_error(mut self) -> Diagnostic {
+        self.0.severity = Severity::Error;
+        self
+    }
+
     /// Names the file that the input came from.
     #[must_use]
     pub fn in_file(mut self, name: impl Into<String>) -> Diagnostic {

@@ -1,5 +1,6 @@
 //! Turns the bytes of a file, as editors and spreadsheets save them, into text, and JSON text into values.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -11,20 +12,62 @@ use serde::de::DeserializeOwned;
 use crate::diagnostic::{Diagnostic, in_plain_words};
 use crate::{bounds, text};
 
-/// Reads the file at `path` with `parse`, and names the file in any error.
-pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
-    File::open(path)
-        .map_err(unreadable)
-        .and_then(read)
-        .and_then(|text| parse(&text))
-        .map_err(|error| error.in_file(path.display().to_string()))
+/// What a file says.
+pub(crate) struct Decoded<'b> {
+    pub text: Cow<'b, str>,
+    /// A warning that some bytes could not be read. U+FFFD stands in for them.
+    pub garbled: Option<Diagnostic>,
 }
 
-pub(crate) fn read(source: impl Read) -> Result<String, Diagnostic> {
+/// The one place where bytes become text: UTF-8, unless a byte-order mark says UTF-16. The mark is dropped.
+pub(crate) fn decode(bytes: &[u8]) -> Decoded<'_> {
+    let (text, encoding, is_garbled) = encoding_rs::UTF_8.decode(bytes);
+    let garbled = is_garbled.then(|| {
+        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        Diagnostic::warning(format!("this character can't be read, because it is not in {}", encoding.name()))
+            .with_help("save the file as UTF-8; until then its text can't be written back without loss")
+            .at(&*text, at..at + char::REPLACEMENT_CHARACTER.len_utf8())
+    });
+    Decoded { text, garbled }
+}
+
+/// Reads the file at `path` as [`read_with`] does, and names the file in any error.
+pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(Decoded) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+    let name = path.display().to_string();
+    let parse_named = |Decoded { text, garbled }: Decoded| {
+        parse(Decoded { text, garbled: garbled.map(|warning| warning.in_file(&name)) })
+    };
+    File::open(path)
+        .map_err(unreadable)
+        .and_then(|file| read_with(file, parse_named))
+        .map_err(|error| error.in_file(&name))
+}
+
+/// Gives the text of `source` to `parse`, or refuses what is no plain text.
+pub(crate) fn read_with<T>(
+    source: impl Read,
+    parse: impl FnOnce(Decoded) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
     let mut bytes = Vec::new();
     source.take(bounds::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     check_size(bytes.len())?;
-    decode(bytes)
+    let decoded = decode(&bytes);
+    if decoded.text.contains('\0') || decoded.text.starts_with("{\\rtf") {
+        let message = "this is not plain text, but binary data, rich text, a workbook such as .xlsx, or UTF-16 with \
+                       no byte-order mark";
+        return Err(Diagnostic::error(message)
+            .with_help("save it in UTF-8: a level as CSV or TOML, and anything else as plain text"));
+    }
+    parse(decoded)
+}
+
+/// For text that is never written back.
+pub(crate) fn read(source: impl Read) -> Result<String, Diagnostic> {
+    read_with(source, |decoded| Ok(decoded.text.into_owned()))
+}
+
+pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 pub(crate) fn check_size(bytes: usize) -> Result<(), Diagnostic> {
@@ -43,10 +86,15 @@ pub(crate) fn check_format(format: u32) -> Result<(), Diagnostic> {
     }
 }
 
-/// No program or map opens with `{"`.
+fn starts_with_comment(text: &str) -> bool {
+    ["//", "/*", "#"].iter().any(|opening| text.starts_with(opening))
+}
+
+/// No program or map opens with `{"`, even below some comments.
 pub(crate) fn is_json(text: &str) -> bool {
-    let opening = text.trim_start_matches('\u{feff}').trim_start();
-    opening.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+    let code = text::lines(text).find(|(_, line)| !line.trim().is_empty() && !starts_with_comment(line.trim_start()));
+    let inside = code.and_then(|(start, _)| text[start..].trim_start().strip_prefix('{'));
+    inside.map(str::trim_start).is_some_and(|inside| inside.starts_with('"') || starts_with_comment(inside))
 }
 
 /// Reads a `kind` of input. An error points at its place, unless the reason is a newer format.
@@ -55,19 +103,26 @@ pub(crate) fn from_json<T: DeserializeOwned>(json: &str, kind: &str) -> Result<T
     struct Version {
         format: u32,
     }
-    check_size(json.len())?;
-    let json = json.trim_start_matches('\u{feff}');
+    if json.trim().is_empty() {
+        return Err(Diagnostic::error(format!("this is empty, so it holds no {kind}")));
+    }
     serde_json::from_str(json).or_else(|error| {
         if let Ok(Version { format }) = serde_json::from_str(json) {
             check_format(format)?;
         }
         let message = in_plain_words(&error.to_string());
         let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-        let line_start: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let unreadable = |reason: &str| Diagnostic::error(format!("this {kind} can't be read: {reason}"));
+        // Line 0 stands for a fault in the value as a whole.
+        let Some(lines_above) = error.line().checked_sub(1) else { return Err(unreadable(message)) };
+        let line_start: usize = json.split_inclusive('\n').take(lines_above).map(str::len).sum();
         let offset = text::boundary_before(json, line_start + error.column().saturating_sub(1));
         let place = offset..offset + 1;
+        if error.is_syntax() && starts_with_comment(&json[offset..]) {
+            return Err(unreadable("JSON has no comments").with_help("delete the comment").at(json, place));
+        }
         let cause = error.is_syntax().then(|| lookalike(json, place.clone())).flatten();
-        Err(cause.unwrap_or_else(|| Diagnostic::error(format!("this {kind} can't be read: {message}")).at(json, place)))
+        Err(cause.unwrap_or_else(|| unreadable(message).at(json, place)))
     })
 }
 
@@ -91,34 +146,4 @@ pub(crate) fn lookalike(source: &str, place: Range<usize>) -> Option<Diagnostic>
 
 fn unreadable(error: std::io::Error) -> Diagnostic {
     Diagnostic::error(format!("can't read it: {error}"))
-}
-
-const SAVE_AS_TEXT: &str = "save a level as CSV or TOML, and a program as plain text";
-
-fn decode(bytes: Vec<u8>) -> Result<String, Diagnostic> {
-    let text = match bytes[..] {
-        [b'P', b'K', 3, 4, ..] => return Err(not_text("a zip archive, such as an .xlsx, .ods or .numbers workbook")),
-        [0xD0, 0xCF, 0x11, 0xE0, ..] => return Err(not_text("an Office file, such as an .xls workbook")),
-        [b'{', b'\\', b'r', b't', b'f', ..] => return Err(not_text("a rich-text (RTF) document")),
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => decode_utf16(&bytes, u16::from_be_bytes)?,
-        // A legacy code page spoils only comments and titles. Anywhere else, the reader rejects the stand-in.
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
-    };
-    if text.contains('\0') {
-        return Err(not_text("binary data"));
-    }
-    Ok(match text.strip_prefix('\u{feff}') {
-        Some(rest) => rest.to_owned(),
-        None => text,
-    })
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Diagnostic> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return Err(not_text("binary data")) };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().map_err(|_| not_text("binary data"))
-}
-
-fn not_text(kind: &str) -> Diagnostic {
-    Diagnostic::error(format!("this is {kind}, not plain text")).with_help(SAVE_AS_TEXT)
 }

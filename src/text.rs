@@ -21,6 +21,12 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     })
 }
 
+/// How the first line ends, or LF if it doesn't.
+pub(crate) fn line_ending(text: &str) -> &'static str {
+    let rest = text.trim_start_matches(|c| c != '\n' && c != '\r');
+    ["\r\n", "\r"].into_iter().find(|ending| rest.starts_with(ending)).unwrap_or("\n")
+}
+
 /// Finds the lines of offsets that never decrease, in one pass over the text.
 pub(crate) struct LineCounter<'t> {
     text: &'t [u8],

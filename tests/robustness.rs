@@ -223,7 +223,7 @@ fn load_level(bytes: impl AsRef<[u8]>) -> Result<Level, Diagnostic> {
 fn encodings(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{text}");
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let wide = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), utf16(text, u16::to_le_bytes)];
+    let wide = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)];
     wide.into_iter()
         .chain([marked.clone(), text.replace('\n', "\r\n"), text.replace('\n', "\r")].map(String::into_bytes))
         .collect()

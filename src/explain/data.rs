@@ -37,6 +37,9 @@ pub struct Explanation {
     pub refutation: Refutation,
     /// For a win, the code that runs in no timeline and yet can't be removed.
     pub needed: Vec<Needed>,
+    /// The further pieces of such code, whose evidence is left out to keep within the memory budget.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_needed: Vec<Span>,
     /// For a recording that no timeline bears out, what turns out otherwise.
     pub discrepancy: Option<Discrepancy>,
 }

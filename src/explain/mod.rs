@@ -88,6 +88,7 @@ pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) ->
         loss: None,
         refutation: Refutation::default(),
         needed: Vec::new(),
+        more_needed: Vec::new(),
         discrepancy,
     };
     let Some(timeline) = witness else {
@@ -101,7 +102,7 @@ pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) ->
         explanation.loss =
             Some(Loss { failure, story: stories.loss(failure, parting), can_be_won: won.is_some(), parting });
     } else {
-        explanation.needed = needed::find(&timeline, meter)?;
+        (explanation.needed, explanation.more_needed) = needed::find(&timeline, meter)?;
         if is_in_doubt {
             explanation.refutation = match meter.scoped(|| cases::refute(level, program, Runs::Lost, meter)) {
                 // Would-be timelines can far outnumber real ones, and a win stands without them.

@@ -13,21 +13,30 @@ use crate::level::Level;
 use crate::limits::Meter;
 use crate::sat::Solver;
 use crate::text::LineCounter;
-use crate::timeline::Timeline;
+use crate::timeline::{Step, Timeline};
 use crate::verify::problem::Problem;
+
+/// A step in a list that grows by doubling, and its share of the timeline's history.
+const BYTES_PER_STEP: usize = 3 * size_of::<Step>();
+/// Evidence is kept while the budget has this many times its size left, for the rest of the explanation.
+const SPARE_ROOM: usize = 3;
 
 /// For a program that wins, with `won` as one of its timelines.
 ///
 /// Code that never runs can't be missed by a timeline that there is. Without it there can only be more.
-pub(super) fn find(won: &Timeline, meter: &Meter) -> Result<Vec<Needed>, Error> {
+///
+/// Each piece's evidence is as large as the program and a timeline together, so all of it would be quadratic in size.
+/// The pieces for which there is no room come second, as spans alone.
+pub(super) fn find(won: &Timeline, meter: &Meter) -> Result<(Vec<Needed>, Vec<Span>), Error> {
     let (level, program) = (won.level(), won.program());
     if program.recording().is_some() {
-        return Ok(Vec::new());
+        return Ok(Default::default());
     }
     let running = meter.scoped(|| running_statements(level, program, meter))?;
     let mut pieces = Vec::new();
     unused_pieces(program.nodes(), &running, &mut pieces);
     let (mut needed, mut lines) = (Vec::new(), LineCounter::new(program.source()));
+    let (mut more_needed, mut evidence_bytes) = (Vec::new(), 0usize);
     for piece in pieces {
         meter.work(program.source().len())?;
         let (first, last) = (&piece[0], &piece[piece.len() - 1]);
@@ -36,16 +45,25 @@ pub(super) fn find(won: &Timeline, meter: &Meter) -> Result<Vec<Needed>, Error> 
         // A piece that holds the only `def` of a name can't go on its own.
         let Ok(without) = Program::parse(&cut(program.source(), span, first.marked)) else { continue };
         let lost = meter.scoped(|| {
+            meter.hold(without.bytes())?;
             let problem = Problem::new(level, &without, false, meter)?;
             let values = problem.find(&problem.encoding.circuit, &[!problem.encoding.won], meter)?;
             values.map(|values| problem.timeline(&values, meter)).transpose()
         })?;
-        if let Some(lost) = lost {
-            meter.hold_items::<crate::timeline::Step>(lost.robots().iter().map(|robot| robot.steps.len()).sum())?;
+        let Some(lost) = lost else { continue };
+        let steps: usize = lost.robots().iter().map(|robot| robot.steps.len()).sum();
+        let bytes = without.bytes() + steps * BYTES_PER_STEP;
+        evidence_bytes = evidence_bytes.saturating_add(bytes);
+        if needed.is_empty()
+            || (more_needed.is_empty() && meter.afford(evidence_bytes.saturating_mul(SPARE_ROOM)).is_ok())
+        {
+            meter.hold(bytes)?;
             needed.push(Needed { span, without, parting: super::parting(&lost, won, meter)?, lost });
+        } else {
+            more_needed.push(span);
         }
     }
-    Ok(needed)
+    Ok((needed, more_needed))
 }
 
 /// `source` without `span` but with its line breaks. A `marked` statement leaves one behind for its `@`.

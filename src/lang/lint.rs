@@ -1,18 +1,24 @@
-//! Warnings: conditionals that can run before any `look`, and loops that can spin without acting.
+//! Warnings: an empty program, conditionals that can run before any `look`, and loops that can spin without acting.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::{Action, Kind, Node, walk};
+use crate::bounds;
 use crate::diagnostic::Diagnostic;
 use crate::geometry::Sight;
 
-const MOST_WARNINGS: usize = 20;
 /// Calls are followed this deep. Beyond it a warning may be missed, but none is made up.
 const CALL_DEPTH: usize = 16;
 
 pub(crate) fn warnings(nodes: &[Node], text: &Arc<str>) -> Vec<Diagnostic> {
+    if nodes.is_empty() {
+        return vec![
+            Diagnostic::warning("the program is empty, so the robots only wait")
+                .with_help("if that is meant, write `stop;`"),
+        ];
+    }
     let (mut functions, mut loops) = (Functions::default(), Vec::new());
     walk(nodes, &mut |node| match &node.kind {
         Kind::Define(name) => functions.entry(name).or_default().push(&node.body),
@@ -32,7 +38,7 @@ pub(crate) fn warnings(nodes: &[Node], text: &Arc<str>) -> Vec<Diagnostic> {
         _ => Diagnostic::warning("this conditional can run before any `look`")
             .with_help("it then tests the level's initial look, which is open by default; put `look;` before it"),
     };
-    doubtful.iter().take(MOST_WARNINGS).map(|node| warning(node).at(text.clone(), node.range())).collect()
+    doubtful.iter().take(bounds::WARNINGS).map(|node| warning(node).at(text.clone(), node.range())).collect()
 }
 
 /// Every body that each name is given.

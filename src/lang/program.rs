@@ -8,14 +8,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::code::{Code, Pc};
+use super::code::{Code, Instruction, Pc};
 use super::lexer::is_name_char;
 use super::parse::{self, Tree};
 use super::recording::{Logged, Recording};
 use super::syntax::{self, Kind, Statement};
 use super::{lint, print};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::{bounds, input};
+use crate::error::Error;
+use crate::input::{self, Decoded};
+use crate::limits::{Limits, Meter};
+use crate::{bounds, text};
 
 /// What every robot of a level runs: a checked program, or a [`Recording`]. Clones are cheap.
 ///
@@ -40,6 +43,8 @@ struct Parts {
     recording: Option<Recording>,
     /// For each line of a recording's text, the index of the logged action that it stands for.
     logged_lines: Vec<Option<usize>>,
+    /// The warning that some bytes of its file could not be read.
+    garbled: Option<Diagnostic>,
 }
 
 impl Parts {
@@ -47,7 +52,7 @@ impl Parts {
         input::check_size(text.len())?;
         let tree = parse::parse(text)?;
         let code = Code::compile(&tree.nodes, text)?;
-        Ok(Parts { source: text.into(), tree, code, recording: None, logged_lines: Vec::new() })
+        Ok(Parts { source: text.into(), tree, code, recording: None, logged_lines: Vec::new(), garbled: None })
     }
 
     fn build(statements: &[Statement]) -> Result<Parts, Diagnostic> {
@@ -70,20 +75,44 @@ impl Parts {
 impl Program {
     /// Reads a program's text, or a recording's JSON, which is told by its opening `{"`.
     pub fn parse(text: &str) -> Result<Program, Diagnostic> {
-        if input::is_json(text) {
-            return Program::from_recording(input::from_json(text, "recording")?);
-        }
-        Ok(Program(Arc::new(Parts::parse(text)?)))
+        // Spans count from the start of the caller's own text, so a program keeps a byte-order mark, as white space.
+        let decoded = input::decode(text.as_bytes());
+        Program::from_decoded(if input::is_json(&decoded.text) {
+            decoded
+        } else {
+            Decoded { text: text.into(), garbled: None }
+        })
     }
 
-    /// Reads a program or a recording from a file, in UTF-8 or UTF-16.
+    /// Reads a program or a recording from a file in UTF-8, or in UTF-16 with a byte-order mark.
+    ///
+    /// A file whose name ends in `.json` must hold a recording or at least one statement.
     pub fn load(path: impl AsRef<Path>) -> Result<Program, Diagnostic> {
-        input::load(path.as_ref(), Program::parse)
+        let path = path.as_ref();
+        input::load(path, |Decoded { text, garbled }| {
+            match Program::from_decoded(Decoded { text: (&*text).into(), garbled }) {
+                Ok(program) if !program.nodes().is_empty() => Ok(program),
+                _ if input::has_extension(path, "json") => Program::from_json(&text),
+                program => program,
+            }
+        })
     }
 
     /// Reads a program or a recording from a stream of bytes, as [`load`](Program::load) does from a file.
     pub fn read(bytes: impl Read) -> Result<Program, Diagnostic> {
-        Program::parse(&input::read(bytes)?)
+        input::read_with(bytes, Program::from_decoded)
+    }
+
+    fn from_decoded(Decoded { text, garbled }: Decoded) -> Result<Program, Diagnostic> {
+        if input::is_json(&text) {
+            return Program::from_json(&text);
+        }
+        Ok(Program(Arc::new(Parts { garbled, ..Parts::parse(&text)? })))
+    }
+
+    fn from_json(json: &str) -> Result<Program, Diagnostic> {
+        input::check_size(json.len())?;
+        Program::from_recording(input::from_json(json, "recording")?)
     }
 
     /// Builds a program in code. Its [`source`](Program::source) is the printed statements.
@@ -114,14 +143,45 @@ impl Program {
         self.0.recording.as_ref()
     }
 
-    /// The text laid out with one statement a line, with its comments kept.
+    /// The text laid out with one statement a line, with its comments kept. To replace a file, or for a program that
+    /// may be huge, use [`try_formatted`](Program::try_formatted).
     pub fn formatted(&self) -> String {
         print::print(&self.0.tree.nodes, &self.0.source, &self.0.tree.comments)
     }
 
-    /// The first 20 places that are legal but doubtful, in the order of the text.
+    /// The text laid out within `limits`, with the source's own line ending.
+    ///
+    /// It fails where the result would hold less than the program: for a recording, and for one that is not
+    /// [intact](Program::check_intact).
+    pub fn try_formatted(&self, limits: &Limits) -> Result<String, Error> {
+        self.check_intact()?;
+        if self.recording().is_some() {
+            return Err(Diagnostic::error("this is a recording, and only programs can be laid out").into());
+        }
+        let (Parts { source, tree, .. }, meter) = (&*self.0, Meter::start(limits));
+        // A string grows by doubling.
+        let may_go_on = |bytes: usize| meter.work(8).and_then(|()| meter.afford(bytes.saturating_mul(2)));
+        Ok(print::print_within(&tree.nodes, source, &tree.comments, text::line_ending(source), &may_go_on)?)
+    }
+
+    /// Fails if its file had bytes that could not be read, which writing the [`source`](Program::source) would lose.
+    pub fn check_intact(&self) -> Result<(), Diagnostic> {
+        self.0.garbled.clone().map(Diagnostic::into_error).map_or(Ok(()), Err)
+    }
+
+    /// What could not be read, and the first 20 places that are legal but doubtful, in the order of the text.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        lint::warnings(&self.0.tree.nodes, &self.0.source)
+        if self.recording().is_some() {
+            return Vec::new();
+        }
+        self.0.garbled.iter().cloned().chain(lint::warnings(&self.0.tree.nodes, &self.0.source)).collect()
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        // Most bodies are short, and a list that is not empty has room for four nodes.
+        let per_instruction = 2 * size_of::<Instruction>() + 3 * size_of::<syntax::Node>();
+        self.0.source.len() + self.0.code.instructions.len() * per_instruction
     }
 
     pub(crate) fn nodes(&self) -> &[syntax::Node] {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::gate::{Gate, rank_signals};
 use super::index::Index;
 use super::tile::Tile;
-use super::{Level, Parts};
+use super::{Level, Origin, Parts, lint};
 use crate::bounds;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::geometry::{Cell, Sight, Tick};
@@ -33,9 +33,29 @@ pub(super) struct Settings {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct LevelBuilder {
-    pub(super) rows: Vec<Vec<Tile>>,
-    pub(super) settings: Settings,
-    pub(super) warnings: Vec<Diagnostic>,
+    rows: Vec<Vec<Tile>>,
+    settings: Settings,
+}
+
+/// What a reader knows of its file, so that messages can speak of it.
+pub(super) struct Reading<'r> {
+    /// Points a message at its site in the file.
+    pub locate: &'r dyn Fn(Diagnostic, Site) -> Diagnostic,
+    /// How far from the top left of a spreadsheet the map starts.
+    pub corner: Cell,
+    /// The names of the warnings that the file says are meant.
+    pub allowed: &'r [String],
+}
+
+impl Reading<'_> {
+    /// For a level that comes from no file, or from one in which its parts have no place.
+    pub const NONE: Reading<'static> =
+        Reading { locate: &|diagnostic, _| diagnostic, corner: Cell::new(0, 0), allowed: &[] };
+
+    /// Names a cell as a spreadsheet's user counts, from 1.
+    pub fn row_and_column(&self, cell: Cell) -> String {
+        format!(" in row {}, column {}", self.corner.y + cell.y + 1, self.corner.x + cell.x + 1)
+    }
 }
 
 /// The part of a level that an error is about, so that a reader can point into its file.
@@ -47,11 +67,6 @@ pub(super) enum Site {
     Deadline,
 }
 
-/// Names a cell as a spreadsheet's user counts, from 1.
-pub(super) fn row_and_column(cell: Cell) -> String {
-    format!(" in row {}, column {}", cell.y + 1, cell.x + 1)
-}
-
 pub(super) fn check_area(width: usize, height: usize) -> Result<(), Diagnostic> {
     if width.max(1).saturating_mul(height) > bounds::CELLS {
         return Err(Diagnostic::error(format!("the map is over the limit of {} cells", bounds::CELLS)));
@@ -60,6 +75,10 @@ pub(super) fn check_area(width: usize, height: usize) -> Result<(), Diagnostic> 
 }
 
 impl LevelBuilder {
+    pub(super) fn new(rows: Vec<Vec<Tile>>, settings: Settings) -> LevelBuilder {
+        LevelBuilder { rows, settings }
+    }
+
     /// Names the level.
     pub fn title(mut self, title: impl Into<String>) -> LevelBuilder {
         self.settings.title = Some(title.into());
@@ -98,11 +117,18 @@ impl LevelBuilder {
 
     /// Checks the level as a file would be checked.
     pub fn build(self) -> Result<Level, Diagnostic> {
-        self.finish().map_err(|(error, _)| error)
+        self.finish(&Reading::NONE)
     }
 
-    pub(super) fn finish(self) -> Result<Level, (Diagnostic, Site)> {
-        let LevelBuilder { rows, settings, warnings } = self;
+    pub(super) fn finish(self, reading: &Reading) -> Result<Level, Diagnostic> {
+        let locate = |(diagnostic, site)| (reading.locate)(diagnostic, site);
+        let mut level = self.check(reading).map_err(locate)?;
+        level.origin_mut().warnings = lint::warnings(&level, reading).into_iter().map(locate).collect();
+        Ok(level)
+    }
+
+    fn check(self, reading: &Reading) -> Result<Level, (Diagnostic, Site)> {
+        let LevelBuilder { rows, settings } = self;
         let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
         check_area(width, height).map_err(|error| (error, Site::Map))?;
         if let Some((y, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != width) {
@@ -122,14 +148,14 @@ impl LevelBuilder {
             for (x, &tile) in row.iter().enumerate().filter(|(_, tile)| !matches!(tile, Tile::Floor | Tile::Wall)) {
                 let cell = Cell::new(x as i32, y as i32);
                 if let Some(flaw) = flaw_in(tile) {
-                    let message = format!("{}{}: {flaw}", quoted(&tile.to_string()), row_and_column(cell));
+                    let message = format!("{}{}: {flaw}", quoted(&tile.to_string()), reading.row_and_column(cell));
                     return Err((Diagnostic::error(message), Site::Cell(cell)));
                 }
                 index.add(cell, tile);
             }
         }
-        check_cast(&index)?;
-        Ok(Level(Arc::new(Parts { width, height, tiles: rows.concat(), settings, index, warnings })))
+        check_cast(&index, reading)?;
+        Ok(Level(Arc::new(Parts { width, height, tiles: rows.concat(), settings, index, origin: Origin::default() })))
     }
 }
 
@@ -168,14 +194,15 @@ fn check_gates(gates: &[Gate]) -> Result<rustc_hash::FxHashMap<u32, u32>, (Diagn
 }
 
 /// Checks the robots and boxes.
-fn check_cast(index: &Index) -> Result<(), (Diagnostic, Site)> {
+fn check_cast(index: &Index, reading: &Reading) -> Result<(), (Diagnostic, Site)> {
     if index.starts.is_empty() {
         let error = Diagnostic::error("the level has no robot");
         return Err((error.with_help("add a start cell, such as `$R:50`: facing right, with 50 energy"), Site::Map));
     }
     match index.copying_portal() {
         Some(portal) if !index.boxes.is_empty() => {
-            let error = Diagnostic::error(format!("the portal{} has several destinations", row_and_column(portal)));
+            let error =
+                Diagnostic::error(format!("the portal{} has several destinations", reading.row_and_column(portal)));
             Err((error.with_help("in a level with boxes, a portal may have only one"), Site::Cell(portal)))
         }
         _ => Ok(()),

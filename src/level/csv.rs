@@ -1,93 +1,138 @@
 //! Paradox Maze's own format, as its author and as spreadsheets write it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::builder::{Site, check_area, row_and_column};
+use super::builder::{LevelBuilder, Reading, Settings, Site, check_area};
+use super::labels::{Edge, Labels};
 use super::notation::{self, Misspelling};
 use super::{Level, Tile};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::geometry::{Cell, Sight};
 use crate::text;
 
-pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
-    let mut splitter = Splitter::new(source);
-    // Where tabs separate cells, a line of them is a row of floor.
-    let tabs_separate = splitter.separator == b'\t';
-    let is_padding = |c: char| c.is_whitespace() && !(tabs_separate && c == '\t');
-    let is_filled = |&(_, line): &(usize, &str)| !line.chars().all(is_padding);
-    let mut lines = text::lines(source.trim_end_matches(is_padding)).peekable();
-    while lines.next_if(|line| !is_filled(line)).is_some() {}
-    lines.next_if(|(_, line)| line.starts_with("sep=") && line.len() == "sep=,".len());
+/// A line, with the offset at which it starts.
+type Line<'s> = (usize, &'s str);
 
-    let mut builder = Level::builder(Vec::<Vec<Tile>>::new());
+pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
+    let named = named_separator(source);
+    let separator = named.map_or_else(|| likely_separator(source), |(separator, _)| separator);
+    let (mut splitter, shared) = (Splitter::new(separator), Arc::<str>::from(source));
+    // Where tabs separate cells, a line of them is a row of floor.
+    let is_padding = |c: char| c.is_whitespace() && !(separator == b'\t' && c == '\t');
+    let is_blank = |&(_, line): &Line| line.chars().all(is_padding);
+    // A spreadsheet doesn't show the line that names the separator.
+    let shown =
+        text::lines(source.trim_end_matches(is_padding)).filter(|&(start, _)| Some(start) != named.map(|(_, at)| at));
+    let mut lines = shown.clone().peekable();
+    while lines.next_if(is_blank).is_some() {}
+
+    let (mut settings, mut warnings) = (Settings::default(), Vec::new());
     if let Some((title, range)) = lines.peek().and_then(|&line| splitter.title(line)) {
         let warning = Diagnostic::warning(format!("{} is no cell, so this line is read as a title", quoted(&title)));
-        builder.warnings.push(warning.at(source, range));
-        builder.settings.title = Some(title);
+        warnings.push(warning.at(shared.clone(), range));
+        settings.title = Some(title);
         lines.next();
-        while lines.next_if(|line| !is_filled(line)).is_some() {}
+        while lines.next_if(is_blank).is_some() {}
     }
-
     check_area(1, lines.clone().count())?;
+    let (labels, warning) = splitter.labels(lines.clone());
+    warnings.extend(
+        warning
+            .zip(lines.peek())
+            .map(|(warning, &(start, line))| warning.at(shared.clone(), start..start + line.len())),
+    );
+    lines.next_if(|_| labels.top_row);
+
+    let corner = Cell::new(labels.left_column.into(), (shown.count() - lines.clone().count()) as i32);
+    let locate = |diagnostic: Diagnostic, site| {
+        let Site::Cell(cell) = site else { return diagnostic };
+        let line = lines.clone().nth(cell.y as usize);
+        let place = line.and_then(|line| Splitter::new(separator).place_of(line, corner.x + cell.x));
+        place.map_or(diagnostic.clone(), |place| diagnostic.at(shared.clone(), place))
+    };
+    let reading = Reading { locate: &locate, corner, ..Reading::NONE };
+    let rows = read_rows(lines.clone(), &mut splitter, &reading, &mut warnings)?;
+    let mut level = LevelBuilder::new(rows, settings).finish(&reading)?;
+    level.origin_mut().warnings.splice(..0, warnings);
+    Ok(level)
+}
+
+fn read_rows<'s>(
+    lines: impl Iterator<Item = Line<'s>>,
+    splitter: &mut Splitter,
+    reading: &Reading,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Vec<Tile>>, Diagnostic> {
+    let (left, top) = (reading.corner.x as usize, reading.corner.y as usize);
     // Spreadsheets leave stray empty rows and columns, which look just like floor.
-    let (mut width, mut filled_width, mut empty_row) = (0, 0, None);
-    for (y, line) in lines.clone().enumerate() {
-        let (mut row, mut filled) = (Vec::with_capacity(width), 0);
-        splitter.split(line, |field, range| {
+    let (mut rows, mut width, mut filled_width, mut empty_row) = (Vec::new(), 0, 0, None);
+    for (y, line) in lines.enumerate() {
+        let (mut row, mut filled, mut labels) = (Vec::with_capacity(width), 0, 0..left);
+        splitter.split(line, |field, _| {
+            if labels.next().is_some() {
+                return Ok(());
+            }
             let cell = Cell::new(row.len() as i32, y as i32);
-            let describe = |flaw: Misspelling| flaw.describe(field, &row_and_column(cell)).at(source, range);
+            let describe = |flaw: Misspelling| {
+                (reading.locate)(flaw.describe(field, &reading.row_and_column(cell)), Site::Cell(cell))
+            };
             row.push(notation::parse(field).map_err(describe)?);
             filled = if field.is_empty() { filled } else { row.len() };
             check_area(row.len().max(width), y + 1)
         })?;
         (width, filled_width) = (width.max(row.len()), filled_width.max(filled));
-        empty_row = empty_row.or((filled == 0).then_some(y + 1));
-        builder.rows.push(row);
+        empty_row = empty_row.or((filled == 0).then_some(top + y + 1));
+        rows.push(row);
     }
-    let empty = [empty_row.map(|row| format!("row {row}")), (filled_width < width).then(|| format!("column {width}"))];
-    builder.warnings.extend(empty.into_iter().flatten().map(|part| {
+    let empty =
+        [empty_row.map(|row| format!("row {row}")), (filled_width < width).then(|| format!("column {}", left + width))];
+    warnings.extend(empty.into_iter().flatten().map(|part| {
         Diagnostic::warning(format!("{part} is empty, so it is read as floor"))
             .with_help("delete it if it is not part of the map, or write `.` in one of its cells")
     }));
-    check_area(width, builder.rows.len())?;
-    builder.rows.iter_mut().for_each(|row| row.resize(width, Tile::Floor));
-    builder.finish().map_err(|(error, site)| match site {
-        Site::Cell(cell) => match lines.nth(cell.y as usize).and_then(|line| splitter.place_of(line, cell.x)) {
-            Some(range) => error.at(source, range),
-            None => error,
-        },
-        _ => error,
-    })
+    check_area(width, rows.len())?;
+    rows.iter_mut().for_each(|row| row.resize(width, Tile::Floor));
+    Ok(rows)
+}
+
+/// The separator that a first line such as `sep=;` names, and where that line starts.
+fn named_separator(source: &str) -> Option<(u8, usize)> {
+    let (start, line) = text::lines(source).find(|(_, line)| !line.trim().is_empty())?;
+    let &[separator] = line.strip_prefix("sep=")?.as_bytes() else { return None };
+    Some((separator, start))
+}
+
+fn likely_separator(source: &str) -> u8 {
+    // No cell holds a separator, but a title may, so the first line counts only if nothing else tells.
+    let below_first_line = source.trim_start().split_once(['\n', '\r']).map_or("", |(_, rest)| rest);
+    let separator = [below_first_line, source].into_iter().find_map(|part| {
+        let count = |separator: u8| part.bytes().filter(|&byte| byte == separator).count();
+        match (count(b','), count(b';')) {
+            (0, 0) => part.contains('\t').then_some(b'\t'),
+            (commas, semicolons) => Some(if commas >= semicolons { b',' } else { b';' }),
+        }
+    });
+    separator.unwrap_or(b',')
 }
 
 /// Splits one line at a time, since a CSV reader would drop the blank lines that are rows of floor.
 struct Splitter {
-    separator: u8,
     reader: Reader,
     buffer: Vec<u8>,
 }
 
 impl Splitter {
-    fn new(source: &str) -> Splitter {
-        // No cell holds a separator, but a title may, so the first line counts only if nothing else tells.
-        let below_first_line = source.trim_start().split_once(['\n', '\r']).map_or("", |(_, rest)| rest);
-        let separator = [below_first_line, source].into_iter().find_map(|part| {
-            let count = |separator: u8| part.bytes().filter(|&byte| byte == separator).count();
-            match (count(b','), count(b';')) {
-                (0, 0) => part.contains('\t').then_some(b'\t'),
-                (commas, semicolons) => Some(if commas >= semicolons { b',' } else { b';' }),
-            }
-        });
-        let separator = separator.unwrap_or(b',');
-        Splitter { separator, reader: ReaderBuilder::new().delimiter(separator).build(), buffer: Vec::new() }
+    fn new(separator: u8) -> Splitter {
+        Splitter { reader: ReaderBuilder::new().delimiter(separator).build(), buffer: Vec::new() }
     }
 
     /// Calls `visit` with each field, without quotes or padding, and its place in the file.
     fn split<E>(
         &mut self,
-        (offset, line): (usize, &str),
+        (offset, line): Line,
         mut visit: impl FnMut(&str, Range<usize>) -> Result<(), E>,
     ) -> Result<(), E> {
         self.reader.reset();
@@ -112,14 +157,28 @@ impl Splitter {
         }
     }
 
-    fn place_of(&mut self, line: (usize, &str), column: i32) -> Option<Range<usize>> {
+    fn place_of(&mut self, line: Line, column: i32) -> Option<Range<usize>> {
         let mut columns = 0..column;
         self.split(line, |_, range| columns.next().map(drop).ok_or(range)).err()
     }
 
+    fn labels<'s>(&mut self, lines: impl Iterator<Item = Line<'s>> + Clone) -> (Labels, Option<Diagnostic>) {
+        let (mut top, mut left) = (Edge::default(), Edge::default());
+        if let Some(line) = lines.clone().next() {
+            _ = self.split(line, |field, _| top.push(field).then_some(()).ok_or(()));
+        }
+        for line in lines {
+            let first_fits = self.split(line, |field, _| Err(left.push(field))).err();
+            if !first_fits.unwrap_or_else(|| left.push("")) {
+                break;
+            }
+        }
+        Labels::find(top, left)
+    }
+
     /// The title on `line`, if it is one. A spreadsheet pads a title with empty cells, but a row whose one entry
     /// starts like a cell is a row with a mistake in it.
-    fn title(&mut self, line: (usize, &str)) -> Option<(String, Range<usize>)> {
+    fn title(&mut self, line: Line) -> Option<(String, Range<usize>)> {
         let (mut first, mut padded) = (None, false);
         let only_entry = self.split(line, |field, range| {
             padded = first.is_some();
@@ -135,6 +194,7 @@ impl Splitter {
 pub(super) fn write(level: &Level) -> Result<String, Diagnostic> {
     let mut out = level.title().map_or(String::new(), |title| format!("\"{}\"\n", title.replace('"', "\"\"")));
     let ends_in_floor = level.rows().all(|row| row.last() == Some(&Tile::Floor));
+    let map_start = out.len();
     for row in level.rows() {
         // A row or last column with nothing written in it would draw a warning, or be taken for a blank line.
         let marks_end = ends_in_floor || row.iter().all(|&tile| tile == Tile::Floor);
@@ -144,6 +204,11 @@ pub(super) fn write(level: &Level) -> Result<String, Diagnostic> {
             _ => tile.to_string(),
         };
         out += &(row.iter().enumerate().map(cell).collect::<Vec<_>>().join(",") + "\n");
+    }
+    // A wall that is written as `0` could start a row or column of labels.
+    let (_, doubt) = Splitter::new(b',').labels(text::lines(&out[map_start..]));
+    if let Some(wall) = doubt.and_then(|_| out[map_start..].find('0')) {
+        out.replace_range(map_start + wall..=map_start + wall, "#");
     }
     let keeps_title = level.title().is_none() || Level::parse(&out).is_ok_and(|again| again.title() == level.title());
     let lost: Vec<_> = [

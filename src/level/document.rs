@@ -2,14 +2,16 @@
 
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::value::RawValue;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use toml_parser::lexer::{Token, TokenKind};
 
-use super::builder::{LevelBuilder, Settings, Site, check_area, row_and_column};
-use super::{Gate, Level, notation};
+use super::builder::{LevelBuilder, Reading, Settings, Site, check_area};
+use super::literal::Literal;
+use super::{Gate, Level, Tile, notation, toml_text};
 use crate::diagnostic::{Diagnostic, in_plain_words, nearest, quoted};
 use crate::geometry::{Cell, Sight, Tick};
 use crate::{bounds, input, text};
@@ -48,7 +50,7 @@ fn rows(map: &str) -> impl Iterator<Item = std::str::SplitWhitespace<'_>> {
 }
 
 impl Document {
-    fn build(&self) -> Result<Level, (Diagnostic, Site)> {
+    fn tiles(&self, reading: &Reading) -> Result<Vec<Vec<Tile>>, (Diagnostic, Site)> {
         let mut tiles = Vec::new();
         for (y, fields) in rows(&self.map).enumerate() {
             let mut row = Vec::new();
@@ -56,7 +58,8 @@ impl Document {
                 let cell = Cell::new(x as i32, y as i32);
                 check_area(x + 1, y + 1).map_err(|error| (error, Site::Map))?;
                 if field.contains(',') {
-                    let error = Diagnostic::error(format!("unknown cell {}{}", quoted(field), row_and_column(cell)));
+                    let error =
+                        Diagnostic::error(format!("unknown cell {}{}", quoted(field), reading.row_and_column(cell)));
                     return Err((
                         error.with_help("in TOML, spaces separate the cells, and floor is `.`"),
                         Site::Cell(cell),
@@ -64,11 +67,16 @@ impl Document {
                 }
                 row.push(
                     notation::parse(field)
-                        .map_err(|flaw| (flaw.describe(field, &row_and_column(cell)), Site::Cell(cell)))?,
+                        .map_err(|flaw| (flaw.describe(field, &reading.row_and_column(cell)), Site::Cell(cell)))?,
                 );
             }
             tiles.push(row);
         }
+        Ok(tiles)
+    }
+
+    fn build(&self, reading: &Reading) -> Result<Level, Diagnostic> {
+        let tiles = self.tiles(reading).map_err(|(error, site)| (reading.locate)(error, site))?;
         let settings = Settings {
             title: self.title.clone(),
             rewinds: self.rewinds,
@@ -77,12 +85,12 @@ impl Document {
             solution: self.solution.clone(),
             gates: self.gate.clone(),
         };
-        LevelBuilder { rows: tiles, settings, warnings: Vec::new() }.finish()
+        LevelBuilder::new(tiles, settings).finish(reading)
     }
 
     fn into_level(self) -> Result<Level, Diagnostic> {
         self.format.map_or(Ok(()), input::check_format)?;
-        self.build().map_err(|(error, _)| error)
+        self.build(&Reading::NONE)
     }
 
     /// Finds `cell` in `literal`, the map's string as the file spells it, by matching the cells before it in turn.
@@ -99,7 +107,18 @@ impl Document {
 }
 
 pub(super) fn read_json(source: &str) -> Result<Level, Diagnostic> {
-    input::from_json::<Document>(source, "level")?.into_level()
+    #[derive(Deserialize)]
+    struct Spelling<'s> {
+        #[serde(borrow)]
+        solution: &'s RawValue,
+    }
+    let mut level = input::from_json::<Document>(source, "level")?.into_level()?;
+    if let Ok(Spelling { solution }) = serde_json::from_str(source) {
+        let start = solution.get().as_ptr().addr() - source.as_ptr().addr();
+        level.origin_mut().solution =
+            Some(Literal { source: source.into(), range: start..start + solution.get().len() });
+    }
+    Ok(level)
 }
 
 pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
@@ -109,14 +128,7 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
     };
     // TOML forbids a lone CR. The mended text has the same length, so places in it hold for `source`.
     let mended = if source.contains('\n') { source.into() } else { source.replace('\r', "\n") };
-    let is_content =
-        |token: &Token| !matches!(token.kind(), TokenKind::Whitespace | TokenKind::Newline | TokenKind::Comment);
-    if toml_parser::Source::new(&mended).lex().filter(is_content).nth(bounds::TOML_TOKENS).is_some() {
-        return Err(Diagnostic::error(format!(
-            "the file is over the limit of {} keys, values and marks",
-            bounds::TOML_TOKENS
-        )));
-    }
+    toml_text::check_bounds(&mended)?;
     let table = DeTable::parse(&mended)
         .map_err(|error| error.span().and_then(|place| slip_at(source, place)).unwrap_or_else(|| located(error)))?;
     let value = |key: &str| table.get_ref().get(key);
@@ -134,20 +146,34 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
         .filter_map(|gate| gate.get_ref().as_table())
         .try_for_each(|gate| check_keys(gate, &GATE_KEYS, source))?;
 
-    let document = Document::deserialize(toml::de::Deserializer::from(table.clone())).map_err(located)?;
-    document.build().map_err(|(error, site)| {
-        let map = value("map").map(Spanned::span);
+    let mut document = Document::deserialize(toml::de::Deserializer::from(table.clone())).map_err(located)?;
+    let span = |key: &str| value(key).map(Spanned::span);
+    for (key, text) in [("title", &mut document.title), ("solution", &mut document.solution)] {
+        *text = span(key).and_then(|span| with_lf(&mended[span])).or(text.take());
+    }
+    let shared: Arc<str> = source.into();
+    let locate = |diagnostic: Diagnostic, site| {
         let place = match site {
-            Site::Map => map,
-            Site::Deadline => value("deadline").map(Spanned::span),
+            Site::Map => span("map"),
+            Site::Deadline => span("deadline"),
             Site::Gate(number) => gates.get(number).map(Spanned::span),
-            Site::Cell(cell) => map.map(|map| match document.find(cell, &source[map.clone()]) {
+            Site::Cell(cell) => span("map").map(|map| match document.find(cell, &source[map.clone()]) {
                 Some(found) => map.start + found.start..map.start + found.end,
                 None => map,
             }),
         };
-        place.map_or(error.clone(), |place| error.at(source, place))
-    })
+        place.map_or(diagnostic.clone(), |place| diagnostic.at(shared.clone(), place))
+    };
+    let allowed = toml_text::allowed_warnings(&mended);
+    let mut level = document.build(&Reading { locate: &locate, allowed: &allowed, ..Reading::NONE })?;
+    level.origin_mut().solution = span("solution").map(|range| Literal { source: shared, range });
+    Ok(level)
+}
+
+/// The value of a string that runs over CRLF line breaks, as if they were LF. A `\r` that is spelled out stays.
+fn with_lf(literal: &str) -> Option<String> {
+    let literal = literal.contains("\r\n").then(|| literal.replace("\r\n", "\n"))?;
+    DeValue::parse(&literal).ok()?.get_ref().as_str().map(str::to_owned)
 }
 
 /// The likely cause of a syntax error, where the parser's own words would mislead. It takes `The maze` for a boolean.

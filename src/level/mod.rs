@@ -5,8 +5,12 @@ mod csv;
 mod document;
 mod gate;
 pub(crate) mod index;
+mod labels;
+mod lint;
+mod literal;
 mod notation;
 mod tile;
+mod toml_text;
 
 use std::fmt;
 use std::io::Read;
@@ -20,9 +24,11 @@ pub use tile::{Face, Tile};
 
 use crate::diagnostic::Diagnostic;
 use crate::geometry::{Cell, Sight, Tick};
-use crate::{input, text};
+use crate::input::{self, Decoded};
+use crate::text;
 use builder::Settings;
 use index::Index;
+use literal::Literal;
 
 /// A checked maze, with its robots and settings. Clones are cheap.
 ///
@@ -45,66 +51,67 @@ struct Parts {
     tiles: Vec<Tile>,
     settings: Settings,
     index: Index,
+    origin: Origin,
+}
+
+/// What reading a level left to say about its file. It is no part of the level's value.
+#[derive(Clone, Default)]
+struct Origin {
+    file: Option<String>,
     warnings: Vec<Diagnostic>,
+    /// The warning that some bytes could not be read.
+    garbled: Option<Diagnostic>,
+    solution: Option<Literal>,
 }
 
 impl Level {
     /// Starts a level from its rows, top first. They must be equally long.
     pub fn builder<R: IntoIterator<Item = Tile>>(rows: impl IntoIterator<Item = R>) -> LevelBuilder {
-        let rows = rows.into_iter().map(|row| row.into_iter().collect()).collect();
-        LevelBuilder { rows, settings: Settings::default(), warnings: Vec::new() }
+        LevelBuilder::new(rows.into_iter().map(|row| row.into_iter().collect()).collect(), Settings::default())
     }
 
     /// A builder that holds this level, for making a variant of it.
     pub fn to_builder(&self) -> LevelBuilder {
-        LevelBuilder { settings: self.0.settings.clone(), ..Level::builder(self.rows().map(<[Tile]>::to_vec)) }
+        LevelBuilder::new(self.rows().map(<[Tile]>::to_vec).collect(), self.0.settings.clone())
     }
 
     /// Reads Paradox Maze's CSV format.
     pub fn from_csv(text: &str) -> Result<Level, Diagnostic> {
-        Level::read_with(csv::read, text)
+        Level::read_with(csv::read, input::decode(text.as_bytes()))
     }
 
     /// Reads the TOML format.
     pub fn from_toml(text: &str) -> Result<Level, Diagnostic> {
-        Level::read_with(document::read, text)
+        Level::read_with(document::read, input::decode(text.as_bytes()))
     }
 
     /// Reads any format. The text is the serialized form in JSON if it opens with `{"`, TOML if a line starts with a
     /// key and `=`, apart from a CSV's title, and otherwise CSV.
     pub fn parse(text: &str) -> Result<Level, Diagnostic> {
-        if input::is_json(text) {
-            return Level::read_with(document::read_json, text);
-        }
-        let is_toml = text::lines(text.trim_start_matches('\u{feff}').trim_start()).any(|(offset, line)| {
-            let key = line.split_once('=').map(|(key, _)| key.trim().trim_matches(['"', '\'']));
-            key.is_some_and(|key| {
-                key == "map" || (offset > 0 && key.len() > 1 && key.chars().all(|c| c.is_ascii_lowercase()))
-            })
-        });
-        if is_toml { Level::from_toml(text) } else { Level::from_csv(text) }
+        Level::read_with(read_any, input::decode(text.as_bytes()))
     }
 
-    /// Reads a file in UTF-8 or UTF-16. A name that ends in `.toml` is TOML; otherwise the text decides.
+    /// Reads a file in UTF-8, or in UTF-16 with a byte-order mark. A name that ends in `.toml` is TOML; otherwise the
+    /// text decides.
     pub fn load(path: impl AsRef<Path>) -> Result<Level, Diagnostic> {
         let path = path.as_ref();
-        let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let mut level = input::load(path, if is_toml { Level::from_toml } else { Level::parse })?;
-        for warning in &mut Arc::make_mut(&mut level.0).warnings {
-            *warning = warning.clone().in_file(path.display().to_string());
-        }
+        let read = if input::has_extension(path, "toml") { document::read } else { read_any };
+        let mut level = input::load(path, |decoded| Level::read_with(read, decoded))?;
+        level.origin_mut().file = Some(path.display().to_string());
         Ok(level)
     }
 
-    /// Reads a stream of bytes in UTF-8 or UTF-16. The text decides the format, as in [`parse`](Level::parse).
+    /// Reads a stream of bytes as [`load`](Level::load) does a file. The text decides the format.
     pub fn read(bytes: impl Read) -> Result<Level, Diagnostic> {
-        Level::parse(&input::read(bytes)?)
+        input::read_with(bytes, |decoded| Level::read_with(read_any, decoded))
     }
 
-    fn read_with(read: fn(&str) -> Result<Level, Diagnostic>, text: &str) -> Result<Level, Diagnostic> {
+    fn read_with(
+        read: fn(&str) -> Result<Level, Diagnostic>,
+        Decoded { text, garbled }: Decoded,
+    ) -> Result<Level, Diagnostic> {
         input::check_size(text.len())?;
-        let text = text.trim_start_matches('\u{feff}');
-        read(text).map_err(|error| {
+        let mut level = read(&text).map_err(|error| {
             let has_code = ["fd;", "fd ;", "lt;", "rt;", "look;", "repeat(", "forever", "\"tick_length\""]
                 .iter()
                 .any(|code| text.contains(code));
@@ -113,16 +120,34 @@ impl Level {
                     .with_help("give the level first and the program second");
             }
             error
-        })
+        })?;
+        level.origin_mut().garbled = garbled;
+        Ok(level)
     }
 
-    /// The level as TOML, which holds all of it.
+    fn origin_mut(&mut self) -> &mut Origin {
+        &mut Arc::make_mut(&mut self.0).origin
+    }
+
+    /// Fails if the title or the solution had bytes that could not be read, which writing the level would lose.
+    pub fn check_intact(&self) -> Result<(), Diagnostic> {
+        let mut texts = self.title().into_iter().chain(self.solution());
+        match &self.0.origin.garbled {
+            Some(warning) if texts.any(|text| text.contains(char::REPLACEMENT_CHARACTER)) => {
+                Err(warning.clone().into_error())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The level as TOML, which holds all of it. Before saving that of a file, call [`check_intact`](Level::check_intact).
     pub fn to_toml(&self) -> String {
         document::write(self)
     }
 
-    /// The level as CSV, or an error that lists what CSV can't hold. It holds the map and a title.
+    /// The level as CSV, or an error that says what would be lost. CSV holds the map and a title.
     pub fn to_csv(&self) -> Result<String, Diagnostic> {
+        self.check_intact()?;
         csv::write(self)
     }
 
@@ -130,6 +155,7 @@ impl Level {
     #[must_use]
     pub fn without_solution(mut self) -> Level {
         Arc::make_mut(&mut self.0).settings.solution = None;
+        self.origin_mut().solution = None;
         self
     }
 
@@ -196,9 +222,35 @@ impl Level {
         &self.0.settings.gates
     }
 
-    /// What the reader skipped or doubted in the file.
+    /// What the reader skipped or doubted in the file, and the first 20 parts of the level that do nothing.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.0.warnings.clone()
+        let Origin { garbled, warnings, .. } = &self.0.origin;
+        garbled.iter().chain(warnings).map(|warning| self.in_own_file(warning.clone())).collect()
+    }
+
+    /// Moves an error or a warning about the text of the [`solution`](Level::solution) to its place in the level's file.
+    ///
+    /// ```
+    /// use novikov::{Level, Program};
+    ///
+    /// let level = Level::parse("map = '$R:1 @'\nsolution = 'fdd;'")?;
+    /// let error = level.locate_in_solution(Program::parse(level.solution().unwrap()).unwrap_err());
+    /// assert_eq!((error.span().map(|span| span.line), error.column()), (Some(2), Some(13)));
+    /// # Ok::<(), novikov::Diagnostic>(())
+    /// ```
+    #[must_use]
+    pub fn locate_in_solution(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match (&self.0.origin.solution, self.solution()) {
+            (Some(literal), Some(solution)) => self.in_own_file(literal.locate(diagnostic, solution)),
+            _ => diagnostic,
+        }
+    }
+
+    fn in_own_file(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match &self.0.origin.file {
+            Some(file) => diagnostic.in_file(file),
+            None => diagnostic,
+        }
     }
 
     pub(crate) fn contains(&self, cell: Cell) -> bool {
@@ -214,6 +266,19 @@ impl Level {
     pub(crate) fn has_boxes(&self) -> bool {
         !self.0.index.boxes.is_empty()
     }
+}
+
+fn read_any(text: &str) -> Result<Level, Diagnostic> {
+    if input::is_json(text) {
+        return document::read_json(text);
+    }
+    let is_toml = text::lines(text.trim_start()).any(|(offset, line)| {
+        let key = line.split_once('=').map(|(key, _)| key.trim().trim_matches(['"', '\'']));
+        key.is_some_and(|key| {
+            key == "map" || (offset > 0 && key.len() > 1 && key.chars().all(|c| c.is_ascii_lowercase()))
+        })
+    });
+    if is_toml { document::read(text) } else { csv::read(text) }
 }
 
 impl FromStr for Level {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::Timeline;
 use super::history::History;
 use super::step::Robot;
+use crate::diagnostic::Diagnostic;
 use crate::geometry::Cell;
 use crate::lang::Program;
 use crate::level::Level;
@@ -33,6 +34,13 @@ struct Stored<'t> {
 fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     let format = u32::deserialize(deserializer)?;
     input::check_format(format).map(|()| format).map_err(de::Error::custom)
+}
+
+impl Timeline {
+    /// Reads the stored form from the text of a file, and replays it. An error names its place.
+    pub fn from_json(text: &str) -> Result<Timeline, Diagnostic> {
+        input::from_json(&input::decode(text.as_bytes()).text, "timeline")
+    }
 }
 
 impl Serialize for Timeline {

@@ -77,7 +77,7 @@ impl Page {
         // The listing needs a meter of its own. Starting both now gives them one deadline.
         let (meter, listing_meter) = (Meter::start(limits), Meter::start(limits));
         let explanation = explain::explain_within(level, program, &meter)?;
-        let Explanation { verdict, timeline: witness, refutation, needed, discrepancy, .. } = &explanation;
+        let Explanation { verdict, timeline: witness, refutation, needed, more_needed, discrepancy, .. } = &explanation;
         let board = Board::new(level, &meter)?;
         let studio = Studio { board: &board, narrator: Narrator::new(level, program), meter: &meter };
         let (mut runs, mut notes) = (Vec::new(), Vec::new());
@@ -101,8 +101,9 @@ impl Page {
         for piece in needed.iter().take(MOST_NEEDED) {
             runs.push(studio.without(piece)?);
         }
-        if needed.len() > MOST_NEEDED {
-            notes.push(format!("Only the first {MOST_NEEDED} pieces of needed code have a run without them."));
+        let shown = needed.len().min(MOST_NEEDED);
+        if needed.len() + more_needed.len() > shown {
+            notes.push(format!("Only the first {shown} pieces of needed code have a run without them."));
         }
         let report = Report { verdict: *verdict, witness: witness.clone(), discrepancy: discrepancy.clone() };
         Ok(Page {
@@ -112,7 +113,7 @@ impl Page {
             explanation: explain::text(&explanation),
             markup: SPRITES.to_owned() + &board.draw(level, |_| None, &meter)?,
             listing: Listing::of(program),
-            needed: needed.iter().map(|piece| piece.span).collect(),
+            needed: needed.iter().map(|piece| piece.span).chain(more_needed.iter().copied()).collect(),
             board,
             runs,
             notes,

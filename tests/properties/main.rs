@@ -7,6 +7,7 @@ mod against_oracle;
 mod boxes;
 mod recordings;
 mod round_trips;
+#[cfg(feature = "proptest")]
 mod strategies;
 mod symmetry;
 mod world;

@@ -9,6 +9,7 @@ use pyo3::types::{PyDict, PyMapping, PyString};
 
 use crate::convert::{Object, Pickled, hash_of, to_data, to_json};
 use crate::errors::{OrRaise, if_missing, input_error, warn};
+use crate::limits::run;
 
 /// A checked maze, with its robots and settings.
 #[pyclass(module = "novikov", frozen, eq)]
@@ -67,9 +68,10 @@ impl Level {
         self.0.solution()
     }
 
-    /// The level as TOML, which holds all of it.
-    fn to_toml(&self) -> String {
-        self.0.to_toml()
+    /// The level as TOML, which holds all of it. Raises InputError if some of its text could not be read.
+    fn to_toml(&self, py: Python) -> PyResult<String> {
+        self.0.check_intact().or_raise(py)?;
+        Ok(self.0.to_toml())
     }
 
     /// The level as CSV. Raises InputError for a level that CSV can't hold.
@@ -107,10 +109,13 @@ impl Program {
     /// Reads a program or a recording from a file.
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Program> {
-        py.detach(|| novikov::Program::load(&path))
-            .or_raise(py)
-            .map(Program)
-            .map_err(|error| if_missing(py, error, &path))
+        let program =
+            py.detach(|| novikov::Program::load(&path)).or_raise(py).map_err(|error| if_missing(py, error, &path))?;
+        // Other warnings wait to be asked for, but this one is about the file.
+        if program.check_intact().is_err() {
+            warn(py, program.warnings().into_iter().take(1).collect())?;
+        }
+        Ok(Program(program))
     }
 
     /// The text that every line number of this program points into.
@@ -119,12 +124,10 @@ impl Program {
         self.0.source()
     }
 
-    /// The text laid out with one statement a line, with its comments kept.
+    /// The text laid out with one statement a line, with its comments kept. Raises InputError if that would lose
+    /// something: for a recording, or text that could not be read.
     fn formatted(&self, py: Python) -> PyResult<String> {
-        match self.0.recording() {
-            Some(_) => Err(input_error(py, "a recording can't be laid out without losing its outcomes".into())),
-            None => Ok(self.0.formatted()),
-        }
+        run(py, None, |limits| self.0.try_formatted(limits))
     }
 
     /// The recording that this program was made from, if it was.
@@ -178,7 +181,10 @@ pub fn program_from(given: &Bound<PyAny>) -> PyResult<novikov::Program> {
 pub fn program_for(py: Python, level: &Level, given: Given) -> PyResult<novikov::Program> {
     match (given, level.0.solution()) {
         (Some(given), _) => program_from(given),
-        (None, Some(solution)) => Ok(Program::parse(py, solution)?.0),
+        (None, Some(solution)) => py
+            .detach(|| novikov::Program::parse(solution))
+            .map_err(|error| level.0.locate_in_solution(error))
+            .or_raise(py),
         (None, None) => Err(input_error(py, "no program was given, and the level has no `solution`".into())),
     }
 }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::convert::{Object, Pickled, PickledResult, hash_of, pickle, to_cell, to_data, to_json, to_pairs};
-use crate::errors::from_json;
+use crate::errors::OrRaise;
 use crate::inputs::{Given, Level, Program, program_for};
 use crate::limits::{Keywords, run};
 
@@ -67,7 +67,7 @@ impl Timeline {
     /// Reads what `to_json` or the command wrote, and replays it against the rules.
     #[staticmethod]
     fn from_json(py: Python, text: &str) -> PyResult<Timeline> {
-        from_json(py, text.trim_start_matches('\u{feff}')).map(Timeline)
+        py.detach(|| novikov::Timeline::from_json(text)).or_raise(py).map(Timeline)
     }
 
     /// The stored form, which every later version reads.

@@ -124,7 +124,7 @@ def test_a_notebook_draws_timelines_and_pages():
 def test_solve():
     outcome = novikov.solve(NEWCOMB)
     assert outcome and outcome.minimal and novikov.check(NEWCOMB, outcome.program).verdict == "win"
-    corridor = Level.parse("$R:2,,@,^:0")
+    corridor = Level.parse("map = '$R:2 . @ ^:0'  # allow: no-effect")
     assert (novikov.solve(corridor, hint="fd;").cost, novikov.solve(corridor).unused) == (2, [(3, 0)])
     too_late = novikov.solve(corridor, hint="lt;")
     assert not too_late and (too_late.outcome, too_late.program) == ("impossible", None)

@@ -28,10 +28,11 @@ pub fn limits(bounds: &[f64]) -> Limits {
 /// The level, with the program that was given or else its own.
 pub fn case(level: &str, program: Option<String>) -> Result<(Level, Program), Failure> {
     let level = Level::parse(level)?;
-    let program = program.as_deref().or(level.solution());
-    let program = Program::parse(
-        program.ok_or_else(|| Failure::input("no program was given, and the level has no `solution`"))?,
-    )?;
+    let program = match (program, level.solution()) {
+        (Some(given), _) => Program::parse(&given)?,
+        (None, Some(solution)) => Program::parse(solution).map_err(|error| level.locate_in_solution(error))?,
+        (None, None) => return Err(Failure::input("no program was given, and the level has no `solution`")),
+    };
     Ok((level, program))
 }
 
@@ -45,6 +46,6 @@ pub fn read_level(bytes: &[u8]) -> Json {
 #[wasm_bindgen]
 pub fn read_program(bytes: &[u8]) -> Json {
     let program = Program::read(bytes)?;
-    let formatted = program.recording().is_none().then(|| program.formatted());
+    let formatted = program.try_formatted(&Limits::default()).ok();
     to_json(&json!({ "program": program, "formatted": formatted, "warnings": warnings(program.warnings()) }))
 }

@@ -41,7 +41,8 @@ pub fn text(explanation: &Explanation) -> String {
             paragraphs.extend(narrator.loops(graph, loops));
             paragraphs.extend(narrator.would_be(refutation));
             paragraphs.extend(needed.iter().take(MOST_PIECES).map(|piece| narrator.needed(piece)));
-            paragraphs.push(untold(needed.len(), MOST_PIECES, "pieces of needed code"));
+            let pieces = needed.len() + explanation.more_needed.len();
+            paragraphs.push(untold(pieces, needed.len().min(MOST_PIECES), "pieces of needed code"));
         }
     }
     paragraphs.retain(|lines| !lines.is_empty());
