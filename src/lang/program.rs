@@ -156,7 +156,7 @@ impl Program {
     pub fn try_formatted(&self, limits: &Limits) -> Result<String, Error> {
         self.check_intact()?;
         if self.recording().is_some() {
-            return Err(Diagnostic::error("this is a recording, and only programs can be laid out").into());
+            return Err(Diagnostic::error("a recording can't be laid out without losing its outcomes").into());
         }
         let (Parts { source, tree, .. }, meter) = (&*self.0, Meter::start(limits));
         // A string grows by doubling.

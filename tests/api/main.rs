@@ -3,8 +3,10 @@
 mod builders;
 mod language;
 mod level_errors;
+mod level_warnings;
 mod program_errors;
 mod recordings;
+mod saved_files;
 mod timelines;
 mod world;
 

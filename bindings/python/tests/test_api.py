@@ -27,8 +27,9 @@ WALK = "repeat(4) { fd; }"
 
 def bits(count):
     """A corridor of safe doors that look open or closed: 2 ** count timelines."""
-    doors = ",".join(f"|:{bit}:--:-+" for bit in range(count))
-    return Level.parse(f"$R:{2 * count},{doors}"), f"repeat({count}) {{ look; fd; }}"
+    doors = " ".join(f"|:{bit}:--:-+" for bit in range(count))
+    level = Level.parse(f"map = '$R:{2 * count} {doors}'  # allow: no-target")
+    return level, f"repeat({count}) {{ look; fd; }}"
 
 
 def test_the_docstring_runs():

@@ -12,8 +12,9 @@ import novikov
 import pytest
 from novikov import Level
 
-ENDLESS = Level.parse("$R:1000000000"), "forever { lt; }"
-MANY = Level.parse("$R:120," + ",".join(f"|:{bit}:--:-+" for bit in range(60))), "repeat(60) { look; fd; }"
+ENDLESS = Level.parse("map = '$R:1000000000'  # allow: no-target"), "forever { lt; }"
+DOORS = " ".join(f"|:{bit}:--:-+" for bit in range(60))
+MANY = Level.parse(f"map = '$R:120 {DOORS}'  # allow: no-target"), "repeat(60) { look; fd; }"
 UNSOLVED = Level.load(Path(__file__).parents[3] / "levels/message.toml")
 
 LONG_CALLS = {

@@ -7,7 +7,6 @@ use serde::Serialize;
 use crate::failure::Answer;
 use crate::folder;
 use crate::inputs::Inputs;
-use crate::output::Output;
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -17,6 +16,9 @@ pub struct Check {
     /// With --json, include a timeline for a win too. A loss always comes with its lost timeline.
     #[arg(long)]
     witness: bool,
+    /// In a folder, list a level that has no program as skipped, and not as an error.
+    #[arg(long)]
+    skip_without_program: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -30,12 +32,12 @@ pub struct Json<'r> {
 impl Check {
     pub fn run(self, session: &Session) -> Answer {
         if self.inputs.level.path.is_dir() {
-            return folder::check(&self.inputs, session);
+            return folder::check(&self.inputs, self.skip_without_program, session);
         }
         let (level, program) = self.inputs.load(session)?;
         let mut report = novikov::check(&level, &program, &session.limits())?;
         session.clear_progress();
-        let (mut out, reason) = (Output::new(), render::reason(&report));
+        let (mut out, reason) = (session.output(), render::reason(&report));
         if session.json() {
             // Writing a long timeline out takes longer than finding it, and a win is not about any one of them.
             report.witness.take_if(|_| report.verdict == Verdict::Win && !self.witness);

@@ -5,7 +5,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::Answer;
-use crate::output::Output;
 use crate::session::Session;
 use crate::topic::Topic;
 
@@ -25,7 +24,7 @@ impl Consequences {
     pub fn run(self, session: &Session) -> Answer {
         let found = self.topic.open(session)?.study()?.consequences(&session.limits())?;
         session.clear_progress();
-        let mut out = Output::new();
+        let mut out = session.output();
         match &found {
             _ if session.json() => out.json(&Json { consequences: found.as_deref() })?,
             None => out.line(self.topic.nothing_found())?,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use novikov::{Level, Program};
 
 use crate::failure::{Answer, Failure};
-use crate::inputs::SOLUTION_FILE;
-use crate::output::{Output, write_file};
+use crate::files::Files;
+use crate::inputs::{SOLUTION_FILE, read_intact_program};
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -32,8 +32,12 @@ fn format_of(path: &Path) -> Option<Format> {
 
 impl Convert {
     pub fn run(self, session: &Session) -> Answer {
+        let mut files = Files::sparing(vec![self.level.clone(), self.level.with_file_name(SOLUTION_FILE)], session);
+        self.output.iter().try_for_each(|path| files.check(path))?;
         let level = Level::load(&self.level)?;
+        level.check_intact()?;
         session.warn(level.warnings());
+        session.check_time()?;
         let is_toml = format_of(&self.level) == Some(Format::Toml);
         let whole = || if is_toml { Ok(level.clone()) } else { self.with_solution_beside(level.clone()) };
         let format = self.to.or(self.output.as_deref().and_then(format_of)).unwrap_or(if is_toml {
@@ -41,17 +45,19 @@ impl Convert {
         } else {
             Format::Toml
         });
-        let text = || match format {
+        let mut text = || match format {
             Format::Toml => Ok(whole()?.to_toml()),
-            Format::Csv => self.to_csv(&level),
+            Format::Csv => self.to_csv(&level, &mut files),
         };
         match &self.output {
-            Some(path) => write_file(path, text()?)?,
+            Some(path) => text().and_then(|text| files.text(path, &text))?,
             None if session.json() => {}
-            None => Output::new().text(text()?)?,
+            None => session.output().text(text()?)?,
         }
-        if session.json() {
-            Output::new().stored(&whole()?)?;
+        let stored = session.json().then(whole).transpose()?;
+        files.commit()?;
+        if let Some(level) = stored {
+            session.output().stored(&level)?;
         }
         Ok(true)
     }
@@ -61,13 +67,11 @@ impl Convert {
         if level.solution().is_some() || !beside.exists() {
             return Ok(level);
         }
-        let program = Program::load(beside)?;
-        let text = program.recording().and_then(|recording| serde_json::to_string(recording).ok());
-        Ok(level.to_builder().solution(text.as_deref().unwrap_or(program.source())).build()?)
+        Ok(level.to_builder().solution(as_solution(&read_intact_program(&beside)?)).build()?)
     }
 
-    /// The CSV text, once the solution is safe in its own file beside the output.
-    fn to_csv(&self, level: &Level) -> Result<String, Failure> {
+    /// The CSV text, with the solution in a file of its own beside the output.
+    fn to_csv(&self, level: &Level, files: &mut Files) -> Result<String, Failure> {
         let name = self.level.display().to_string();
         let map = level.clone().without_solution().to_csv().map_err(|error| error.in_file(name))?;
         let Some(solution) = level.solution() else { return Ok(map) };
@@ -76,14 +80,33 @@ impl Convert {
                 "CSV can't hold this level's solution; name an output file, and it goes into {SOLUTION_FILE} beside that"
             )));
         };
+        if self.output.as_ref() == Some(&beside) {
+            return Err(Failure::Usage(format!(
+                "the solution goes into {SOLUTION_FILE}, so the map needs another name"
+            )));
+        }
         if !beside.exists() {
-            write_file(&beside, solution)?;
-        } else if !std::fs::read(&beside).is_ok_and(|existing| existing == solution.as_bytes()) {
+            files.text(&beside, solution)?;
+        } else if !holds(&beside, solution) {
             return Err(Failure::Usage(format!(
                 "{} holds another program; write the level to another folder",
                 beside.display()
             )));
         }
         Ok(map)
+    }
+}
+
+/// The text of `program` for a level to hold, in which lines end in LF.
+fn as_solution(program: &Program) -> String {
+    let json = program.recording().and_then(|recording| serde_json::to_string(recording).ok());
+    json.unwrap_or_else(|| program.source().replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Whether the file at `path` says what `solution` does, however it was saved.
+fn holds(path: &Path, solution: &str) -> bool {
+    match (read_intact_program(path), Program::parse(solution)) {
+        (Ok(saved), Ok(solution)) => as_solution(&saved) == as_solution(&solution),
+        _ => std::fs::read(path).is_ok_and(|saved| saved == solution.as_bytes()),
     }
 }

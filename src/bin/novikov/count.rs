@@ -3,7 +3,6 @@
 use novikov::BigUint;
 
 use crate::failure::Answer;
-use crate::output::Output;
 use crate::session::Session;
 use crate::topic::Topic;
 
@@ -17,7 +16,7 @@ impl Count {
     pub fn run(self, session: &Session) -> Answer {
         let count = self.topic.open(session)?.study()?.count(&session.limits())?;
         session.clear_progress();
-        let mut out = Output::new();
+        let mut out = session.output();
         if session.json() {
             out.json(&count)?;
         } else {

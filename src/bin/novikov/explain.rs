@@ -9,7 +9,6 @@ use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
 use crate::inputs::Inputs;
-use crate::output::Output;
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -98,7 +97,7 @@ impl Explain {
 
     fn print(&self, data: &impl Serialize, text: &str, diagram: &Diagram, session: &Session) -> Result<(), Failure> {
         session.before_printing();
-        let mut out = Output::new();
+        let mut out = session.output();
         match self.format.unwrap_or(if session.json() { Format::Json } else { Format::Text }) {
             Format::Text => out.text(text),
             Format::Json => out.json(&Json { data, text }),

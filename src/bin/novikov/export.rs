@@ -1,13 +1,14 @@
 //! `novikov export`, `novikov import` and `novikov prove`: the exchange with outside tools.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use novikov::{Error, Verdict};
+use novikov::Verdict;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
-use crate::output::{Output, write_file};
+use crate::files::Files;
 use crate::session::Session;
 use crate::topic::Topic;
 
@@ -28,12 +29,14 @@ pub struct Formula {
 
 impl Export {
     pub fn run(self, session: &Session) -> Answer {
+        let mut files = Files::sparing(self.topic.files(), session);
+        self.output.iter().try_for_each(|path| files.check(path))?;
         let dimacs = self.topic.open(session)?.study()?.dimacs(&session.limits())?;
         session.clear_progress();
         match self.output {
-            Some(path) => write_file(&path, dimacs)?,
-            None if session.json() => Output::new().json(&Formula { dimacs })?,
-            None => Output::new().text(dimacs)?,
+            Some(path) => files.text(&path, &dimacs).and_then(|()| files.commit())?,
+            None if session.json() => session.output().json(&Formula { dimacs })?,
+            None => session.output().text(dimacs)?,
         }
         Ok(true)
     }
@@ -59,11 +62,8 @@ impl Import {
                 .map_err(|error| Failure::Usage(format!("can't read {name}: {error}")))?;
             study.read_models(file, &limits)
         };
-        let named = |error| match error {
-            Error::Input(error) => error.in_file(&name).into(),
-            other => other,
-        };
-        let mut out = Output::new();
+        let named = |error| Failure::in_file(error, &name);
+        let mut out = session.output();
         for (timeline, number) in read.map_err(named)?.zip(1usize..) {
             let timeline = timeline.map_err(named)?;
             session.before_printing();
@@ -85,6 +85,7 @@ pub struct Prove {
     #[command(flatten)]
     topic: Topic,
     /// Write STEM.cnf and STEM.drat for a win or a paradox, and STEM.witness.json for a win or a loss.
+    /// Those of the three that an earlier run left are deleted.
     #[arg(long, short, value_name = "STEM")]
     output: PathBuf,
 }
@@ -103,17 +104,24 @@ const SCOPE: &str = "The proof covers the solver's answer: the formula has no mo
 
 impl Prove {
     pub fn run(self, session: &Session) -> Answer {
-        let proof = self.topic.open(session)?.study()?.proof(&session.limits())?;
-        session.clear_progress();
-        let witness = proof.witness.map(|timeline| serde_json::json!(timeline).to_string() + "\n");
-        let write = |ending: &str, content: Option<String>| {
+        let mut files = Files::sparing(self.topic.files(), session);
+        let [cnf, drat, witness] = [".cnf", ".drat", ".witness.json"].map(|ending| {
             let mut path = self.output.clone();
             path.as_mut_os_string().push(ending);
-            content.map(|content| write_file(&path, content).map(|()| path.display().to_string())).transpose()
-        };
-        let (cnf, drat, witness) =
-            (write(".cnf", proof.cnf)?, write(".drat", proof.drat)?, write(".witness.json", witness)?);
-        let mut out = Output::new();
+            path
+        });
+        [&cnf, &drat, &witness].into_iter().try_for_each(|path| files.check(path))?;
+        let proof = self.topic.open(session)?.study()?.proof(&session.limits())?;
+        session.clear_progress();
+        let write_text = |file: &mut dyn Write, text: String| file.write_all(text.as_bytes());
+        let cnf = renew(&mut files, &cnf, proof.cnf, write_text)?;
+        let drat = renew(&mut files, &drat, proof.drat, write_text)?;
+        let witness = renew(&mut files, &witness, proof.witness, |file, timeline| {
+            serde_json::to_writer(&mut *file, &timeline)?;
+            writeln!(file)
+        })?;
+        files.commit()?;
+        let mut out = session.output();
         if session.json() {
             out.json(&Evidence { verdict: proof.verdict, cnf, drat, witness })?;
             return Ok(proof.verdict == Verdict::Win);
@@ -131,4 +139,16 @@ impl Prove {
         }
         Ok(proof.verdict == Verdict::Win)
     }
+}
+
+/// Writes `content` and gives its path, or else deletes the file, which would be evidence for another verdict.
+fn renew<T>(
+    files: &mut Files,
+    path: &Path,
+    content: Option<T>,
+    write: impl FnOnce(&mut dyn Write, T) -> io::Result<()>,
+) -> Result<Option<String>, Failure> {
+    let Some(content) = content else { return files.remove(path).map(|()| None) };
+    files.write(path, |file| write(file, content))?;
+    Ok(Some(path.display().to_string()))
 }

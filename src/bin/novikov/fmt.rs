@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use novikov::Program;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
+use crate::files::Files;
 use crate::inputs;
-use crate::output::{self, Output};
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -40,27 +41,41 @@ impl Fmt {
         if self.write && self.paths.iter().any(|path| path == Path::new("-")) {
             return Err(Failure::Usage("--write needs files, and `-` is standard input".into()));
         }
-        // All are read first, so that one bad file leaves every file as it was.
-        let programs = self.paths.iter().map(|path| inputs::read_program(path)).collect::<Result<Vec<_>, _>>()?;
-        if let Some((_, name)) = programs.iter().find(|(program, _)| program.recording().is_some()) {
-            return Err(Failure::Usage(format!("{name} is a recording, and only programs can be laid out")));
-        }
-        let (mut out, mut all_laid_out) = (Output::new(), true);
-        for (path, (program, name)) in self.paths.iter().zip(&programs) {
-            let text = program.formatted();
-            let changed = text != program.source();
-            all_laid_out &= !changed;
+        // All are laid out first, so that one bad file leaves every file as it was.
+        let (mut files, mut results) = (Files::sparing(Vec::new(), session), Vec::new());
+        for path in &self.paths {
+            let name = inputs::name_of(path);
+            let (text, changed) = lay_out(path, session)?;
             if self.write && changed {
-                output::write_file(path, &text)?;
+                // Indenting can take a program past the size that can be read.
+                Program::parse(&text).map_err(|error| {
+                    Failure::Usage(format!("{name} could not be read again once laid out: {}", error.message()))
+                })?;
+                files.text(path, &text)?;
             }
+            results.push((name, changed, text));
+        }
+        files.commit()?;
+        let mut out = session.output();
+        for (name, changed, text) in &results {
             if session.json() {
-                out.json(&Json { file: name, changed, program: &text })?;
-            } else if self.check && changed {
+                out.json(&Json { file: name, changed: *changed, program: text })?;
+            } else if self.check && *changed {
                 out.line(format_args!("{name} is not laid out"))?;
             } else if !self.check && !self.write {
                 out.text(text)?;
             }
         }
-        Ok(all_laid_out || !self.check)
+        Ok(!self.check || results.iter().all(|(_, changed, _)| !changed))
     }
+}
+
+/// The laid-out text, and whether the file has another.
+fn lay_out(path: &Path, session: &Session) -> Result<(String, bool), Failure> {
+    session.check_time()?;
+    let (program, _) = inputs::read_program(path)?;
+    let text =
+        program.try_formatted(&session.limits()).map_err(|error| Failure::in_file(error, &inputs::name_of(path)))?;
+    let changed = text != program.source();
+    Ok((text, changed))
 }

@@ -52,19 +52,31 @@ impl Inputs {
     pub fn load(&self, session: &Session) -> Result<(Level, Program), Failure> {
         let level = self.level.read()?;
         session.warn(level.warnings());
-        let (program, name) = self.program_for(&level)?;
-        session.warn(program.warnings().into_iter().map(|warning| warning.in_file(&name)));
+        let (program, warnings) = self.program_for(&level)?;
+        session.warn(warnings);
         // Timelines carry their level, and should not give its solution away.
         Ok((level.without_solution(), program))
     }
 
-    /// The program, with the name that messages give it.
-    pub fn program_for(&self, level: &Level) -> Result<(Program, String), Failure> {
-        let beside = self.level.path.with_file_name(SOLUTION_FILE);
+    /// The files that may be read, which no output may replace.
+    pub fn files(&self) -> Vec<PathBuf> {
+        vec![self.level.path.clone(), self.program.clone().unwrap_or_else(|| self.beside())]
+    }
+
+    fn beside(&self) -> PathBuf {
+        self.level.path.with_file_name(SOLUTION_FILE)
+    }
+
+    pub fn has_program_for(&self, level: &Level) -> bool {
+        self.program.is_some() || level.solution().is_some() || self.beside().exists()
+    }
+
+    /// The program, with its warnings.
+    pub fn program_for(&self, level: &Level) -> Result<(Program, Vec<Diagnostic>), Failure> {
         match (&self.program, level.solution()) {
             (Some(path), _) => read_program(path),
-            (None, Some(text)) => named(Program::parse(text), format!("the solution in {}", self.level.path.display())),
-            (None, None) if beside.exists() => read_program(&beside),
+            (None, Some(text)) => placed(Program::parse(text), |diagnostic| level.locate_in_solution(diagnostic)),
+            (None, None) if self.beside().exists() => read_program(&self.beside()),
             (None, None) => Err(Failure::Usage(format!(
                 "no program: {} has no `solution` and no {SOLUTION_FILE} beside it, so name a program after it",
                 self.level.path.display()
@@ -73,14 +85,29 @@ impl Inputs {
     }
 }
 
-/// Reads a file, or standard input for `-`.
-pub fn read_program(path: &Path) -> Result<(Program, String), Failure> {
-    if path == Path::new("-") {
-        return named(Program::read(std::io::stdin().lock()), "standard input".into());
-    }
-    named(Program::load(path), path.display().to_string())
+/// What messages call the program at `path`.
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
-fn named(program: Result<Program, Diagnostic>, name: String) -> Result<(Program, String), Failure> {
-    Ok((program.map_err(|error| error.in_file(&name))?, name))
+/// Reads a file, or standard input for `-`. The program comes with its warnings.
+pub fn read_program(path: &Path) -> Result<(Program, Vec<Diagnostic>), Failure> {
+    let program = if path == Path::new("-") { Program::read(std::io::stdin().lock()) } else { Program::load(path) };
+    placed(program, |diagnostic| diagnostic.in_file(name_of(path)))
+}
+
+/// Reads a program whose text will be written out again.
+pub fn read_intact_program(path: &Path) -> Result<Program, Failure> {
+    let (program, _) = read_program(path)?;
+    program.check_intact().map_err(|error| error.in_file(name_of(path)))?;
+    Ok(program)
+}
+
+fn placed(
+    program: Result<Program, Diagnostic>,
+    place: impl Fn(Diagnostic) -> Diagnostic,
+) -> Result<(Program, Vec<Diagnostic>), Failure> {
+    let program = program.map_err(&place)?;
+    let warnings = program.warnings().into_iter().map(place).collect();
+    Ok((program, warnings))
 }

@@ -8,6 +8,7 @@ mod count;
 mod explain;
 mod export;
 mod failure;
+mod files;
 mod fmt;
 mod folder;
 mod inputs;
@@ -17,14 +18,15 @@ mod sample;
 mod schema;
 mod session;
 mod solve;
+mod timed;
 mod timelines;
 mod topic;
 mod view;
-
-use std::process::ExitCode;
+mod watchdog;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use failure::Failure;
 use session::{Options, Session};
 
 const EXIT_CODES: &str = "Exit codes: 0 yes (a win), 1 no (a loss or a paradox), 2 bad input, 3 a limit was reached, \
@@ -76,7 +78,7 @@ enum Command {
     Completions(completions::Completions),
 }
 
-fn main() -> ExitCode {
+fn main() {
     let Arguments { command, options } = Arguments::parse();
     let session = Session::start(options);
     let answer = match command {
@@ -98,8 +100,8 @@ fn main() -> ExitCode {
         Command::Completions(command) => command.run(Arguments::command()),
     };
     session.clear_progress();
-    match answer {
-        Ok(yes) => ExitCode::from(u8::from(!yes)),
-        Err(failure) => failure.report(&session),
-    }
+    // The work is over, so the watchdog is held off until the end: it must not change the exit code any more.
+    let _orders = session.watchdog.orders();
+    let code = answer.inspect_err(Failure::report).map_or_else(|failure| failure.exit_code(), |yes| u8::from(!yes));
+    std::process::exit(code.into())
 }

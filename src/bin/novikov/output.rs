@@ -1,8 +1,8 @@
-//! Standard output, and files that are written whole or not at all.
+//! Standard output.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
-use std::path::Path;
+use std::time::Instant;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::Failure;
+use crate::timed::Timed;
 
 /// Answers only gain keys and values, which leaves this as it is.
 const FORMAT: u32 = 1;
@@ -24,27 +25,37 @@ pub struct Versioned<A> {
     answer: A,
 }
 
+type Stream = BufWriter<Timed<AutoStream<StdoutLock<'static>>>>;
+
 /// Standard output. Once its reader has gone, writing does nothing, so the exit code still gives the answer.
 pub struct Output {
-    stream: BufWriter<StdoutLock<'static>>,
+    stream: Stream,
     coloured: bool,
     closed: bool,
 }
 
 impl Output {
     pub fn new() -> Output {
-        let coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Output { stream: BufWriter::with_capacity(1 << 16, io::stdout().lock()), coloured, closed: false }
+        Output::until(None)
+    }
+
+    pub fn until(deadline: Option<Instant>) -> Output {
+        let choice = AutoStream::choice(&io::stdout());
+        let coloured = choice != ColorChoice::Never;
+        // Without colour nothing is painted, and a stream that strips would also take control characters out of a
+        // user's own text.
+        let stream = AutoStream::new(io::stdout().lock(), if coloured { choice } else { ColorChoice::AlwaysAnsi });
+        Output { stream: Timed::buffered(stream, deadline), coloured, closed: false }
     }
 
     pub fn is_closed(&self) -> bool {
         self.closed
     }
 
-    fn write(&mut self, write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Result<(), Failure> {
+    fn write(&mut self, write: impl FnOnce(&mut Stream) -> io::Result<()>) -> Result<(), Failure> {
         match write(&mut self.stream).and_then(|()| self.stream.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.closed = true,
-            Err(error) => return Err(Failure::Usage(format!("can't write the output: {error}"))),
+            Err(error) => return Err(Failure::of_writing("the output", error)),
             Ok(()) => {}
         }
         Ok(())
@@ -98,25 +109,4 @@ impl Output {
         }
         self.map(timeline.level(), Some(timeline))
     }
-}
-
-/// Replaces the file at `path` in one step, so that a failure leaves what was there.
-pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Failure> {
-    let write = || {
-        // Following a link first replaces its file and keeps the link.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return std::fs::write(&path, content);
-        }
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-        file.write_all(content.as_ref())?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        file.persist(&path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| Failure::Usage(format!("can't write {}: {error}", path.display())))
 }

@@ -1,7 +1,6 @@
 //! `novikov query`
 
 use crate::failure::Answer;
-use crate::output::Output;
 use crate::session::Session;
 use crate::topic::Topic;
 
@@ -28,7 +27,7 @@ impl Query {
         let (study, limits) = (opened.study()?, session.limits());
         let finding = if always { study.always(&claim, &limits) } else { study.sometimes(&claim, &limits) }?;
         session.clear_progress();
-        let mut out = Output::new();
+        let mut out = session.output();
         let (answer, heading) = match (always, finding.holds) {
             (true, true) => ("yes, it is true in every timeline", "for example"),
             (true, false) => ("no, it is false in some timeline", "counterexample"),

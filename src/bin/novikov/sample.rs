@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 
 use crate::failure::Answer;
-use crate::output::Output;
 use crate::session::Session;
 use crate::topic::Topic;
 
@@ -22,7 +21,7 @@ pub struct Sample {
 impl Sample {
     pub fn run(self, session: &Session) -> Answer {
         let mut samples = self.topic.open(session)?.study()?.samples(self.seed, &session.limits())?;
-        let mut out = Output::new();
+        let mut out = session.output();
         for number in 1..=self.count.get() {
             let Some(timeline) = samples.next().transpose()? else {
                 session.note(self.topic.nothing_found());

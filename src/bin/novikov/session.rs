@@ -1,10 +1,13 @@
-//! What every command shares: its options, its clock and its progress bar.
+//! What every command shares: its options, its limits and its progress bar.
 
 use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use novikov::{Diagnostic, Limits, Phase, Progress};
+use novikov::{Diagnostic, Limits, Phase, Progress, Stop};
+
+use crate::output::Output;
+use crate::watchdog::{Orders, Watchdog};
 
 /// Work that ends sooner than this shows no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
@@ -30,19 +33,53 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected seconds, such as 0.5")
 }
 
+impl Options {
+    fn budget(&self) -> usize {
+        self.memory.saturating_mul(1 << 20)
+    }
+}
+
 pub struct Session {
     options: Options,
     began: Instant,
     bar: Option<ProgressBar>,
+    pub watchdog: Watchdog,
 }
 
 impl Session {
     pub fn start(options: Options) -> Session {
-        Session {
-            options,
-            began: Instant::now(),
-            bar: std::io::stderr().is_terminal().then(|| ProgressBar::new(BAR_LENGTH)),
-        }
+        let (began, bar) = (Instant::now(), std::io::stderr().is_terminal().then(|| ProgressBar::new(BAR_LENGTH)));
+        let deadline = options.timeout.and_then(|timeout| began.checked_add(timeout));
+        let shown = bar.clone();
+        let last_words: Box<dyn FnOnce(Stop) + Send> = Box::new(move |_| clear(shown.as_ref()));
+        let orders = Orders { deadline, drafts: Vec::new(), last_words: vec![last_words] };
+        Session { watchdog: Watchdog::start(options.budget(), orders), options, began, bar }
+    }
+
+    pub fn budget(&self) -> usize {
+        self.options.budget()
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.began.checked_add(self.options.timeout?)
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.options.timeout?.saturating_sub(self.began.elapsed()))
+    }
+
+    pub fn check_time(&self) -> Result<(), Stop> {
+        if self.time_left() == Some(Duration::ZERO) { Err(Stop::Timeout) } else { Ok(()) }
+    }
+
+    /// For a command whose answer is what it has found by the time-out, and which must be left to give it.
+    pub fn stop_clock(&self) {
+        self.watchdog.orders().deadline = None;
+    }
+
+    /// Standard output, on which a long answer is cut at the time-out.
+    pub fn output(&self) -> Output {
+        Output::until(self.deadline())
     }
 
     pub fn json(&self) -> bool {
@@ -60,7 +97,7 @@ impl Session {
     }
 
     fn limits_with(&self, timeout: Option<Duration>) -> Limits {
-        let mut limits = Limits::default().with_budget(self.options.memory.saturating_mul(1 << 20));
+        let mut limits = Limits::default().with_budget(self.budget());
         if let Some(timeout) = timeout {
             limits = limits.with_timeout(timeout.saturating_sub(self.began.elapsed()));
         }
@@ -74,9 +111,7 @@ impl Session {
     }
 
     pub fn clear_progress(&self) {
-        if let Some(bar) = self.bar.as_ref().filter(|bar| !bar.message().is_empty()) {
-            bar.finish_and_clear();
-        }
+        clear(self.bar.as_ref());
     }
 
     /// For output that comes bit by bit: the bar gives way only if they share the terminal.
@@ -98,6 +133,12 @@ impl Session {
             // A warning that can't be written must not cost the user the answer.
             _ = writeln!(anstream::stderr(), "{}\n", warning.to_ansi());
         }
+    }
+}
+
+fn clear(bar: Option<&ProgressBar>) {
+    if let Some(bar) = bar.filter(|bar| !bar.message().is_empty()) {
+        bar.finish_and_clear();
     }
 }
 

@@ -43,8 +43,9 @@ impl Solve {
         session.warn(level.warnings());
         let mut options = if self.thorough { Options::default().thorough() } else { Options::default() };
         if let Some(path) = &self.hint {
-            options = options.starting_with(inputs::read_program(path)?.0);
+            options = options.starting_with(inputs::read_intact_program(path)?);
         }
+        session.stop_clock();
         let outcome = solve::solve(&level, &options, &session.limits_within(DEFAULT_TIME))?;
         session.clear_progress();
         let (mut out, scope) = (Output::new(), if self.hint.is_some() { " that starts this way" } else { "" });

@@ -7,7 +7,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::Answer;
-use crate::output::Output;
 use crate::session::Session;
 use crate::topic::Topic;
 
@@ -43,7 +42,7 @@ impl Timelines {
         let mut list =
             if distinct.is_empty() { study.timelines(&limits) } else { study.distinct(&distinct, &limits) }?.peekable();
 
-        let (mut out, mut listed) = (Output::new(), 0);
+        let (mut out, mut listed) = (session.output(), 0);
         while let Some(timeline) =
             list.next_if(|_| !out.is_closed() && self.limit.is_none_or(|limit| listed < limit.get()))
         {

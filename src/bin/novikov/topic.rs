@@ -1,5 +1,7 @@
 //! What a research command is about: a level, a program and the timelines that count.
 
+use std::path::PathBuf;
+
 use novikov::{Level, Program, Query, Study};
 
 use crate::failure::Failure;
@@ -30,6 +32,10 @@ impl Topic {
         opened.conditions =
             self.conditions.iter().map(|text| opened.query("--where", text)).collect::<Result<_, _>>()?;
         Ok(opened)
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.inputs.files()
     }
 
     /// What to say when no timeline counts.

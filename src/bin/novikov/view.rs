@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
+use crate::files::Files;
 use crate::inputs::Inputs;
-use crate::output::{self, Output};
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -31,7 +31,6 @@ pub struct Json {
 impl View {
     pub fn run(self, session: &Session) -> Answer {
         let path = self.output.display();
-        // Asking for the extension also keeps a slip from overwriting the level or the program.
         let draw = match self.output.extension().and_then(|name| name.to_str()).map(str::to_lowercase).as_deref() {
             Some("html" | "htm") => View::page,
             Some("svg") => View::still,
@@ -41,11 +40,14 @@ impl View {
                 )));
             }
         };
+        let mut files = Files::sparing(self.inputs.files(), session);
+        files.check(&self.output)?;
         let (level, program) = self.inputs.load(session)?;
         let (verdict, content) = draw(&self, &level, &program, session)?;
         session.clear_progress();
-        output::write_file(&self.output, content)?;
-        let mut out = Output::new();
+        files.text(&self.output, &content)?;
+        files.commit()?;
+        let mut out = session.output();
         if session.json() {
             out.json(&Json { verdict, output: path.to_string() })?;
         } else {

@@ -2,11 +2,20 @@
 
 #![cfg(feature = "cli")]
 
+#[path = "../common/families.rs"]
+mod families;
+
+mod files;
+mod folders;
+mod limits;
+mod warnings;
+
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use insta::assert_snapshot;
-use novikov::{Level, Timeline};
+use novikov::Timeline;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -53,6 +62,18 @@ impl Folder {
         let output = child.wait_with_output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { code: output.status.code().unwrap(), out, err }
+    }
+
+    fn save(&self, name: &str, bytes: &[u8]) {
+        std::fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    /// The name and content of every file at the top.
+    fn contents(&self) -> BTreeMap<String, Vec<u8>> {
+        let entries = self.0.path().read_dir().unwrap().map(Result::unwrap);
+        let files = entries
+            .filter_map(|entry| Some((entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).ok()?)));
+        files.collect()
     }
 
     fn read(&self, name: &str) -> Option<String> {
@@ -162,7 +183,7 @@ fn warnings_stay_out_of_the_json() {
 #[test]
 fn a_closed_pipe_ends_an_endless_list_quietly() {
     let doors: String = (0..60).map(|bit| format!(",|:{bit}:--:-+")).collect();
-    let folder = Folder::with(&[("map.csv", &format!("$R:120{doors}")), ("solution.txt", "forever { look; fd; }")]);
+    let folder = Folder::with(&[("map.csv", &format!("$R:120,@{doors}")), ("solution.txt", "forever { look; fd; }")]);
     // The time-out only turns a hang into a failure.
     let mut child = folder.command("timelines map.csv --json --timeout 120").spawn().unwrap();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -209,72 +230,6 @@ fn initial_look_overrides_the_level() {
     let arguments =
         ["open.csv go", "open.csv go --initial-look closed", "closed.toml go", "closed.toml go --initial-look open"];
     assert_eq!(arguments.map(|arguments| folder.run(&format!("check {arguments}")).code), [0, 1, 1, 0]);
-}
-
-#[test]
-fn a_folder_gets_a_table() {
-    let level = |map: &str| Level::from_csv(map).unwrap().to_builder().solution(WALK).build().unwrap().to_toml();
-    let folder = Folder::with(&[
-        ("all/1-10.toml", &level(PARADOX)),
-        ("all/1-2.toml", &level(LOOP)),
-        ("all/1-1.toml", &level(PLAIN)),
-        ("all/notes.txt", "not a level"),
-        ("all/.hidden/map.csv", "?"),
-    ]);
-    let ran = folder.run("check all");
-    assert_eq!(ran.code, 1);
-    assert_snapshot!(ran.out, @r"
-    level      verdict  why
-    1-1.toml   win
-    1-2.toml   lose     there is a timeline in which the robot walks into a closed door at (1, 0) at tick 1 (line 1)
-    1-10.toml  paradox  no run is consistent with itself: each one changes a past that it depends on
-
-    1 win, 1 lose, 1 paradox, 0 without a verdict
-    ");
-    let verdicts: Vec<_> =
-        folder.run("check all --json").json_lines().iter().map(|row| row["verdict"].clone()).collect();
-    assert_eq!(verdicts, ["win", "lose", "paradox"]);
-}
-
-#[test]
-fn a_bad_level_in_a_folder_does_not_hide_the_others() {
-    let folder = Folder::with(&[("good/a/map.csv", PLAIN), ("good/a/solution.txt", WALK), ("bad.csv", "$R:9,?\n")]);
-    assert_eq!(folder.run("check good").code, 0);
-    let ran = folder.run("check . --json");
-    let rows = ran.json_lines();
-    assert_eq!((ran.code, rows[0]["error"].is_string(), &rows[1]["verdict"]), (2, true, &Value::from("win")));
-    assert_eq!(rows[0]["cause"]["error"], "input");
-    assert!(Folder::with(&[]).run("check .").refusal().contains("no .csv or .toml level"));
-}
-
-#[test]
-fn convert_goes_both_ways_and_takes_the_solution_along() {
-    let folder = Folder::with(&[("in/map.csv", LOOP), ("in/solution.txt", WALK), ("out/.keep", "")]);
-    let printed = folder.run("convert in/map.csv").out;
-    assert_eq!(Level::from_toml(&printed).unwrap().solution(), Some(WALK));
-    assert_eq!(folder.run("convert in/map.csv level.toml").code, 0);
-    assert_eq!(folder.read("level.toml"), Some(printed));
-    assert_eq!(folder.run("convert level.toml out/map.csv").code, 0);
-    assert_eq!([folder.read("out/map.csv"), folder.read("out/solution.txt")], [Some(LOOP.into()), Some(WALK.into())]);
-}
-
-#[test]
-fn convert_refuses_to_drop_or_overwrite_anything() {
-    let folder = Folder::with(&[
-        ("rich.toml", "rewinds = 1\ndeadline = 9\nmap = '$R:9 @'"),
-        ("solved.toml", "solution = 'fd;'\nmap = '$R:9 @'"),
-        ("map.csv", PLAIN),
-        ("solution.txt", WALK),
-    ]);
-    let refused = ["rich.toml map.csv", "solved.toml", "solved.toml map.csv"];
-    assert_snapshot!(refused.map(|arguments| folder.run(&format!("convert {arguments}")).refusal()).concat(), @r"
-    error: rich.toml: CSV can't hold this level's rewinds, deadline
-     |
-     = help: keep it as TOML
-    error: CSV can't hold this level's solution; name an output file, and it goes into solution.txt beside that
-    error: solution.txt holds another program; write the level to another folder
-    ");
-    assert_eq!([folder.read("map.csv"), folder.read("solution.txt")], [Some(PLAIN.into()), Some(WALK.into())]);
 }
 
 /// Three timelines: the robot stops at the first of two hidden doors that is closed, or reaches the target.

@@ -1,0 +1,71 @@
+//! Prints a folder's rows.
+
+use novikov::{Error, Verdict};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::row::{Outcome, Row};
+use crate::failure::Failure;
+use crate::output::Output;
+
+const NO_PROGRAM: &str = "it has no program";
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Json<'r> {
+    Checked {
+        level: &'r str,
+        verdict: Verdict,
+        reason: &'r str,
+    },
+    Failed {
+        level: &'r str,
+        error: String,
+        /// The place of bad input, or the limit that was reached.
+        cause: Option<&'r Error>,
+    },
+    Skipped {
+        level: &'r str,
+        /// Why it was not checked.
+        skipped: &'r str,
+    },
+}
+
+pub fn print(rows: &[Row], json: bool) -> Result<(), Failure> {
+    let mut out = Output::new();
+    if json { rows.iter().map(to_json).try_for_each(|line| out.json(&line)) } else { print_text(rows, &mut out) }
+}
+
+fn to_json(Row { name: level, outcome, .. }: &Row) -> Json<'_> {
+    match outcome {
+        Outcome::Checked(verdict, reason) => Json::Checked { level, verdict: *verdict, reason },
+        Outcome::Skipped => Json::Skipped { level, skipped: NO_PROGRAM },
+        Outcome::Failed(failure) => {
+            let cause = if let Failure::Library(error) = failure { Some(error) } else { None };
+            Json::Failed { level, error: failure.message(), cause }
+        }
+    }
+}
+
+fn print_text(rows: &[Row], out: &mut Output) -> Result<(), Failure> {
+    let width = rows.iter().map(|row| row.name.chars().count()).fold("level".len(), usize::max);
+    out.line(format!("{:width$}  verdict  why", "level"))?;
+    for Row { name, outcome, .. } in rows {
+        let rest = match outcome {
+            Outcome::Checked(Verdict::Win, _) => out.paint("win", Verdict::Win),
+            Outcome::Checked(verdict, reason) => format!("{}  {reason}", out.paint(format!("{verdict:7}"), *verdict)),
+            Outcome::Skipped => format!("skipped  {NO_PROGRAM}"),
+            Outcome::Failed(failure) => format!("none     {}", failure.message()),
+        };
+        out.line(format!("{name:width$}  {rest}"))?;
+    }
+    let count = |wanted: &dyn Fn(&Outcome) -> bool| rows.iter().filter(|row| wanted(&row.outcome)).count();
+    let [wins, losses, paradoxes] = [Verdict::Win, Verdict::Lose, Verdict::Paradox]
+        .map(|wanted| count(&|outcome| matches!(outcome, Outcome::Checked(verdict, _) if *verdict == wanted)));
+    let failed = count(&|outcome| matches!(outcome, Outcome::Failed(_)));
+    let skipped = match count(&|outcome| matches!(outcome, Outcome::Skipped)) {
+        0 => String::new(),
+        skipped => format!(", {skipped} skipped"),
+    };
+    out.line(format!("\n{wins} win, {losses} lose, {paradoxes} paradox, {failed} without a verdict{skipped}"))
+}

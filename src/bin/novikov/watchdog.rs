@@ -1,0 +1,61 @@
+//! Ends the process when it passes a limit in work that the library's own checks don't reach: reading a huge file,
+//! waiting on a pipe, or allocating more than was estimated.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use novikov::Stop;
+
+use crate::failure::Failure;
+
+/// What the process may hold beyond the budget, for its own code and buffers.
+const SPARE_BYTES: usize = 16 << 20;
+/// How long after the time-out the work may take to stop by itself, and to say how far it came.
+const GRACE: Duration = Duration::from_millis(500);
+const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(2);
+
+/// What the watchdog goes by. It can't end the process while these are locked.
+pub struct Orders {
+    pub deadline: Option<Instant>,
+    /// Half-written files, to be deleted.
+    pub drafts: Vec<PathBuf>,
+    /// Run in order before the end.
+    pub last_words: Vec<Box<dyn FnOnce(Stop) + Send>>,
+}
+
+pub struct Watchdog(Arc<Mutex<Orders>>);
+
+impl Watchdog {
+    pub fn start(budget: usize, orders: Orders) -> Watchdog {
+        let orders = Arc::new(Mutex::new(orders));
+        let watcher = Watchdog(orders.clone());
+        // Where no thread can be had, the library's checks still hold.
+        _ = std::thread::Builder::new().spawn(move || watcher.watch(budget));
+        Watchdog(orders)
+    }
+
+    pub fn orders(&self) -> MutexGuard<'_, Orders> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn watch(&self, budget: usize) {
+        loop {
+            std::thread::sleep(TIME_BETWEEN_LOOKS);
+            let resident = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
+            let orders = self.orders();
+            if resident > budget.saturating_add(SPARE_BYTES) {
+                end(orders, Stop::Budget { bytes: budget }, &Failure::Outgrown { budget, resident });
+            } else if orders.deadline.is_some_and(|deadline| deadline.elapsed() > GRACE) {
+                end(orders, Stop::Timeout, &Stop::Timeout.into());
+            }
+        }
+    }
+}
+
+fn end(mut orders: MutexGuard<Orders>, stop: Stop, failure: &Failure) -> ! {
+    orders.drafts.iter().for_each(|draft| _ = std::fs::remove_file(draft));
+    orders.last_words.drain(..).for_each(|say| say(stop));
+    failure.report();
+    std::process::exit(failure.exit_code().into())
+}
