@@ -90,7 +90,9 @@ impl PrintSchema {
 }
 
 fn settings() -> SchemaSettings {
-    SchemaSettings::draft2020_12().with_transform(RecursiveTransform(shorten_description))
+    SchemaSettings::draft2020_12()
+        .with_transform(RecursiveTransform(shorten_description))
+        .with_transform(RecursiveTransform(drop_number_format))
 }
 
 fn input<T: JsonSchema>() -> Schema {
@@ -109,6 +111,17 @@ fn answer<T: JsonSchema>() -> Schema {
 fn allow_new_keys(schema: &mut Schema) {
     if schema.get("additionalProperties") == Some(&false.into()) {
         schema.remove("additionalProperties");
+    }
+}
+
+/// Formats such as `uint32` are not JSON Schema's own, and a strict validator such as Ajv refuses them.
+fn drop_number_format(schema: &mut Schema) {
+    let is_number = |kind: &serde_json::Value| kind == "integer" || kind == "number";
+    if schema
+        .get("type")
+        .is_some_and(|kind| kind.as_array().map_or(is_number(kind), |kinds| kinds.iter().any(is_number)))
+    {
+        schema.remove("format");
     }
 }
 
