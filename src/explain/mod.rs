@@ -5,7 +5,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | explain a verdict | [`explain`] |
-//! | see what led to what in a timeline | [`causal_graph`], [`loops`], [`node_link`] |
+//! | see what led to what in a timeline | [`causal_graph`], [`loops`], [`node_link`], [`flat_node_link`] |
 //! | ask about one signal, door or box | [`why`], [`why_text`] |
 
 mod event;
@@ -30,7 +30,7 @@ mod wording;
 
 pub use data::{Case, Explanation, Inference, Loop, Loss, Needed, Reading, Refutation};
 pub use event::{Actor, CausalGraph, Event, Kind, Link};
-pub use node_link::node_link;
+pub use node_link::{flat_node_link, node_link};
 pub use petgraph;
 pub use question::{Question, Why, why};
 pub(crate) use wording::Narrator;

@@ -7,6 +7,7 @@ mod families;
 
 #[cfg(feature = "cli")]
 mod command;
+mod diagrams;
 mod edges;
 mod examples;
 mod free_runs;

@@ -1,7 +1,7 @@
 //! Explanations, and the page that plays them.
 
 use novikov::Verdict;
-use novikov::explain::{Diagram, node_link};
+use novikov::explain::{Diagram, flat_node_link, node_link};
 use pyo3::prelude::*;
 
 use crate::convert::{Object, PickledResult, pickle, to_data};
@@ -41,6 +41,16 @@ impl Explanation {
         to_data(py, &node_link(&self.0.graph))
     }
 
+    /// The timeline's graph, or that of each case of a paradox, with nothing nested, for networkx's writers.
+    #[getter]
+    fn flat_graphs<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let graphs: Vec<_> = match self.0.timeline {
+            Some(_) => vec![flat_node_link(&self.0.graph)],
+            None => self.0.refutation.cases.iter().map(|case| flat_node_link(&case.graph)).collect(),
+        };
+        to_data(py, &graphs)
+    }
+
     /// The whole explanation as plain data.
     fn to_dict<'py>(&self, py: Python<'py>) -> Object<'py> {
         to_data(py, &self.0)
@@ -51,7 +61,7 @@ impl Explanation {
         Diagram::of_explanation(&self.0).to_dot()
     }
 
-    /// The causal graphs as a Mermaid flowchart.
+    /// The causal graphs as a Mermaid flowchart. Past Mermaid's limits, it has the part that matters and says so.
     fn to_mermaid(&self) -> String {
         Diagram::of_explanation(&self.0).to_mermaid()
     }

@@ -136,10 +136,11 @@ impl Timeline {
         to_data(py, &self.0.positions_at(time))
     }
 
-    /// What led to what, in the form that `networkx.node_link_graph` reads.
-    #[pyo3(signature = (**limits))]
-    fn causal_graph<'py>(&self, py: Python<'py>, limits: Option<&Keywords>) -> Object<'py> {
-        to_data(py, &explain::node_link(&run(py, limits, |limits| explain::causal_graph(&self.0, limits))?))
+    /// What led to what, in the form that `networkx.node_link_graph` reads. Its writers need the `flat` form.
+    #[pyo3(signature = (*, flat=false, **limits))]
+    fn causal_graph<'py>(&self, py: Python<'py>, flat: bool, limits: Option<&Keywords>) -> Object<'py> {
+        let graph = run(py, limits, |limits| explain::causal_graph(&self.0, limits))?;
+        if flat { to_data(py, &explain::flat_node_link(&graph)) } else { to_data(py, &explain::node_link(&graph)) }
     }
 
     /// Says why one signal, or the door or box at one (x, y), is as it is at a tick.

@@ -36,6 +36,10 @@ impl Playback {
         to_json(&explain::node_link(&explain::causal_graph(&self.0, &limits(bounds))?))
     }
 
+    pub fn flat_graph(&self, bounds: &[f64]) -> Json {
+        to_json(&explain::flat_node_link(&explain::causal_graph(&self.0, &limits(bounds))?))
+    }
+
     pub fn why(&self, question: &str, tick: f64, bounds: &[f64]) -> Json {
         let why = explain::why(&self.0, from_json(question)?, tick.floor() as Tick, &limits(bounds))?;
         to_json(&told(&why, explain::why_text(&self.0, &why)))

@@ -3,10 +3,17 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
+use super::excerpt::{Arrow, Excerpt, by_importance};
 use super::prose::Narrator;
 use crate::explain::data::Explanation;
 use crate::explain::event::{CausalGraph, Link};
 use crate::explain::question::Why;
+
+/// Mermaid 11 draws nothing larger, and a diagram can't raise these limits itself.
+const MERMAID_EDGES: usize = 500;
+const MERMAID_CHARACTERS: usize = 50_000;
+/// No more can fit, since each takes a line of over ten characters.
+const MERMAID_NODES: usize = MERMAID_CHARACTERS / 10;
 
 /// One or more causal graphs, ready to be drawn, with the events of the explanation in bold.
 ///
@@ -30,7 +37,8 @@ pub struct Diagram<'d> {
 struct Part<'d> {
     title: String,
     graph: &'d CausalGraph,
-    bold: FxHashSet<NodeIndex>,
+    /// In the order told.
+    bold: Vec<NodeIndex>,
 }
 
 impl<'d> Diagram<'d> {
@@ -66,6 +74,7 @@ impl<'d> Diagram<'d> {
         let mut out = String::from("digraph causes {\n  node [shape=box, fontname=\"Helvetica\"];\n");
         out += "  edge [fontname=\"Helvetica\", fontsize=10];\n  graph [fontname=\"Helvetica\"];\n";
         for (number, Part { title, graph, bold }) in self.parts.iter().enumerate() {
+            let bold: FxHashSet<_> = bold.iter().collect();
             out += &format!("  subgraph {}{number} {{\n", if title.is_empty() { "g" } else { "cluster" });
             out += &format!("    label=\"{title}\";\n");
             for node in graph.node_indices() {
@@ -87,21 +96,54 @@ impl<'d> Diagram<'d> {
         out + "}\n"
     }
 
-    /// A Mermaid flowchart.
+    /// A Mermaid flowchart, within Mermaid's limits of 500 edges and 50,000 characters.
+    ///
+    /// Of a graph that is larger it has the events that matter most, the bold ones first, and a note that says so.
     pub fn to_mermaid(&self) -> String {
+        let ranked: Vec<_> = self.parts.iter().map(|part| by_importance(part.graph, &part.bold)).collect();
+        let within_limits = |most_events: usize| {
+            let excerpts = self
+                .parts
+                .iter()
+                .zip(&ranked)
+                .map(|(part, nodes)| Excerpt::new(part.graph, &nodes[..nodes.len().min(most_events)]));
+            let excerpts: Vec<_> = excerpts.collect();
+            let edges: usize = excerpts.iter().map(|excerpt| excerpt.edges.len()).sum();
+            (edges <= MERMAID_EDGES).then(|| self.mermaid(&excerpts)).filter(|text| text.len() <= MERMAID_CHARACTERS)
+        };
+        within_limits(MERMAID_NODES).unwrap_or_else(|| {
+            let sizes: Vec<_> = (1..MERMAID_NODES).collect();
+            let largest = sizes.partition_point(|&size| within_limits(size).is_some());
+            within_limits(largest).unwrap_or_else(|| self.mermaid(&[]))
+        })
+    }
+
+    fn mermaid(&self, excerpts: &[Excerpt]) -> String {
         let mut out = String::from("flowchart TD\n  classDef bold stroke-width:3px\n");
-        for (number, Part { title, graph, bold }) in self.parts.iter().enumerate() {
+        let all: usize = self.parts.iter().map(|part| part.graph.node_count()).sum();
+        let shown: usize = excerpts.iter().map(|excerpt| excerpt.nodes.len()).sum();
+        if shown < all {
+            out += &format!(
+                "  note>\"Only the {shown} of {all} events that matter most are shown, to fit Mermaid's limits. \
+                 The DOT and JSON forms have them all.\"]\n"
+            );
+        }
+        for (number, (Part { title, graph, bold }, excerpt)) in self.parts.iter().zip(excerpts).enumerate() {
+            let bold: FxHashSet<_> = bold.iter().collect();
             if !title.is_empty() {
                 out += &format!("  subgraph g{number} [\"{title}\"]\n");
             }
-            for node in graph.node_indices() {
+            for &node in &excerpt.nodes {
                 let (open, close) = if graph[node].actor.is_none() { ("([", "])") } else { ("[", "]") };
                 let class = if bold.contains(&node) { ":::bold" } else { "" };
                 out += &format!("  g{number}n{}{open}\"{}\"{close}{class}\n", node.index(), graph[node]);
             }
-            for edge in graph.raw_edges() {
-                let arrow = name(edge.weight).map_or("-->".into(), |name| format!("-.->|{name}|"));
-                out += &format!("  g{number}n{} {arrow} g{number}n{}\n", edge.source().index(), edge.target().index());
+            for (source, target, arrow) in &excerpt.edges {
+                let arrow = match *arrow {
+                    Arrow::Link(link) => name(link).map_or("-->".into(), |name| format!("-.->|{name}|")),
+                    Arrow::Gap(events) => format!("-->|{events} left out|"),
+                };
+                out += &format!("  g{number}n{} {arrow} g{number}n{}\n", source.index(), target.index());
             }
             if !title.is_empty() {
                 out += "  end\n";

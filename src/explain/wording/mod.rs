@@ -1,6 +1,7 @@
 //! Puts explanations into words and pictures. Nothing here decides anything.
 
 mod diagram;
+mod excerpt;
 mod phrases;
 mod prose;
 mod table;
