@@ -1,6 +1,7 @@
 """agree.py NOVIKOV: has outside tools check what the command exports.
 
-cadical solves the formulas, and its models are read back. Ganak counts them. rate checks the proofs.
+CaDiCaL, CryptoMiniSat and MiniSat read the formulas, and what they print is read back. Ganak counts the models.
+drat-trim and rate check the proofs.
 """
 
 import json
@@ -17,6 +18,8 @@ import pyganak
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 SATISFIABLE, UNSATISFIABLE = 10, 20
+MOST_LISTED = 20
+CHECKERS = ["drat-trim", "rate"]
 Case = dict[str, Any]
 
 
@@ -48,6 +51,17 @@ def hard_win(bits: int) -> Case:
     return {"format": "csv", "level": "\n".join(map(",".join, rows)), "program": program}
 
 
+def liar(doors: int) -> Case:
+    """Each door is read late and, if it is open, opens the next one in the past. One is inverted: a paradox."""
+    columns = [("0", f"$R:{13 * doors + 1}", "0")]
+    for door in range(doors):
+        columns += [("0", ">:100", "0"), (f"{'[' if door else ']'}:{door}", "", "0"), ("0", ">:0", "0")]
+        columns += [("0", "", f"+:{(door + 1) % doors}")]
+    rows = zip(*columns, ("0", "@", "0"), strict=True)
+    stage = "fd;fd;lt;look;rt;fd;fd;ifOpen{rt;fd;rt;rt;fd;rt;}ifClosed{repeat(6){slp;}}"
+    return {"format": "csv", "level": "\n".join(map(",".join, rows)), "program": f"repeat({doors}){{{stage}}}fd;"}
+
+
 def write_inputs(case: Case, folder: Path) -> tuple[Path, Path]:
     level, program = folder / f"level.{case['format']}", folder / "program.robot"
     level.write_text(case["level"])
@@ -56,18 +70,28 @@ def write_inputs(case: Case, folder: Path) -> tuple[Path, Path]:
 
 
 def ganak_count(dimacs: str) -> int:
+    """Ganak's Python package reads no files. Like its command, this takes `c ind` for a projection, and allows one."""
     lines = [line.split() for line in dimacs.splitlines()]
     clauses = [[int(word) for word in words[:-1]] for words in lines if words[0] not in ("c", "p")]
     counter = pyganak.Counter()
     counter.new_vars(next(int(words[2]) for words in lines if words[0] == "p"))
     counter.add_clauses(clauses)
-    shown = next([int(word) for word in words[3:-1]] for words in lines if words[:3] == ["c", "p", "show"])
-    counter.set_sampling_set(shown)
+    (shown,) = (words for words in lines if words[:3] == ["c", "p", "show"] or words[:2] == ["c", "ind"])
+    counter.set_sampling_set([int(word) for word in shown[3:-1]])
     return int(counter.count())
 
 
-def is_verified(cnf: Path, drat: Path) -> bool:
-    return "s VERIFIED" in run("rate", cnf, drat, codes=(0, 1)).stdout
+def verified_by(cnf: Path, drat: Path) -> list[str]:
+    return [checker for checker in CHECKERS if "s VERIFIED" in run(checker, cnf, drat, codes=(0, 1)).stdout]
+
+
+def solvers_on(formula: Path, models: int) -> Iterator[tuple[str, str, int]]:
+    """Each solver, with all that it prints and how many models that should hold."""
+    code = (SATISFIABLE if models else UNSATISFIABLE,)
+    yield "CaDiCaL", run("cadical", formula, codes=code).stdout, min(models, 1)
+    yield "MiniSat", run("minisat", formula, "/dev/stdout", codes=code).stdout, min(models, 1)
+    listing = run("cryptominisat5", "--maxsol", str(MOST_LISTED), formula, codes=(SATISFIABLE, UNSATISFIABLE))
+    yield "CryptoMiniSat", listing.stdout, min(models, MOST_LISTED)
 
 
 def check_case(novikov: str, case: Case, folder: Path, tally: Counter[str]) -> None:
@@ -75,31 +99,54 @@ def check_case(novikov: str, case: Case, folder: Path, tally: Counter[str]) -> N
     formula, model = folder / "all.cnf", folder / "model.txt"
     for condition, expected in (([], case["timelines"]), (["--where", "win"], case["winning"])):
         run(novikov, "export", *inputs, *condition, "--output", formula)
-        solved = run("cadical", "-q", formula, codes=(SATISFIABLE if expected else UNSATISFIABLE,))
-        tally["cadical verdicts"] += 1
-        if expected:
-            model.write_text(solved.stdout)
-            timeline = json.loads(run(novikov, "import", *inputs, *condition, "--model", model, "--json").stdout)
-            assert timeline["won"] or not (condition or case["verdict"] == "win"), case
-            tally["cadical models"] += 1
+        for solver, output, models in solvers_on(formula, expected):
+            model.write_text(output)
+            read = run(novikov, "import", *inputs, *condition, "--model", model, "--json", codes=(0 if models else 2,))
+            assert models or "unsatisfiable" in read.stderr, (solver, case, read.stderr)
+            timelines = read.stdout.splitlines()
+            assert len(timelines) == len(set(timelines)) == models, (solver, case)
+            assert all(json.loads(line)["won"] for line in timelines) or not (condition or case["verdict"] == "win"), case
+            tally[f"{solver} answers"] += 1
         assert ganak_count(formula.read_text()) == expected, case
         tally["Ganak counts"] += 1
     proof = json.loads(run(novikov, "prove", *inputs, "--output", folder / "proof", "--json", codes=(0, 1)).stdout)
     assert proof["verdict"] == case["verdict"], case
     if case["verdict"] != "lose":
-        assert is_verified(Path(proof["cnf"]), Path(proof["drat"])), case
-        tally["rate proofs"] += 1
+        assert verified_by(Path(proof["cnf"]), Path(proof["drat"])) == CHECKERS, case
+        tally["proofs"] += 1
 
 
 def check_tampering(novikov: str, folder: Path, tally: Counter[str]) -> None:
     run(novikov, "prove", *write_inputs(hard_win(40), folder), "--output", folder / "hard")
     cnf, drat = folder / "hard.cnf", folder / "hard.drat"
-    assert is_verified(cnf, drat)
+    assert verified_by(cnf, drat) == CHECKERS
     lemmas = [line for line in drat.read_text().splitlines() if not line.startswith("d")]
     assert len(lemmas) > 20, "the proof is too easy to be worth tampering with"
     drat.write_text("\n".join(lemmas[:3] + lemmas[-1:]) + "\n")
-    assert not is_verified(cnf, drat), "rate accepted a proof with most of its lemmas cut out"
+    assert not verified_by(cnf, drat), "a proof passed with most of its lemmas cut out"
     tally["tampered proofs rejected"] += 1
+
+
+def check_large_proof(novikov: str, folder: Path, tally: Counter[str]) -> None:
+    """A comment that listed its inputs would be too long for drat-trim."""
+    run(novikov, "prove", *write_inputs(liar(13_000), folder), "--output", folder / "large", codes=(1,))
+    assert verified_by(folder / "large.cnf", folder / "large.drat") == CHECKERS
+    tally["proofs"] += 1
+
+
+def check_answers_without_a_model(novikov: str, folder: Path, tally: Counter[str]) -> None:
+    inputs = write_inputs(hard_win(40), folder)
+    formula, output = folder / "lost.cnf", folder / "output.txt"
+    for condition, solver, message in (
+        ("win", ["minisat"], "did not print it"),
+        ("win", ["cadical", "-n"], "did not print it"),
+        ("!win", ["cryptominisat5", "--maxconfl", "1"], "gave up"),
+    ):
+        run(novikov, "export", *inputs, "--where", condition, "--output", formula)
+        output.write_text(run(*solver, formula, codes=(0, SATISFIABLE, 15)).stdout)
+        refusal = run(novikov, "import", *inputs, "--where", condition, "--model", output, codes=(2,)).stderr
+        assert message in refusal, (solver, refusal)
+        tally["answers without a model"] += 1
 
 
 def main(novikov: str) -> None:
@@ -108,7 +155,9 @@ def main(novikov: str) -> None:
         for case in conformance_cases():
             check_case(novikov, case, Path(folder), tally)
         check_tampering(novikov, Path(folder), tally)
-    assert len(tally) == 5, tally
+        check_large_proof(novikov, Path(folder), tally)
+        check_answers_without_a_model(novikov, Path(folder), tally)
+    assert len(tally) == 7, tally
     print(", ".join(f"{count} {what}" for what, count in tally.items()))
     print(f"outside: {tally.total()} passed, 0 failed")
 
