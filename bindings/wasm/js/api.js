@@ -4,7 +4,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import * as wasm from "../generated/novikov_wasm.js";
-import { alive, bounds, bytes, call, data, finite, json, levelText, listed, programText, text } from "./bridge.js";
+import { bounds, bytes, data, finite, json, levelText, listed, programText, text } from "./bridge.js";
+import { acquire, alive, call, release } from "./instance.js";
 
 export { NovikovError } from "./error.js";
 
@@ -151,7 +152,7 @@ export class Study {
     this.#handle =
       level instanceof wasm.Study
         ? level
-        : call(() => new wasm.Study(levelText(level), programText(program), bounds(limits)));
+        : acquire(() => new wasm.Study(levelText(level), programText(program), bounds(limits)));
   }
 
   /**
@@ -160,7 +161,7 @@ export class Study {
    * @returns {Study}
    */
   given(condition) {
-    return new Study(/** @type {any} */ (call(() => this.#study.given(text(condition, "a query")))));
+    return new Study(/** @type {any} */ (acquire(() => this.#study.given(text(condition, "a query")))));
   }
 
   /**
@@ -255,7 +256,7 @@ export class Study {
 
   /** Gives its memory back now, and not when the garbage collector comes to it. */
   free() {
-    this.#handle?.free();
+    release(this.#handle);
     this.#handle = undefined;
   }
 
@@ -278,7 +279,7 @@ export class Playback {
    * @param {Timeline} timeline
    */
   constructor(timeline) {
-    this.#handle = call(() => new wasm.Playback(json(timeline, "a timeline must be an object; a paradox has none")));
+    this.#handle = acquire(() => new wasm.Playback(json(timeline, "a timeline must be an object; a paradox has none")));
   }
 
   /**
@@ -286,7 +287,7 @@ export class Playback {
    * @returns {string}
    */
   get summary() {
-    return this.#playback.summary();
+    return call(() => this.#playback.summary());
   }
 
   /**
@@ -325,6 +326,15 @@ export class Playback {
   }
 
   /**
+   * The causal graph with nothing nested in a node, as GraphML, GEXF and GML need.
+   * @param {Limits} [limits]
+   * @returns {Omit<CausalGraph, "nodes"> & {nodes: Record<string, string | number | boolean>[]}}
+   */
+  flatGraph(limits) {
+    return data(() => this.#playback.flat_graph(bounds(limits)));
+  }
+
+  /**
    * Says why a signal, door or box is as it is at a tick.
    * @param {Question} question Such as `{signal: 0}` or `{door: {x: 2, y: 2}}`.
    * @param {number} tick
@@ -357,7 +367,7 @@ export class Playback {
 
   /** Gives its memory back now, and not when the garbage collector comes to it. */
   free() {
-    this.#handle?.free();
+    release(this.#handle);
     this.#handle = undefined;
   }
 

@@ -1,17 +1,8 @@
 // Checks arguments on their way into the module, and decodes what comes out.
 
-import { NovikovError } from "./error.js";
+import { acquire, alive, call, release } from "./instance.js";
 
 /** @import { Listing } from "../generated/novikov_wasm.js" */
-
-/** @template T @param {() => T} job @returns {T} */
-export function call(job) {
-  try {
-    return job();
-  } catch (thrown) {
-    throw typeof thrown === "string" ? new NovikovError(JSON.parse(thrown)) : thrown;
-  }
-}
 
 /** @param {() => string} job @returns {any} */
 export function data(job) {
@@ -58,12 +49,6 @@ export function programText(program) {
   return json(program, "a program must be a string or a recording; `readProgram` takes bytes");
 }
 
-/** @template T @param {T | undefined} handle @returns {T} */
-export function alive(handle) {
-  if (!handle) throw new TypeError("it has been freed");
-  return handle;
-}
-
 /**
  * An unknown key is refused, or a misspelt time-out would be none.
  * @param {{timeoutMs?: number, memoryMib?: number}} [limits]
@@ -89,12 +74,12 @@ export function bounds(limits = {}) {
  */
 export function listed(start) {
   /** @type {Listing | undefined} */
-  let listing = call(start);
+  let listing = acquire(start);
   /** @type {unknown} */
   let failure;
   /** @returns {IteratorReturnResult<undefined>} */
   const close = () => {
-    listing?.free();
+    release(listing);
     listing = undefined;
     return { done: true, value: undefined };
   };
@@ -102,7 +87,7 @@ export function listed(start) {
     next() {
       if (failure) throw failure;
       try {
-        const value = data(() => listing?.advance() ?? "null");
+        const value = data(() => (listing ? alive(listing).advance() : "null"));
         return value === null ? close() : { done: false, value };
       } catch (error) {
         failure = error;

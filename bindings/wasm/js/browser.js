@@ -1,7 +1,7 @@
-// The entry for pages, workers and bundlers, which fetches the module from beside the scripts.
+// The entry for pages, which fetches the module from beside the scripts as it is imported.
 
-import init from "../generated/novikov_wasm.js";
+import { load } from "./instance.js";
 
-await init();
+await load();
 
 export * from "./api.js";

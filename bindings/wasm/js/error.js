@@ -2,9 +2,12 @@
 
 /** Why a call gave no answer. None of these is a verdict. */
 export class NovikovError extends Error {
-  /** @param {Pick<NovikovError, "kind" | "message"> & Partial<Pick<NovikovError, "diagnostic" | "limit">>} fields */
-  constructor({ kind, message, diagnostic, limit }) {
-    super(message);
+  /**
+   * @param {Pick<NovikovError, "kind" | "message"> & Partial<Pick<NovikovError, "diagnostic" | "limit">>
+   *   & {cause?: unknown}} fields
+   */
+  constructor({ kind, message, diagnostic, limit, cause }) {
+    super(message, cause === undefined ? undefined : { cause });
     this.name = "NovikovError";
     /** @type {"input" | "stopped" | "not_a_timeline" | "internal"} */
     this.kind = kind;

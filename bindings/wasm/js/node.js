@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 
-import { initSync } from "../generated/novikov_wasm.js";
+import { loadNow } from "./instance.js";
 
-initSync({ module: readFileSync(new URL("../generated/novikov_wasm_bg.wasm", import.meta.url)) });
+loadNow(readFileSync(new URL("../generated/novikov_wasm_bg.wasm", import.meta.url)));
 
 export * from "./api.js";

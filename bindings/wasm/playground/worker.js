@@ -60,7 +60,7 @@ addEventListener("message", (event) => {
   try {
     answer(event.data);
   } catch (error) {
-    // Anything else may have left the module broken. Thrown on, it has the page replace this worker.
+    // Anything else is a bug. Thrown on, it has the page replace this worker.
     if (!(error instanceof NovikovError)) throw error;
     tell({ stage: "failed", text: error.message });
   }

@@ -16,7 +16,8 @@ function buildModule() {
   const folder = join(metadata.target_directory, "wasm");
   run("cargo", ["build", "--locked", "--profile", "wasm", "--target", TARGET, "--target-dir", folder], env);
   const module = join(folder, TARGET, "wasm/novikov_wasm.wasm");
-  run(wasmBindgen(), [module, "--target", "web", "--remove-name-section", "--out-dir", OUT]);
+  const options = ["--target", "web", "--remove-name-section", "--experimental-reset-state-function"];
+  run(wasmBindgen(), [module, ...options, "--out-dir", OUT]);
 }
 
 function copyViewer() {

@@ -37,7 +37,7 @@ test("the names that are kept for good", () => {
   );
   assert.equal(
     names(Playback.prototype),
-    "causalGraph constructor free positionsAt replay summary ticks toSvg why worldAt",
+    "causalGraph constructor flatGraph free positionsAt replay summary ticks toSvg why worldAt",
   );
 });
 
@@ -139,6 +139,13 @@ test("a time-out stops a SAT call", () => {
   );
   const study = new Study(...bits(13 * 12));
   assert.throws(() => study.sometimes([...housed, ...apart].join(" & "), { timeoutMs: 500 }), { limit: "timeout" });
+});
+
+test("the flat graph has nothing nested", () => {
+  const playback = new Playback(check(NEWCOMB).witness);
+  const [nested, flat] = [playback.causalGraph(), playback.flatGraph()];
+  assert.deepEqual([flat.edges, flat.nodes[0].cell_x], [nested.edges, nested.nodes[0].cell.x]);
+  assert.ok(flat.nodes.flatMap(Object.values).every((value) => typeof value !== "object"));
 });
 
 test("the largest inputs get an answer or a refusal, never a trap", () => {

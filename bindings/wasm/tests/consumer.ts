@@ -3,6 +3,7 @@
 import { NovikovError, Playback, Study, check, explain, readLevel, readProgram, solve, timelines, view } from "novikov";
 import type * as N from "novikov";
 import { rangeOf } from "novikov";
+import * as explicit from "novikov/init";
 import { mount } from "novikov/viewer";
 import "novikov/viewer.css";
 
@@ -42,6 +43,11 @@ const warnings: (N.Warning & N.Diagnostic)[] = readProgram("").warnings;
 const unmount: () => void = mount(document.body, view(level) satisfies N.Page);
 const line = (error: unknown): number | undefined =>
   error instanceof NovikovError ? error.diagnostic?.span?.line : undefined;
+
+await explicit.init();
+await explicit.init(fetch("novikov.wasm"));
+explicit.check(level) satisfies explicit.Report satisfies N.Report;
+playback.flatGraph().nodes[0].cell_x satisfies string | number | boolean;
 
 // @ts-expect-error The limit is `timeoutMs`.
 check(level, "", { timeout: 1 });

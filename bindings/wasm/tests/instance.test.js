@@ -1,0 +1,51 @@
+// Loading the module, and losing it. Each case has a process of its own.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+
+/** Runs the source of `job` as a module, with `assert` and the package's `entry`. */
+function inNewProcess(entry, job, ...flags) {
+  const script = `import assert from "node:assert/strict"; await (${job})(await import("${entry}"));`;
+  const options = { cwd: new URL("..", import.meta.url), encoding: "utf8" };
+  const { status, stderr } = spawnSync(process.execPath, [...flags, "--input-type=module", "--eval", script], options);
+  assert.equal(status, 0, stderr);
+}
+
+test("`novikov/init` has the same names, and works once `init` is done", () => {
+  inNewProcess("novikov/init", async ({ init, ...others }) => {
+    assert.throws(() => others.check("$R:1,@", "fd;"), /await init\(\)/);
+    await assert.rejects(init(new Uint8Array(8)), WebAssembly.CompileError);
+    await Promise.all([init(), init()]);
+    const study = new others.Study("$R:1,@", "fd;");
+    await init();
+    assert.deepEqual({ ...(await import("novikov")) }, others);
+    assert.equal(study.check().verdict, "win");
+  });
+});
+
+test("`init` takes the file that `novikov/novikov.wasm` names", () => {
+  inNewProcess("novikov/init", async ({ init, check }) => {
+    await init(import.meta.resolve("novikov/novikov.wasm"));
+    assert.equal(check("$R:1,@", "fd;").verdict, "win");
+  });
+});
+
+test("a trap is a NovikovError, and later calls get a new instance", () => {
+  const runOutOfMemory = ({ NovikovError, Playback, Study, check, timelines }) => {
+    const small = ["$R:1,@", "fd;"];
+    const isInternal = (error) => error instanceof NovikovError && error.kind === "internal";
+    const isTrap = (error) => isInternal(error) && error.cause instanceof WebAssembly.RuntimeError;
+    for (let round = 0; round < 3; round++) {
+      const [study, playback, list] = [new Study(...small), new Playback(check(...small).witness), timelines(...small)];
+      assert.throws(() => check("$R:3000000", "forever { lt; }", { memoryMib: 4000 }), isTrap);
+      const fresh = new Study(...small);
+      for (const use of [() => study.count(), () => playback.summary, () => list.next()]) assert.throws(use, isInternal);
+      study.free();
+      playback.free();
+      assert.equal(fresh.check().verdict, "win");
+    }
+  };
+  // A page is 64 KiB, so this is a device that gives the module 32 MiB.
+  inNewProcess("novikov", runOutOfMemory, "--wasm-max-mem-pages=512");
+});
