@@ -1,6 +1,6 @@
 // Writes pages with the novikov in $NOVIKOV, and opens them in $CHROMIUM or the chromium on PATH.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -9,6 +9,14 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const NOVIKOV = process.env.NOVIKOV ?? join(ROOT, "target/debug/novikov");
+
+/** What the command prints, from the top of the repository. The answer may be "no". @param {string[]} args */
+export function novikov(...args) {
+  const { status, stdout, stderr, error } = spawnSync(NOVIKOV, args, { cwd: ROOT, encoding: "utf8" });
+  if (status !== 0 && status !== 1) throw error ?? new Error(`novikov ${args.join(" ")} exited ${status}: ${stderr}`);
+  return stdout;
+}
 
 function findChromium() {
   const name = process.env.CHROMIUM ?? "chromium";
@@ -42,8 +50,7 @@ export async function launch() {
      */
     async open(inputs, options = {}, extension = "html") {
       const output = join(folder, `${++pages}.${extension}`);
-      const novikov = process.env.NOVIKOV ?? join(ROOT, "target/debug/novikov");
-      execFileSync(novikov, ["view", ...inputs, "--output", output], { cwd: ROOT, stdio: "pipe" });
+      execFileSync(NOVIKOV, ["view", ...inputs, "--output", output], { cwd: ROOT, stdio: "pipe" });
       const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, offline: true, ...options });
       const address = pathToFileURL(output).href;
       /** @type {string[]} */
