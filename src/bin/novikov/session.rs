@@ -52,7 +52,7 @@ impl Session {
         let deadline = options.timeout.and_then(|timeout| began.checked_add(timeout));
         let shown = bar.clone();
         let last_words: Box<dyn FnOnce(Stop) + Send> = Box::new(move |_| clear(shown.as_ref()));
-        let orders = Orders { deadline, drafts: Vec::new(), last_words: vec![last_words] };
+        let orders = Orders { deadline, last_words: vec![last_words], ..Orders::default() };
         Session { watchdog: Watchdog::start(options.budget(), orders), options, began, bar }
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use novikov::solve::{self, Options, Outcome, Solution};
-use novikov::{Level, Verdict};
+use novikov::{Error, Level, Stop, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -45,8 +45,7 @@ impl Solve {
         if let Some(path) = &self.hint {
             options = options.starting_with(inputs::read_intact_program(path)?);
         }
-        session.stop_clock();
-        let outcome = solve::solve(&level, &options, &session.limits_within(DEFAULT_TIME))?;
+        let outcome = search(&level, &options, session)?;
         session.clear_progress();
         let (mut out, scope) = (Output::new(), if self.hint.is_some() { " that starts this way" } else { "" });
         match &outcome {
@@ -65,6 +64,20 @@ impl Solve {
         }
         Ok(outcome.solution().is_some())
     }
+}
+
+/// The best program so far is an answer, which would be lost if the watchdog ended the process.
+fn search(level: &Level, options: &Options, session: &Session) -> Result<Outcome, Error> {
+    session.stop_clock();
+    let limits = session.limits_within(DEFAULT_TIME).with_cancel(&session.watchdog.orders().low_memory);
+    let cause = |stop| if stop == Stop::Cancelled { Stop::Budget { bytes: session.budget() } } else { stop };
+    let mut outcome = solve::solve(level, options, &limits);
+    match &mut outcome {
+        Ok(Outcome::Solved(solution)) => solution.stopped = solution.stopped.map(cause),
+        Err(Error::Stopped(stop)) => *stop = cause(*stop),
+        _ => {}
+    }
+    outcome
 }
 
 /// The designer's report, as comments, so that the whole output is a program.

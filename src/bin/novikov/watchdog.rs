@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use novikov::Stop;
+use novikov::{CancelFlag, Stop};
 
 use crate::failure::Failure;
 
@@ -16,8 +16,11 @@ const GRACE: Duration = Duration::from_millis(500);
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(2);
 
 /// What the watchdog goes by. It can't end the process while these are locked.
+#[derive(Default)]
 pub struct Orders {
     pub deadline: Option<Instant>,
+    /// Raised a little before the memory is all gone, for work that has something to show if it stops by itself.
+    pub low_memory: CancelFlag,
     /// Half-written files, to be deleted.
     pub drafts: Vec<PathBuf>,
     /// Run in order before the end.
@@ -44,6 +47,9 @@ impl Watchdog {
             std::thread::sleep(TIME_BETWEEN_LOOKS);
             let resident = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
             let orders = self.orders();
+            if resident > budget.saturating_add(SPARE_BYTES / 2) {
+                orders.low_memory.cancel();
+            }
             if resident > budget.saturating_add(SPARE_BYTES) {
                 end(orders, Stop::Budget { bytes: budget }, &Failure::Outgrown { budget, resident });
             } else if orders.deadline.is_some_and(|deadline| deadline.elapsed() > GRACE) {
