@@ -30,6 +30,12 @@ pub enum Error {
     /// A run that was to be replayed is not a timeline of the level and program. The text says where it departs.
     #[error("not a timeline: {0}")]
     NotATimeline(String),
+    /// Under one's [own rules](crate::engine), each of these facts is defined by the next, and the last by the first.
+    #[error("a fact is defined by itself: {} -> {}", .0.join(" -> "), .0.first().map_or("", String::as_str))]
+    CyclicDefinition(Vec<String>),
+    /// Under one's [own rules](crate::engine), an act did different things when it was given the same answers.
+    #[error("`act` is not pure: {0}")]
+    ImpureAct(String),
     /// The library's own cross-check failed, so it withheld an answer that may be wrong.
     #[error("internal error, please report it with the level and program: {0}")]
     Internal(String),

@@ -68,6 +68,8 @@ pub enum Heading {
 }
 
 impl Heading {
+    pub(crate) const ALL: [Heading; 4] = [Heading::Right, Heading::Up, Heading::Left, Heading::Down];
+
     pub(crate) fn turned_left(self) -> Heading {
         match self {
             Heading::Right => Heading::Up,

@@ -28,6 +28,7 @@
 //! | find a winning program | [`solve`] |
 //! | draw one | [`Timeline::world_at`], [`Timeline::positions_at`], [`render`] |
 //! | check a player's log | [`Recording`] |
+//! | do all this under rules of your own | [`engine`] |
 //! | bound the time and memory | [`Limits`] |
 //!
 //! The rules come from the games Paradox Maze and TENET.
@@ -43,21 +44,21 @@ mod limits;
 mod schema;
 mod text;
 
+pub mod engine;
+
 mod lang;
 mod level;
 
 mod rules;
 
-mod unroll;
-
-mod encode;
-
-mod sat;
+mod analysis;
 mod timeline;
 
-mod count;
-mod query;
+mod shortcuts;
+
 mod verify;
+
+mod query;
 
 pub mod render;
 mod study;
@@ -73,6 +74,7 @@ pub mod testing;
 pub mod view;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
+pub use engine::count::Count;
 pub use error::Error;
 pub use geometry::{Cell, Heading, Sight, Tick};
 pub use lang::{Action, ActionOutcome, Fault, Idle, Logged, Program, Recording, Statement};
@@ -82,6 +84,13 @@ pub use num_bigint::BigUint;
 pub use query::{Moment, Query};
 pub use rules::action::{Hazard, Vehicle};
 pub use rules::facts::{Claim, Fact};
-pub use study::{Consequence, Count, Finding, Holds, Models, Proof, Samples, Study, Subject};
+pub use study::{Consequence, Finding, Holds, Models, Proof, Samples, Study, Subject};
 pub use timeline::{Door, Ending, Glide, Jump, Pose, Presence, Robot, Step, StepId, Timeline, World, replay};
 pub use verify::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};
+
+// The unit tests draw their random cases as the integration tests do, which name this crate from outside.
+#[cfg(test)]
+extern crate self as novikov;
+#[cfg(test)]
+#[path = "../tests/common/mod.rs"]
+mod test_cases;

@@ -109,6 +109,9 @@ pub enum Stop {
         /// The budget.
         bytes: usize,
     },
+    /// Under one's [own rules](crate::engine), an actor leads back to itself, so no limit would be enough.
+    #[error("a run never ends: an actor leads back to itself")]
+    Endless,
 }
 
 fn in_units(bytes: usize) -> String {
@@ -241,6 +244,14 @@ impl Meter {
         }
     }
 
+    /// Runs `job` with `bytes` held beside it. What the job itself holds stays held.
+    pub fn beside<T>(&self, bytes: usize, job: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
+        self.hold(bytes)?;
+        let result = job();
+        self.held.set(self.held.get() - bytes);
+        result
+    }
+
     /// Runs `job`, and gives back to the budget whatever it held.
     pub fn scoped<T>(&self, job: impl FnOnce() -> T) -> T {
         let held = self.held.get();
@@ -248,4 +259,10 @@ impl Meter {
         self.held.set(held);
         result
     }
+}
+
+/// The memory that a growing list takes. One that is nearly full counts as doubled, as it may be by the next check.
+pub(crate) fn room_of<T>(list: &Vec<T>) -> usize {
+    let is_nearly_full = list.capacity() - list.len() < (list.capacity() / 8).min(1024);
+    list.capacity() * size_of::<T>() * if is_nearly_full { 2 } else { 1 }
 }

@@ -7,12 +7,13 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::minimal::shrink;
-use crate::encode::circuit::{Circuit, Lit};
-use crate::encode::{Encoding, Unknown};
+use crate::engine::circuit::{Circuit, Lit};
+use crate::engine::cores::shrink;
+use crate::engine::encoding::{Encoding, Unknown};
+use crate::engine::sat::Solver;
 use crate::error::Error;
 use crate::limits::Meter;
-use crate::sat::Solver;
+use crate::rules::facts::Fact;
 
 /// A value for an input, with the earlier ones that force it. A supposition has `None`.
 #[derive(Clone)]
@@ -37,8 +38,8 @@ pub(super) struct Argument<'a> {
 
 impl<'a> Argument<'a> {
     pub fn new(
-        encoding: &'a Encoding,
-        cited: &[Unknown],
+        encoding: &'a Encoding<Fact>,
+        cited: &[Unknown<Fact>],
         solver: &mut Solver,
         meter: &'a Meter,
     ) -> Result<Argument<'a>, Error> {

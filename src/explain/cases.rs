@@ -7,22 +7,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::argument::{Argument, Deduction};
 use super::data::{Case, Inference, Reading, Refutation};
+use super::origins;
 use super::story::Stories;
-use super::{minimal, origins};
-use crate::encode::Unknown;
-use crate::encode::circuit::{Lit, Values};
-use crate::encode::cnf::Clauses;
+use crate::engine::circuit::{Lit, Values};
+use crate::engine::cnf::Clauses;
+use crate::engine::cores;
+use crate::engine::encoding::Unknown;
+use crate::engine::sat::Solver;
 use crate::error::Error;
 use crate::geometry::Tick;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::{Claim, Fact};
-use crate::sat::Solver;
 use crate::timeline::Timeline;
 use crate::timeline::history::{Answers, BoxFlips, SignalFlips};
 use crate::timeline::run::Run;
-use crate::verify::supposed::Suppositions;
+use crate::verify::relaxed::RelaxedProblem;
 
 /// There can be exponentially many cases, and nobody reads more than these.
 const MOST_CASES: usize = 16;
@@ -37,39 +38,39 @@ pub(super) enum Runs {
 }
 
 struct Prover<'p> {
-    suppositions: &'p Suppositions,
+    relaxed: &'p RelaxedProblem,
     solver: Solver<'p>,
     meter: &'p Meter,
     /// True of the runs that are to be refuted.
     goal: Lit,
     switches: Vec<Lit>,
-    cited: Vec<Unknown>,
-    inputs: FxHashMap<usize, Unknown>,
+    cited: Vec<Unknown<Fact>>,
+    inputs: FxHashMap<usize, Unknown<Fact>>,
 }
 
 /// None of the `runs` may be a timeline.
 pub(super) fn refute(level: &Level, program: &Program, runs: Runs, meter: &Meter) -> Result<Refutation, Error> {
-    let suppositions = Suppositions::new(level, program, false, meter)?;
-    let (encoding, switched) = (&suppositions.encoding, suppositions.switched());
+    let relaxed = RelaxedProblem::new(level, program, meter)?;
+    let (encoding, switched) = (&relaxed.encoding, relaxed.encoding.switched(&relaxed.encoding.circuit));
     let goal = if runs == Runs::Lost { !encoding.won } else { Lit::TRUE };
     let switches: Vec<Lit> = switched.switches.iter().map(|&(_, switch)| switch).collect();
-    let as_logged: Vec<Lit> = encoding.outcomes.iter().map(|&(_, borne_out)| borne_out).chain([goal]).collect();
+    let as_logged: Vec<Lit> = relaxed.wires.outcomes.iter().map(|&(_, borne_out)| borne_out).chain([goal]).collect();
     let of_facts =
         encoding.unknowns.iter().flat_map(|fact| [fact.input, fact.is_read].into_iter().chain(fact.definition));
     let watched: Vec<Lit> =
-        of_facts.chain(switches.iter().chain(&as_logged).copied()).chain([encoding.crashed]).collect();
+        of_facts.chain(switches.iter().chain(&as_logged).copied()).chain([relaxed.wires.crashed]).collect();
     let cnf = encoding.cnf(&switched.circuit, switched.demands, &watched, meter)?;
     let mut solver = Solver::new(&switched.circuit, &cnf, meter)?;
 
-    let Some(facts) = minimal::facts(&mut solver, encoding, &switched.switches, &[goal], meter)? else {
+    let Some(facts) = cores::facts(&mut solver, encoding, &switched.switches, &[goal], meter)? else {
         // Some run is consistent, so it is a recording's log that rules it out, and a case would end in nothing.
-        let facts = minimal::facts(&mut solver, encoding, &switched.switches, &as_logged, meter)?;
+        let facts = cores::facts(&mut solver, encoding, &switched.switches, &as_logged, meter)?;
         let facts = facts.ok_or_else(|| Error::Internal("a run that was ruled out is a timeline".into()))?;
         return Ok(Refutation { facts, ..Refutation::default() });
     };
     let cited = facts.iter().filter_map(|&fact| encoding.unknown(fact).copied()).collect();
     let inputs = encoding.unknowns.iter().map(|&unknown| (unknown.input.wire(), unknown)).collect();
-    let mut prover = Prover { suppositions: &suppositions, solver, meter, goal, switches, cited, inputs };
+    let mut prover = Prover { relaxed: &relaxed, solver, meter, goal, switches, cited, inputs };
     Ok(Refutation { facts, ..prover.cases()? })
 }
 
@@ -87,7 +88,7 @@ impl<'p> Prover<'p> {
     }
 
     fn cases(&mut self) -> Result<Refutation, Error> {
-        let start = Argument::new(&self.suppositions.encoding, &self.cited, &mut self.solver, self.meter)?;
+        let start = Argument::new(&self.relaxed.encoding, &self.cited, &mut self.solver, self.meter)?;
         let mut refutation = Refutation { settled: self.claims(start.literals()), ..Refutation::default() };
         let mut uncovered = Clauses::default();
         start.literals().chain([self.goal]).for_each(|lit| uncovered.add([lit]));
@@ -108,7 +109,7 @@ impl<'p> Prover<'p> {
     }
 
     fn find_run(&self, demands: Clauses) -> Result<Option<Values>, Error> {
-        let encoding = &self.suppositions.encoding;
+        let encoding = &self.relaxed.encoding;
         self.meter.scoped(|| {
             let cnf = encoding.cnf(&encoding.circuit, demands, &[], self.meter)?;
             Solver::new(&encoding.circuit, &cnf, self.meter)?.solve(&[])
@@ -117,14 +118,14 @@ impl<'p> Prover<'p> {
 
     /// The steps from some facts of `run` to a refuting one, or, with no such step, to a run that needs no refuting.
     fn argue(&mut self, mut argument: Argument, mut run: Values) -> Result<(Vec<Deduction>, Option<Deduction>), Error> {
-        let encoding = &self.suppositions.encoding;
+        let encoding = &self.relaxed.encoding;
         loop {
             self.meter.work(encoding.circuit.size() / 4)?;
             argument.literals().for_each(|lit| run.make_true(lit));
             encoding.circuit.evaluate(&mut run);
-            let is_open = |unknown: &&Unknown| run.get(unknown.is_read) && !argument.knows(unknown.input);
+            let is_open = |unknown: &&Unknown<Fact>| run.get(unknown.is_read) && !argument.knows(unknown.input);
             // When the cited facts don't settle the run, all its others are supposed. Few will prove to matter.
-            let next: Vec<&Unknown> = match self.cited.iter().find(is_open) {
+            let next: Vec<&Unknown<Fact>> = match self.cited.iter().find(is_open) {
                 Some(cited) => vec![cited],
                 None => encoding.unknowns.iter().filter(is_open).collect(),
             };
@@ -144,17 +145,17 @@ impl<'p> Prover<'p> {
     }
 
     /// A run in which `known` holds and the `doubted` fact is read, with as many other facts caused as come easily.
-    fn fairest_run(&mut self, mut known: Vec<Lit>, doubted: Unknown) -> Result<Values, Error> {
+    fn fairest_run(&mut self, mut known: Vec<Lit>, doubted: Unknown<Fact>) -> Result<Values, Error> {
         known.push(self.goal);
         // A crash that the suppositions don't force would pass for the reason.
-        for wish in [doubted.is_read, !self.suppositions.encoding.crashed] {
+        for wish in [doubted.is_read, !self.relaxed.wires.crashed] {
             known.push(wish);
             if !self.solver.is_satisfiable(&known)? {
                 known.pop();
             }
         }
         let mut caused = self.switches.clone();
-        let timed = self.suppositions.encoding.unknowns.iter().filter(|unknown| unknown.definition.is_some());
+        let timed = self.relaxed.encoding.unknowns.iter().filter(|unknown| unknown.definition.is_some());
         caused.remove(timed.take_while(|unknown| unknown.input != doubted.input).count());
         for _ in 0..MOST_CONCESSIONS {
             if let Some(values) = self.solver.solve(&[&known[..], &caused].concat())? {
@@ -167,10 +168,10 @@ impl<'p> Prover<'p> {
     }
 
     fn case(&mut self, settled: &[Lit], steps: &[Deduction], refuting: Deduction) -> Result<Case, Error> {
-        let Suppositions { level, program, .. } = self.suppositions;
+        let RelaxedProblem { level, program, .. } = self.relaxed;
         let known = settled.iter().copied().chain(steps.iter().map(|step| step.lit)).collect();
         let values = self.fairest_run(known, self.inputs[&refuting.lit.wire()])?;
-        let run = self.suppositions.run(&values, self.meter)?;
+        let run = self.relaxed.run(&values, self.meter)?;
         let chain = || steps.iter().chain([&refuting]);
         let facts: Vec<_> = chain().map(|step| self.claim(step.lit).fact).collect();
         let graph = origins::graph_of(level, program, &run, &facts, self.meter)?;

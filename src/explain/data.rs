@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::event::CausalGraph;
 use super::node_link;
 use crate::diagnostic::Span;
+use crate::engine::cycles::Loop;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::rules::facts::{Claim, Fact};
@@ -42,19 +43,6 @@ pub struct Explanation {
     pub more_needed: Vec<Span>,
     /// For a recording that no timeline bears out, what turns out otherwise.
     pub discrepancy: Option<Discrepancy>,
-}
-
-/// Events that are among their own causes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Loop {
-    /// A strongly connected component of the graph, in order.
-    #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
-    pub members: Vec<NodeIndex>,
-    /// A shortest cycle through its first fact, beginning there. Each has an edge to the next, the last to the first.
-    #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
-    pub cycle: Vec<NodeIndex>,
 }
 
 /// A lost timeline, cut down to what loses it. The indices are into [`Explanation::graph`].

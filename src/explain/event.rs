@@ -4,9 +4,11 @@ use petgraph::graph::DiGraph;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Span;
+use crate::engine::cycles::{self, Loop};
 use crate::geometry::{Cell, Sight, Tick};
 use crate::lang::Idle;
 use crate::level::Tile;
+use crate::limits::{Meter, Stop};
 use crate::rules::action::Vehicle;
 use crate::rules::facts::Fact;
 use crate::timeline::{Ending, StepId};
@@ -15,6 +17,11 @@ use crate::timeline::{Ending, StepId};
 ///
 /// A robot's events are numbered in the order in which it lived them.
 pub type CausalGraph = DiGraph<Event, Link>;
+
+/// The causal loops of `graph`, in the order of their first events.
+pub(crate) fn loops_of(graph: &CausalGraph, meter: &Meter) -> Result<Vec<Loop>, Stop> {
+    cycles::find(graph, |event| matches!(event.kind, Kind::Fact { .. }), meter)
+}
 
 /// Something that matters in a run. It displays as a one-line label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,18 +17,17 @@ mod data;
 mod lives;
 mod origins;
 
-pub(crate) mod cycles;
 mod story;
 
 mod argument;
 mod cases;
-mod minimal;
 mod needed;
 mod question;
 
 mod wording;
 
-pub use data::{Case, Explanation, Inference, Loop, Loss, Needed, Reading, Refutation};
+pub use crate::engine::cycles::Loop;
+pub use data::{Case, Explanation, Inference, Loss, Needed, Reading, Refutation};
 pub use event::{Actor, CausalGraph, Event, Kind, Link};
 pub use node_link::{flat_node_link, node_link};
 pub use petgraph;
@@ -36,7 +35,7 @@ pub use question::{Question, Why, why};
 pub(crate) use wording::Narrator;
 pub use wording::{Diagram, text, why_text};
 
-use crate::encode::circuit::Lit;
+use crate::engine::question::Question as Asked;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
@@ -45,8 +44,9 @@ use crate::rules::facts::Claim;
 use crate::timeline::Timeline;
 use crate::timeline::run::Run;
 use crate::verify::problem::Problem;
-use crate::verify::{Report, Verdict};
+use crate::verify::{self, Report, Verdict};
 use cases::Runs;
+pub(crate) use event::loops_of;
 use story::Stories;
 
 /// Gives the verdict with its reasons.
@@ -68,14 +68,9 @@ pub fn explain(level: &Level, program: &Program, limits: &Limits) -> Result<Expl
 
 pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) -> Result<Explanation, Error> {
     let (Report { verdict, witness, discrepancy }, won, is_in_doubt) = meter.scoped(|| {
-        let problem = Problem::new(level, program, false, meter)?;
-        let (report, encoding) = (problem.check(&problem.encoding.circuit, Lit::TRUE, meter)?, &problem.encoding);
-        let won = if report.verdict == Verdict::Lose {
-            problem.find(&encoding.circuit, &[encoding.won], meter)?
-        } else {
-            None
-        };
-        let won = won.map(|values| problem.timeline(&values, meter)).transpose()?;
+        let all = Asked::new(Problem::new(level, program, false, meter)?);
+        let (report, encoding) = (verify::report(&all, meter)?, all.encoding());
+        let won = if report.verdict == Verdict::Lose { all.example(encoding.won, meter)? } else { None };
         Ok::<_, Error>((report, won, encoding.unknowns.iter().any(|unknown| unknown.definition.is_some())))
     })?;
     let mut explanation = Explanation {
@@ -95,7 +90,7 @@ pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) ->
         return Ok(Explanation { refutation: cases::refute(level, program, Runs::All, meter)?, ..explanation });
     };
     explanation.graph = graph_of(&timeline, meter)?;
-    explanation.loops = cycles::find(&explanation.graph, meter)?;
+    explanation.loops = loops_of(&explanation.graph, meter)?;
     let stories = Stories::new(&explanation.graph);
     if let Some(failure) = stories.failure() {
         let parting = won.as_ref().map(|won| parting(&timeline, won, meter)).transpose()?.flatten();
@@ -140,7 +135,7 @@ pub fn causal_graph(timeline: &Timeline, limits: &Limits) -> Result<CausalGraph,
 
 /// The causal loops of a graph, in the order of their first events.
 pub fn loops(graph: &CausalGraph, limits: &Limits) -> Result<Vec<Loop>, Error> {
-    Ok(cycles::find(graph, &Meter::start(limits))?)
+    Ok(loops_of(graph, &Meter::start(limits))?)
 }
 
 pub(crate) fn graph_of(timeline: &Timeline, meter: &Meter) -> Result<CausalGraph, Stop> {

@@ -4,14 +4,15 @@ use rustc_hash::FxHashSet;
 
 use super::data::Needed;
 use crate::diagnostic::Span;
-use crate::encode::any_by_key;
-use crate::encode::circuit::Lit;
+use crate::engine::circuit::Lit;
+use crate::engine::encoding::any_by_key;
+use crate::engine::question::Question;
+use crate::engine::sat::Solver;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::lang::syntax::{Kind, Node, walk};
 use crate::level::Level;
 use crate::limits::Meter;
-use crate::sat::Solver;
 use crate::text::LineCounter;
 use crate::timeline::{Step, Timeline};
 use crate::verify::problem::Problem;
@@ -46,9 +47,8 @@ pub(super) fn find(won: &Timeline, meter: &Meter) -> Result<(Vec<Needed>, Vec<Sp
         let Ok(without) = Program::parse(&cut(program.source(), span, first.marked)) else { continue };
         let lost = meter.scoped(|| {
             meter.hold(without.bytes())?;
-            let problem = Problem::new(level, &without, false, meter)?;
-            let values = problem.find(&problem.encoding.circuit, &[!problem.encoding.won], meter)?;
-            values.map(|values| problem.timeline(&values, meter)).transpose()
+            let all = Question::new(Problem::new(level, &without, false, meter)?);
+            all.example(!all.encoding().won, meter)
         })?;
         let Some(lost) = lost else { continue };
         let steps: usize = lost.robots().iter().map(|robot| robot.steps.len()).sum();
@@ -88,11 +88,13 @@ fn running_statements(level: &Level, program: &Program, meter: &Meter) -> Result
         Program::parse(&bounds.windows(2).map(|ends| &source[ends[0]..ends[1]]).collect::<Vec<_>>().join(" \n"))?;
     let problem = Problem::new(level, &spread, true, meter)?;
     let (encoding, mut circuit) = (&problem.encoding, problem.encoding.circuit.clone());
-    let traced = problem.graph.trace.iter().flat_map(|trace| &trace.lines);
+    let traced = problem.runs.marks.trace.iter().flat_map(|trace| &trace.lines);
     let lines = any_by_key(&mut circuit, traced.map(|&(line, node)| (line, encoding.reaches(node))));
 
     let mut counter = LineCounter::new(spread.source());
-    let runs = statement_starts(&spread).into_iter().map(|start| crate::encode::find(&lines, counter.line_at(start)));
+    let runs = statement_starts(&spread)
+        .into_iter()
+        .map(|start| crate::engine::encoding::find(&lines, counter.line_at(start)));
     let mut unseen: Vec<(usize, Lit)> = starts.iter().copied().zip(runs).collect();
     let mut running: FxHashSet<usize> = starts.iter().copied().collect();
     unseen.retain(|&(_, runs)| runs != Lit::TRUE);

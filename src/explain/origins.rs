@@ -9,13 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::event::{CausalGraph, Event, Kind, Link};
 use super::lives;
+use crate::engine::logic::Plain;
 use crate::geometry::{Cell, Tick};
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::{Fact, Trigger};
 use crate::rules::ledger::Ledger;
-use crate::rules::logic::Plain;
 use crate::rules::track::Track;
 use crate::timeline::StepId;
 use crate::timeline::run::Run;

@@ -3,7 +3,7 @@
 use petgraph::graph::NodeIndex;
 use serde::{Deserialize, Serialize};
 
-use super::event::CausalGraph;
+use super::event::{CausalGraph, loops_of};
 use super::node_link;
 use super::story::Stories;
 use super::{origins, reading_run};
@@ -88,7 +88,7 @@ pub fn why(timeline: &Timeline, question: Question, tick: Tick, limits: &Limits)
     let graph = origins::graph_of(level, timeline.program(), &reading_run(timeline, &meter)?, fact.as_slice(), &meter)?;
     let claim = fact.and_then(|fact| Some(Claim { fact, value: timeline.fact(fact)? }));
     let story = claim.map_or(Vec::new(), |claim| Stories::new(&graph).origin(claim));
-    let loops = super::cycles::find(&graph, &meter)?;
+    let loops = loops_of(&graph, &meter)?;
     let circular = story.last().is_some_and(|node| loops.iter().any(|found| found.members.contains(node)));
     Ok(Why { question, tick, holds, fact, story, circular, graph })
 }

@@ -7,8 +7,8 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::data::Loop;
 use super::event::{CausalGraph, Kind, Link};
+use crate::engine::cycles::Loop;
 use crate::geometry::Tick;
 use crate::rules::facts::{Claim, Fact};
 

@@ -97,8 +97,11 @@ impl Code {
         lines
     }
 
-    pub fn uses(&self, action: Action) -> bool {
-        self.instructions.iter().any(|instruction| instruction.op == Op::Act(action))
+    /// The action of each statement that has one.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        self.instructions
+            .iter()
+            .filter_map(|instruction| if let Op::Act(action) = instruction.op { Some(action) } else { None })
     }
 
     /// Backward liveness, so that robots that differ only in a look that no longer matters can merge.

@@ -18,8 +18,6 @@ pub(crate) struct Index {
     pub signals: FxHashMap<u32, Wiring>,
     /// The number of doors on each hidden bit.
     pub bits: FxHashMap<u32, u32>,
-    /// Whether a tile can put a robot at a tick before the one at which it stood on it.
-    pub has_way_back: bool,
     first_portals: [Option<Cell>; 26],
     destinations: [Vec<Cell>; 26],
 }
@@ -38,7 +36,18 @@ pub(crate) struct Wiring {
     /// Whether something can turn it on without its latch.
     pub can_be_pressed: bool,
     pub can_be_latched: bool,
-    pub can_be_unlatched: bool,
+    can_be_unlatched: bool,
+}
+
+impl Wiring {
+    pub fn can_be_on(&self) -> bool {
+        self.can_be_pressed || self.can_be_latched
+    }
+
+    /// Whether nothing can clear its latch.
+    pub fn latch_is_permanent(&self) -> bool {
+        !self.can_be_unlatched
+    }
 }
 
 fn slot(letter: char) -> usize {
@@ -67,14 +76,17 @@ impl Index {
 
     pub(super) fn add(&mut self, cell: Cell, tile: Tile) {
         match tile {
-            Tile::Floor | Tile::Wall | Tile::Lava | Tile::Hologram => {}
+            Tile::Floor
+            | Tile::Wall
+            | Tile::Lava
+            | Tile::Hologram
+            | Tile::TimePortal { .. }
+            | Tile::TimeGate { .. } => {}
             Tile::Start { .. } => self.starts.push(cell),
             Tile::Target => self.targets.push(cell),
             Tile::Box => self.boxes.push(cell),
             Tile::Portal { letter } => _ = self.first_portals[slot(letter)].get_or_insert(cell),
             Tile::Destination { letter } => self.destinations[slot(letter)].push(cell),
-            Tile::TimePortal { shift } => self.has_way_back |= shift < 0,
-            Tile::TimeGate { .. } => self.has_way_back = true,
             Tile::OpeningTimedDoor { .. } | Tile::ClosingTimedDoor { .. } => self.doors.push(cell),
             Tile::OpeningDoor { signal } | Tile::ClosingDoor { signal } => {
                 self.doors.push(cell);

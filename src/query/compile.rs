@@ -4,16 +4,18 @@ use super::parse::too_deep;
 use super::syntax::{Atom, Form, Moment, Query, Variable};
 use super::whereabouts::Whereabouts;
 use crate::diagnostic::Diagnostic;
-use crate::encode::circuit::{Circuit, Lit};
-use crate::encode::{Encoding, any_by_key};
+use crate::engine::circuit::{Circuit, Lit};
+use crate::engine::encoding::{Encoding, any_by_key};
+use crate::engine::logic::Logic;
+use crate::engine::unroll::NodeId;
 use crate::error::Error;
 use crate::geometry::{Cell, Tick};
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::Fact;
-use crate::rules::logic::Logic;
 use crate::rules::terrain::{self, Condition};
-use crate::unroll::graph::NodeId;
+use crate::verify::problem::Problem;
+use crate::verify::wires::Wires;
 
 /// A quantifier's variable, at one of its values.
 struct Binding {
@@ -26,7 +28,8 @@ struct Binding {
 
 pub(crate) struct Compiler<'c> {
     level: &'c Level,
-    encoding: &'c Encoding,
+    encoding: &'c Encoding<Fact>,
+    wires: &'c Wires,
     whereabouts: &'c Whereabouts,
     meter: &'c Meter,
     /// The encoding's circuit with the gates added so far.
@@ -35,13 +38,9 @@ pub(crate) struct Compiler<'c> {
 }
 
 impl<'c> Compiler<'c> {
-    pub fn new(
-        level: &'c Level,
-        encoding: &'c Encoding,
-        whereabouts: &'c Whereabouts,
-        meter: &'c Meter,
-    ) -> Compiler<'c> {
-        Compiler { level, encoding, whereabouts, meter, circuit: encoding.circuit.clone(), scope: Vec::new() }
+    pub fn new(problem: &'c Problem, whereabouts: &'c Whereabouts, meter: &'c Meter) -> Compiler<'c> {
+        let Problem { level, encoding, wires, .. } = problem;
+        Compiler { level, encoding, wires, whereabouts, meter, circuit: encoding.circuit.clone(), scope: Vec::new() }
     }
 
     pub fn compile(&mut self, query: &Query) -> Result<Lit, Error> {
@@ -100,10 +99,10 @@ impl<'c> Compiler<'c> {
 
     fn atom(&mut self, atom: Atom) -> Result<Lit, Error> {
         let (level, encoding, whereabouts) = (self.level, self.encoding, self.whereabouts);
-        let ledger = &encoding.ledger;
+        let ledger = &self.wires.ledger;
         Ok(match atom {
             Atom::Win => encoding.won,
-            Atom::Crash => encoding.crashed,
+            Atom::Crash => self.wires.crashed,
             Atom::Bit(bit, value) => self.fact_is(Fact::Bit { bit }, value),
             Atom::Visits(cell) => self.reaches_any(whereabouts.visitors(cell).iter().copied())?,
             Atom::Runs(line) => self.reaches_any(whereabouts.runners(line).iter().copied())?,
@@ -139,7 +138,7 @@ impl<'c> Compiler<'c> {
         match (fact, self.encoding.unknown(fact)) {
             (Fact::Bit { .. }, Some(bit)) => self.circuit.and(bit.is_read, bit.input.is(value)),
             (Fact::Bit { .. }, None) => Lit::FALSE,
-            _ => self.encoding.ledger.value(fact).is(value),
+            _ => self.wires.ledger.value(fact).is(value),
         }
     }
 
@@ -151,24 +150,21 @@ impl<'c> Compiler<'c> {
 
     fn robot_at(&mut self, cell: Cell, tick: Tick) -> Result<Lit, Stop> {
         self.meter.work(self.whereabouts.cost(tick))?;
-        self.reaches_any(
-            self.whereabouts.at(tick).filter(|(presence, _)| presence.cell == cell).map(|(presence, _)| presence.node),
-        )
+        self.reaches_any(self.whereabouts.at(tick).filter(|(visit, _)| visit.cell == cell).map(|(visit, _)| visit.node))
     }
 
     fn selves(&mut self, tick: Tick, wanted: u32) -> Result<Lit, Stop> {
         self.meter.work(self.whereabouts.cost(tick))?;
         let (mut singles, mut crowds) = (Vec::new(), Vec::new());
-        for (presence, repeats) in self.whereabouts.at(tick).filter(|(presence, _)| !presence.in_transit) {
-            let reached = self.encoding.reaches(presence.node);
+        for (visit, repeats) in self.whereabouts.at(tick).filter(|(visit, _)| !visit.in_transit) {
+            let reached = self.encoding.reaches(visit.node);
             if repeats.len() >= wanted as usize {
                 crowds.push(reached);
                 continue;
             }
             self.meter.work(repeats.len())?;
             self.meter.afford(100 * (singles.len() + repeats.len()))?;
-            singles
-                .extend(repeats.map(|repeat| ((presence.cell, presence.heading, presence.energy - repeat), reached)));
+            singles.extend(repeats.map(|repeat| ((visit.cell, visit.heading, visit.energy - repeat), reached)));
         }
         let selves: Vec<_> =
             any_by_key(&mut self.circuit, singles.into_iter()).into_iter().map(|(_, present)| present).collect();

@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::engine::unroll::NodeId;
 use crate::geometry::{Cell, Tick, repeats_at};
 use crate::limits::{Meter, Stop};
-use crate::unroll::graph::{NodeId, Presence, Trace};
+use crate::shortcuts::trace::{Trace, Visit};
 
 #[derive(Default)]
 pub(crate) struct Whereabouts {
-    /// The presences of one moment, by tick.
-    moments: FxHashMap<Tick, Vec<Presence>>,
+    /// The visits of one moment, by tick.
+    moments: FxHashMap<Tick, Vec<Visit>>,
     ticks: Vec<Tick>,
     /// Those of idle robots, which last.
-    stays: Vec<Presence>,
+    stays: Vec<Visit>,
     visitors: FxHashMap<Cell, Vec<NodeId>>,
     runners: FxHashMap<u32, Vec<NodeId>>,
 }
@@ -28,14 +29,14 @@ fn push_new(nodes: &mut Vec<NodeId>, node: NodeId) {
 impl Whereabouts {
     pub fn new(trace: Trace, meter: &Meter) -> Result<Whereabouts, Stop> {
         let mut index = Whereabouts::default();
-        for presence in trace.presences {
+        for visit in trace.visits {
             meter.work(2)?;
-            meter.hold_items::<Presence>(1)?;
-            push_new(index.visitors.entry(presence.cell).or_default(), presence.node);
-            if presence.count == 1 {
-                index.moments.entry(presence.tick).or_insert_with(|| Vec::with_capacity(1)).push(presence);
+            meter.hold_items::<Visit>(1)?;
+            push_new(index.visitors.entry(visit.cell).or_default(), visit.node);
+            if visit.count == 1 {
+                index.moments.entry(visit.tick).or_insert_with(|| Vec::with_capacity(1)).push(visit);
             } else {
-                index.stays.push(presence);
+                index.stays.push(visit);
             }
         }
         for (line, node) in trace.lines {
@@ -60,9 +61,9 @@ impl Whereabouts {
         1 + self.stays.len() + self.moments.get(&tick).map_or(0, Vec::len)
     }
 
-    /// Each presence that includes `tick`, with the numbers of its repeats that fall on it.
-    pub fn at(&self, tick: Tick) -> impl Iterator<Item = (&Presence, Range<u32>)> {
-        let moments = self.moments.get(&tick).into_iter().flatten().map(|presence| (presence, 0..1));
+    /// Each visit that includes `tick`, with the numbers of its repeats that fall on it.
+    pub fn at(&self, tick: Tick) -> impl Iterator<Item = (&Visit, Range<u32>)> {
+        let moments = self.moments.get(&tick).into_iter().flatten().map(|visit| (visit, 0..1));
         moments.chain(
             self.stays
                 .iter()
@@ -75,7 +76,7 @@ impl Whereabouts {
     pub fn next_change(&self, tick: Tick, cell: Option<Cell>) -> Option<Tick> {
         let soon = tick.saturating_add(1);
         let by_moments = self.ticks.get(self.ticks.partition_point(|&at| at < tick)).map(|&at| at.max(soon));
-        let by_stay = |stay: &Presence| {
+        let by_stay = |stay: &Visit| {
             let end = stay.tick + Tick::from(stay.count - 1) * stay.stride;
             let (first, last) = (stay.tick.min(end), stay.tick.max(end));
             let within = if stay.stride == 1 { last + 1 } else { soon };

@@ -186,12 +186,6 @@ impl Move {
         matches!(self.source, Source::Idle(_))
     }
 
-    /// Whether [`stand`] can cause an event for this move. It errs toward yes.
-    pub fn may_cause(&self, level: &Level) -> bool {
-        matches!(self.action, Action::Grab | Action::Drop)
-            || trigger(level.tile(self.state.cell), self.action, true).is_some()
-    }
-
     /// How this action turned out, as a recording would log it, for a robot that is now in `after`.
     pub fn outcome(&self, after: &State, end: Option<End>) -> ActionOutcome {
         ActionOutcome {
@@ -203,18 +197,50 @@ impl Move {
     }
 }
 
-/// Whether `tile` moves a robot that stands on it.
-pub(crate) fn moves_robots(tile: Tile) -> bool {
-    matches!(tile, Tile::Portal { .. } | Tile::TimePortal { .. } | Tile::TimeGate { .. })
+/// What a tile does to a robot in step 6.
+#[derive(Clone, Copy)]
+pub(crate) enum Ride {
+    Portal { letter: char },
+    TimePortal { shift: Tick },
+    TimeGate { tick: Tick },
 }
 
-/// The ticks between one stand of an idle robot on `tile` and its next, if it stays there.
-pub(crate) fn idle_stride(tile: Tile, tick: Tick) -> Option<Tick> {
+#[inline(always)]
+#[deny(clippy::wildcard_enum_match_arm)]
+pub(crate) fn ride(tile: Tile) -> Option<Ride> {
     match tile {
-        Tile::Portal { .. } => None,
-        Tile::TimePortal { shift } => Some(shift + 1),
-        Tile::TimeGate { tick: set_to } => (tick == set_to + 1).then_some(0),
-        _ => Some(1),
+        Tile::Portal { letter } => Some(Ride::Portal { letter }),
+        Tile::TimePortal { shift } => Some(Ride::TimePortal { shift }),
+        Tile::TimeGate { tick } => Some(Ride::TimeGate { tick }),
+        Tile::Floor
+        | Tile::Start { .. }
+        | Tile::Wall
+        | Tile::Lava
+        | Tile::Hologram
+        | Tile::Target
+        | Tile::Destination { .. }
+        | Tile::OpeningTimedDoor { .. }
+        | Tile::ClosingTimedDoor { .. }
+        | Tile::Button { .. }
+        | Tile::OnToggle { .. }
+        | Tile::OffToggle { .. }
+        | Tile::OpeningDoor { .. }
+        | Tile::ClosingDoor { .. }
+        | Tile::HiddenDoor { .. }
+        | Tile::Box
+        | Tile::Plate { .. }
+        | Tile::TimedButton { .. }
+        | Tile::Switch { .. } => None,
+    }
+}
+
+/// The ticks between one stand of an idle robot on `tile` and its next, if it stays there and faces the same way.
+pub(crate) fn idle_stride(tile: Tile, tick: Tick) -> Option<Tick> {
+    match ride(tile) {
+        None => Some(1),
+        Some(Ride::Portal { .. }) => None,
+        Some(Ride::TimePortal { shift }) => Some(shift + 1),
+        Some(Ride::TimeGate { tick: set_to }) => (tick == set_to + 1).then_some(0),
     }
 }
 
@@ -307,15 +333,15 @@ pub(crate) fn trigger(tile: Tile, action: Action, holding: bool) -> Option<(u32,
 #[inline(always)]
 fn travel(level: &Level, stood: State, action: Action, tile: Tile) -> Result<Passage<'_>, (End, State)> {
     let by = |vehicle, state| Passage { vehicle: Some(vehicle), state, other_exits: &[] };
-    let passage = match tile {
+    let passage = match ride(tile) {
         _ if action == Action::Rewind && stood.rewinds > 0 => by(Vehicle::Rewind, rewound(stood)),
-        Tile::TimePortal { shift } => by(Vehicle::TimePortal, State { tick: stood.tick + shift, ..stood }),
-        Tile::TimeGate { tick } => by(Vehicle::TimeGate, State { tick, ..stood }),
-        Tile::Portal { letter } => match level.index().destinations(letter) {
+        Some(Ride::TimePortal { shift }) => by(Vehicle::TimePortal, State { tick: stood.tick + shift, ..stood }),
+        Some(Ride::TimeGate { tick }) => by(Vehicle::TimeGate, State { tick, ..stood }),
+        Some(Ride::Portal { letter }) => match level.index().destinations(letter) {
             [] => return Err((End::NoExit, stood)),
             [cell, other_exits @ ..] => Passage { other_exits, ..by(Vehicle::Portal, State { cell: *cell, ..stood }) },
         },
-        _ => return Ok(Passage { vehicle: None, state: stood, other_exits: &[] }),
+        None => return Ok(Passage { vehicle: None, state: stood, other_exits: &[] }),
     };
     match level.deadline() {
         Some(deadline) if passage.state.tick > deadline => Err((End::Deadline, stood)),

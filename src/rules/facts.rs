@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::logic::{Logic, Plain};
 use crate::geometry::{Cell, Tick};
 
 /// Something about the world that is true or false in a timeline, and that a robot's fate can depend on.
@@ -60,6 +61,27 @@ pub(crate) enum Trigger {
     Set,
     Clear,
     Flip,
+}
+
+impl Trigger {
+    /// A latch after this trigger alone has acted on it.
+    pub fn latch_after(self, before: bool) -> bool {
+        let is = |trigger| self == trigger;
+        latch_after(&mut Plain, before, is(Trigger::Set), is(Trigger::Clear), is(Trigger::Flip))
+    }
+}
+
+/// A latch after one tick. Setting comes before clearing, and that before flipping.
+pub(crate) fn latch_after<L: Logic>(
+    logic: &mut L,
+    before: L::Value,
+    set: L::Value,
+    cleared: L::Value,
+    flipped: L::Value,
+) -> L::Value {
+    let after_switches = logic.xor(before, flipped);
+    let kept = logic.and(L::not(cleared), after_switches);
+    logic.or(set, kept)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,9 +7,9 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::{Effect, Event, Fact, Handling, Trigger};
-use super::logic::Logic;
+use super::facts::{Effect, Event, Fact, Handling, Trigger, latch_after};
 use super::track::Track;
+use crate::engine::logic::Logic;
 use crate::geometry::{Cell, Tick};
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
@@ -177,7 +177,7 @@ impl<L: Logic> Ledger<L> {
             if let Effect::Signal { signal, trigger, until } = event.effect {
                 self.touch(signal).acting.push(Acting { trigger, when, until: Reverse(until), from: tick });
                 // A latch that nothing can clear is the same after its toggle lets go.
-                if trigger != Trigger::Set || self.level.index().signals[&signal].can_be_unlatched {
+                if trigger != Trigger::Set || !self.level.index().signals[&signal].latch_is_permanent() {
                     self.releases.push(Reverse((until + 1, signal)));
                 }
             }
@@ -299,9 +299,7 @@ impl<L: Logic> Ledger<L> {
         meter.work(cost)?;
         meter.hold(cost * L::BYTES_PER_OPERAND)?;
 
-        let after_switches = logic.xor(account.latch.at(tick - 1), flipped);
-        let kept = logic.and(L::not(cleared), after_switches);
-        let latched = logic.or(set, kept);
+        let latched = latch_after(logic, account.latch.at(tick - 1), set, cleared, flipped);
         let on = logic.or(pressed, latched);
         Ok(self.signals.get_mut(&signal).is_some_and(|account| {
             account.latch.set::<L>(tick, latched);

@@ -6,6 +6,5 @@
 pub(crate) mod action;
 pub(crate) mod facts;
 pub(crate) mod ledger;
-pub(crate) mod logic;
 pub(crate) mod terrain;
 pub(crate) mod track;

@@ -1,6 +1,6 @@
 //! One subject's value over all time, stored only where it changes.
 
-use super::logic::Logic;
+use crate::engine::logic::Logic;
 use crate::geometry::Tick;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

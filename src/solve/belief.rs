@@ -3,9 +3,10 @@
 //! A program is a tree that forks on looks. Branches that share no scenario can't affect each other, so they make
 //! separate beliefs. With one robot that happens at every fork.
 
-use super::scenario::{Robot, Scenario, hash_of};
-use super::stage::Stage;
-use super::step::{Fate, Turn, unscripted};
+use super::context::SearchContext;
+use super::scenario::{Scenario, SteeredRobot, hash_of};
+use super::step::{StepOutcome, Turn};
+use crate::analysis::trial::unscripted;
 use crate::geometry::Sight;
 use crate::lang::Action;
 use crate::limits::Stop;
@@ -35,7 +36,7 @@ pub(super) struct Belief {
 }
 
 /// A belief that follows a step.
-pub(super) struct Part {
+pub(super) struct SubBelief {
     pub belief: Belief,
     /// For each of its branches, the branch before the step and what that saw. Without a look, that is open.
     pub origins: Vec<(u32, Sight)>,
@@ -46,8 +47,8 @@ pub(super) struct Part {
 }
 
 /// All that follows a step after which nothing is lost for sure.
-pub(super) struct Sequel {
-    pub parts: Vec<Part>,
+pub(super) struct Successors {
+    pub parts: Vec<SubBelief>,
     /// Whether some timeline has ended, or is sure to.
     pub has_timeline: bool,
 }
@@ -64,17 +65,18 @@ impl Belief {
 
     /// For each branch, the orders that `allows` for its robots. Any other that is left out does what `sleep` or
     /// `stop` does, or worse.
-    pub fn options(&self, stage: &Stage, mut allows: impl FnMut(Order, &[State]) -> bool) -> Vec<Vec<Order>> {
+    pub fn options(&self, context: &SearchContext, mut allows: impl FnMut(Order, &[State]) -> bool) -> Vec<Vec<Order>> {
         let robots = || self.scenarios.iter().flat_map(Scenario::active);
         let branches = robots().map(|robot| robot.branch + 1).max().unwrap_or(0);
         let of_branch = |branch| {
             let states: Vec<_> = robots().filter(|robot| robot.branch == branch).map(|robot| robot.state).collect();
             let is_sure = |&State { cell, heading, tick, .. }: &State| {
-                matches!(terrain::looks_closed(stage.level, cell.ahead(heading), tick), Condition::Fixed(_))
+                !context.analysis.carries_on_from(cell)
+                    && matches!(terrain::looks_closed(context.level, cell.ahead(heading), tick), Condition::Fixed(_))
             };
             let can_rewind = states.iter().any(|state| state.rewinds > 0);
-            let can_reach = stage.level.has_boxes()
-                && states.iter().any(|state| stage.level.tile(state.cell.ahead(state.heading)).takes_boxes());
+            let can_reach = context.level.has_boxes()
+                && states.iter().any(|state| context.level.tile(state.cell.ahead(state.heading)).takes_boxes());
             let options = [
                 (Order::Stop, true),
                 (Order::Act(Action::Forward), true),
@@ -86,7 +88,10 @@ impl Belief {
                 (Order::Act(Action::Drop), can_reach),
                 (Order::Act(Action::Record), can_rewind),
                 (Order::Act(Action::Rewind), can_rewind),
-                (Order::Fault, stage.is_reactive && !states.iter().all(|state| stage.is_at_rest(state))),
+                (
+                    Order::Fault,
+                    context.analysis.is_reactive() && !states.iter().all(|state| context.analysis.is_at_rest(state)),
+                ),
             ];
             let useful = options.into_iter().filter_map(|(order, is_useful)| is_useful.then_some(order));
             useful.filter(|&order| allows(order, &states)).collect()
@@ -96,8 +101,14 @@ impl Belief {
 
     /// What follows if, after `depth` actions, the branches carry out `orders`. It is `None` if a timeline is then
     /// sure to be lost, or to cost more than `bound`.
-    pub fn after(&self, stage: &Stage, orders: &Orders, depth: u32, bound: u32) -> Result<Option<Sequel>, Stop> {
-        let (mut fates, mut turns) = (Vec::new(), Vec::new());
+    pub fn after(
+        &self,
+        context: &SearchContext,
+        orders: &Orders,
+        depth: u32,
+        bound: u32,
+    ) -> Result<Option<Successors>, Stop> {
+        let (mut outcomes, mut turns) = (Vec::new(), Vec::new());
         for scenario in &self.scenarios {
             let mut is_over_bound = false;
             turns.clear();
@@ -112,47 +123,52 @@ impl Belief {
                     Order::Fault => (robot, Turn::Fault),
                 });
             }
-            let known = fates.len();
+            let known = outcomes.len();
             if is_over_bound {
                 let mut doomed = scenario.clone();
                 doomed.doom();
-                stage.step(&doomed, &turns, &mut fates)?;
+                context.step(&doomed, &turns, &mut outcomes)?;
             } else {
-                stage.step(scenario, &turns, &mut fates)?;
+                context.step(scenario, &turns, &mut outcomes)?;
             }
-            if fates[known..].iter().any(|fate| matches!(fate, Fate::Lost)) {
+            if outcomes[known..].iter().any(|outcome| matches!(outcome, StepOutcome::Lost)) {
                 return Ok(None);
             }
         }
-        Sequel::of(stage, fates, depth + 1, bound)
+        Successors::of(context, outcomes, depth + 1, bound)
     }
 }
 
-fn label(robot: &Robot) -> u32 {
+fn label(robot: &SteeredRobot) -> u32 {
     2 * robot.branch + u32::from(robot.state.sight == Sight::Closed)
 }
 
-impl Sequel {
-    /// Sorts `fates`, which lie `depth` actions into the search, into independent beliefs.
-    pub fn of(stage: &Stage, fates: Vec<Fate>, depth: u32, bound: u32) -> Result<Option<Sequel>, Stop> {
+impl Successors {
+    /// Sorts `outcomes`, which lie `depth` actions into the search, into independent beliefs.
+    pub fn of(
+        context: &SearchContext,
+        outcomes: Vec<StepOutcome>,
+        depth: u32,
+        bound: u32,
+    ) -> Result<Option<Successors>, Stop> {
         let mut has_timeline = false;
         // Each group is the set of its labels, and its scenarios with their estimates.
         let mut groups: Vec<(u32, Vec<(Scenario, u32)>)> = Vec::new();
-        for fate in fates {
-            let mut scenario = match fate {
-                Fate::GoesOn(scenario) => scenario,
-                Fate::Lost => return Ok(None),
-                Fate::Won => {
+        for outcome in outcomes {
+            let mut scenario = match outcome {
+                StepOutcome::GoesOn(scenario) => scenario,
+                StepOutcome::Lost => return Ok(None),
+                StepOutcome::Won => {
                     has_timeline = true;
                     continue;
                 }
             };
-            let allowance = |robot: &Robot| robot.state.energy.min(bound.saturating_sub(robot.used + depth));
-            let estimate = stage.estimate(&scenario, allowance)?;
+            let allowance = |robot: &SteeredRobot| robot.state.energy.min(bound.saturating_sub(robot.used + depth));
+            let estimate = context.estimate(&scenario, allowance)?;
             if !estimate.is_in_reach {
                 scenario.doom();
             }
-            if stage.is_certain(&scenario) {
+            if context.is_certain(&scenario) {
                 if scenario.doomed {
                     return Ok(None);
                 }
@@ -169,13 +185,13 @@ impl Sequel {
             groups.push((labels, members));
         }
         groups.sort_unstable_by_key(|&(labels, _)| labels);
-        let parts = groups.into_iter().map(|(_, members)| Part::of(members, depth)).collect();
-        Ok(Some(Sequel { parts, has_timeline }))
+        let parts = groups.into_iter().map(|(_, members)| SubBelief::of(members, depth)).collect();
+        Ok(Some(Successors { parts, has_timeline }))
     }
 }
 
-impl Part {
-    fn of(members: Vec<(Scenario, u32)>, depth: u32) -> Part {
+impl SubBelief {
+    fn of(members: Vec<(Scenario, u32)>, depth: u32) -> SubBelief {
         let estimate = members.iter().map(|&(_, actions)| actions).max().unwrap_or(0);
         let mut scenarios: Vec<_> = members.into_iter().map(|(scenario, _)| scenario).collect();
         let mut origins = Vec::new();
@@ -198,6 +214,6 @@ impl Part {
         }
         scenarios.shrink_to_fit();
         let can_win = scenarios.iter().any(|scenario| !scenario.doomed);
-        Part { belief: Belief { scenarios, owes_timeline: false }, origins, estimate, can_win }
+        SubBelief { belief: Belief { scenarios, owes_timeline: false }, origins, estimate, can_win }
     }
 }

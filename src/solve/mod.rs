@@ -18,13 +18,13 @@
 // From the map to the answer: a module imports only those above it.
 mod goals;
 
-mod atlas;
+mod distances;
 
 mod past;
 mod scenario;
 mod tour;
 
-mod stage;
+mod context;
 
 mod step;
 
@@ -48,8 +48,8 @@ use crate::geometry::Cell;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter, Stop};
+use context::SearchContext;
 use portfolio::Portfolio;
-use stage::Stage;
 
 /// What to look for. The default is a whole program.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -141,5 +141,5 @@ pub struct Solution {
 pub fn solve(level: &Level, options: &Options, limits: &Limits) -> Result<Outcome, Error> {
     let meter = Meter::start(limits);
     let start = Program::parse(options.start.as_ref().map_or("", Program::source))?;
-    Portfolio::solve(&Stage::new(level, &meter)?, &start, options.is_thorough)
+    Portfolio::solve(&SearchContext::new(level, &meter)?, &start, options.is_thorough)
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::belief::Sequel;
-use super::scenario::{Robot, Scenario};
-use super::stage::Stage;
-use super::step::{Fate, Turn};
+use super::belief::Successors;
+use super::context::SearchContext;
+use super::scenario::{Scenario, SteeredRobot};
+use super::step::{StepOutcome, Turn};
 use crate::geometry::Cell;
 use crate::lang::machine::Machine;
 use crate::lang::{Action, Idle, Program, Statement};
@@ -40,20 +40,22 @@ pub(super) struct Opening {
 }
 
 impl Opening {
-    pub fn run(stage: &Stage, program: &Program, then: Then) -> Result<Opening, Stop> {
-        let (level, meter) = (stage.level, stage.meter);
+    pub fn run(context: &SearchContext, program: &Program, then: Then) -> Result<Opening, Stop> {
+        let (level, meter) = (context.level, context.meter);
         let mut machine = Machine::new(program.code());
         let mut opening = Opening::default();
-        let robots = action::starts(level).map(|state| Robot { branch: RUNNING, used: 0, state }).collect();
-        let targets = stage.atlas.required.as_slice().into();
+        let robots = action::starts(level)
+            .map(|state| SteeredRobot { branch: RUNNING, used: 0, was_carried: false, state })
+            .collect();
+        let targets = context.distances.required.as_slice().into();
         let first = Scenario { robots, targets, past: Arc::default(), assumed: Vec::new(), doomed: false };
-        let (mut running, mut fates) = (FxHashMap::from_iter([(first, 0)]), Vec::new());
+        let (mut running, mut outcomes) = (FxHashMap::from_iter([(first, 0)]), Vec::new());
         while !running.is_empty() && !opening.is_lost {
             let mut bytes = 0;
             for (scenario, mut cost) in std::mem::take(&mut running) {
                 let mut turns = Vec::new();
                 for &robot in &scenario.robots {
-                    let (robot, turn) = next_turn(stage, &mut machine, robot, then)?;
+                    let (robot, turn) = next_turn(context, &mut machine, robot, then)?;
                     opening.touched.insert(robot.state.cell);
                     if let Turn::Take(moved) = &turn {
                         opening.touch(moved);
@@ -61,17 +63,17 @@ impl Opening {
                     cost = cost.max(robot.used);
                     turns.push((robot, turn));
                 }
-                stage.step(&scenario, &turns, &mut fates)?;
-                for fate in fates.drain(..) {
-                    match fate {
-                        Fate::Won => opening.won = opening.won.max(Some(cost)),
-                        Fate::Lost => opening.is_lost = true,
-                        Fate::GoesOn(next) if next.robots.iter().any(|robot| robot.branch == RUNNING) => {
+                context.step(&scenario, &turns, &mut outcomes)?;
+                for outcome in outcomes.drain(..) {
+                    match outcome {
+                        StepOutcome::Won => opening.won = opening.won.max(Some(cost)),
+                        StepOutcome::Lost => opening.is_lost = true,
+                        StepOutcome::GoesOn(next) if next.robots.iter().any(|robot| robot.branch == RUNNING) => {
                             bytes += 2 * next.bytes();
                             meter.afford(bytes)?;
                             running.entry(next).and_modify(|most| *most = cost.max(*most)).or_insert(cost);
                         }
-                        Fate::GoesOn(next) => {
+                        StepOutcome::GoesOn(next) => {
                             meter.hold(next.bytes())?;
                             opening.waiting.push((next, cost));
                         }
@@ -82,7 +84,7 @@ impl Opening {
         // Robots that reach the end have all run the same definitions, unless one stands in a block.
         let (mut controls, may_differ) = (FxHashMap::default(), has_inner_definition(&program.statements(), false));
         let robots = opening.waiting.iter_mut().flat_map(|(scenario, _)| &mut scenario.robots);
-        for Robot { state, .. } in robots.filter(|robot| robot.is_active()) {
+        for SteeredRobot { state, .. } in robots.filter(|robot| robot.is_active()) {
             let control = std::mem::take(&mut state.control);
             opening.hides_memory |= may_differ && *controls.entry(state.sight).or_insert(control) != control;
         }
@@ -97,17 +99,17 @@ impl Opening {
     }
 
     /// Where a search for the rest of the program begins, unless none can win at a cost of at most `bound`.
-    pub fn sequel(&self, stage: &Stage, bound: u32) -> Result<Option<Sequel>, Stop> {
+    pub fn successors(&self, context: &SearchContext, bound: u32) -> Result<Option<Successors>, Stop> {
         if self.is_lost || self.won > Some(bound) {
             return Ok(None);
         }
-        let fates = self.waiting.iter().cloned().map(|(mut scenario, cost)| {
+        let outcomes = self.waiting.iter().cloned().map(|(mut scenario, cost)| {
             if cost > bound {
                 scenario.doom();
             }
-            Fate::GoesOn(scenario)
+            StepOutcome::GoesOn(scenario)
         });
-        Sequel::of(stage, fates.chain(self.won.map(|_| Fate::Won)).collect(), 0, bound)
+        Successors::of(context, outcomes.chain(self.won.map(|_| StepOutcome::Won)).collect(), 0, bound)
     }
 }
 
@@ -121,14 +123,21 @@ fn has_inner_definition(statements: &[Statement], is_inner: bool) -> bool {
     })
 }
 
-fn next_turn(stage: &Stage, machine: &mut Machine, robot: Robot, then: Then) -> Result<(Robot, Turn), Stop> {
+fn next_turn(
+    context: &SearchContext,
+    machine: &mut Machine,
+    robot: SteeredRobot,
+    then: Then,
+) -> Result<(SteeredRobot, Turn), Stop> {
     if robot.branch != RUNNING {
         return Ok((robot, Turn::Wait));
     }
-    Ok(match action::begin(stage.level, machine, robot.state, stage.meter)? {
+    Ok(match action::begin(context.level, machine, robot.state, context.meter)? {
         Ok(moved) => match moved.source {
-            Source::Statement(_) => (Robot { used: robot.used + 1, ..robot }, Turn::Take(moved)),
-            Source::Idle(Idle::Finished) if then == Then::Wait => (Robot { branch: WAITING, ..robot }, Turn::Wait),
+            Source::Statement(_) => (SteeredRobot { used: robot.used + 1, ..robot }, Turn::Take(moved)),
+            Source::Idle(Idle::Finished) if then == Then::Wait => {
+                (SteeredRobot { branch: WAITING, ..robot }, Turn::Wait)
+            }
             Source::Idle(_) => Turn::stop(robot),
         },
         Err(end) if end.loses() => (robot, Turn::Fault),

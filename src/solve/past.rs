@@ -3,40 +3,45 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::atlas::DAWN;
+use crate::analysis::trial::DAWN;
+use crate::engine::logic::Plain;
 use crate::geometry::Tick;
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::{Effect, Event, Fact, Handling, Trigger};
 use crate::rules::ledger::Ledger;
-use crate::rules::logic::Plain;
 use crate::timeline::history::History;
 
 /// Events at [`DAWN`] stand for the latches and boxes that forgotten events left behind.
 #[derive(Default)]
-pub(super) struct Past {
+pub(super) struct PastEvents {
     pub events: Vec<Event>,
     /// What the events make true if no more come.
     pub history: History,
 }
 
-impl PartialEq for Past {
-    fn eq(&self, other: &Past) -> bool {
+impl PartialEq for PastEvents {
+    fn eq(&self, other: &PastEvents) -> bool {
         self.events == other.events
     }
 }
 
-impl Eq for Past {}
+impl Eq for PastEvents {}
 
-impl Hash for Past {
+impl Hash for PastEvents {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.events.hash(hasher);
     }
 }
 
-impl Past {
+impl PastEvents {
     /// This past with `caused` added.
-    pub fn with(self: &Arc<Past>, level: &Level, caused: &[Event], meter: &Meter) -> Result<Arc<Past>, Stop> {
+    pub fn with(
+        self: &Arc<PastEvents>,
+        level: &Level,
+        caused: &[Event],
+        meter: &Meter,
+    ) -> Result<Arc<PastEvents>, Stop> {
         if caused.is_empty() {
             return Ok(self.clone());
         }
@@ -46,12 +51,12 @@ impl Past {
     /// This past with no more than facts from `horizon` on depend on, and then made `shift` ticks later. No event at
     /// or before the horizon may be still to come.
     pub fn folded(
-        self: &Arc<Past>,
+        self: &Arc<PastEvents>,
         level: &Level,
         horizon: Tick,
         shift: Tick,
         meter: &Meter,
-    ) -> Result<Arc<Past>, Stop> {
+    ) -> Result<Arc<PastEvents>, Stop> {
         let Some(oldest) = self.events.iter().map(|event| event.tick).find(|&tick| tick > DAWN) else {
             return Ok(self.clone());
         };
@@ -90,7 +95,12 @@ impl Past {
         Ok(effects.into_iter())
     }
 
-    fn replaced(self: &Arc<Past>, level: &Level, mut events: Vec<Event>, meter: &Meter) -> Result<Arc<Past>, Stop> {
+    fn replaced(
+        self: &Arc<PastEvents>,
+        level: &Level,
+        mut events: Vec<Event>,
+        meter: &Meter,
+    ) -> Result<Arc<PastEvents>, Stop> {
         events.sort_unstable();
         // Two reaches are a clash, but a trigger counts once, and so does setting a latch that nothing clears.
         events.dedup_by(|a, b| a == b && matches!(a.effect, Effect::Signal { .. }));
@@ -98,7 +108,7 @@ impl Past {
         events.retain(|event| match event.effect {
             Effect::Signal { signal, trigger, .. } => {
                 let is_news = !set_for_good.contains(&signal);
-                if is_news && trigger == Trigger::Set && !level.index().signals[&signal].can_be_unlatched {
+                if is_news && trigger == Trigger::Set && level.index().signals[&signal].latch_is_permanent() {
                     set_for_good.push(signal);
                 }
                 is_news
@@ -110,6 +120,6 @@ impl Past {
             return Ok(self.clone());
         }
         let history = meter.scoped(|| History::of(level, events.iter().copied(), std::iter::empty(), meter))?;
-        Ok(Arc::new(Past { events, history }))
+        Ok(Arc::new(PastEvents { events, history }))
     }
 }

@@ -1,7 +1,7 @@
 //! The tree of actions that a finished search stands for.
 
-use super::belief::{Order, Orders, Part};
-use super::search::Search;
+use super::belief::{Order, Orders, SubBelief};
+use super::search::{OUTERMOST, Search};
 use crate::error::Error;
 use crate::geometry::Sight;
 use crate::lang::Action;
@@ -28,19 +28,20 @@ struct Twig {
 struct Tree(Vec<Twig>);
 
 /// The plan of a search that has found one. `first` are the parts that it began with.
-pub(super) fn extract(search: &Search, first: &[Part]) -> Result<Vec<Piece>, Error> {
+pub(super) fn extract(search: &Search, first: &[SubBelief]) -> Result<Vec<Piece>, Error> {
     let broken = || Error::Internal("the search can't retrace its own steps".into());
     let mut tree = Tree(vec![Twig::default()]);
-    let fork = &search.forks[search.regions[0].solved_by.ok_or_else(broken)?];
+    let fork = &search.forks[search.regions[OUTERMOST].solved_by.ok_or_else(broken)?];
     let mut pending: Vec<_> = fork.regions.iter().copied().zip(tree.spread(&[0], first)).collect();
     while let Some((region, mut twigs)) = pending.pop() {
         let fork = &search.forks[search.regions[region].solved_by.ok_or_else(broken)?];
         let mut edges: Vec<_> = std::iter::successors(fork.edge, |edge| search.nodes[edge.from].edge).collect();
         while let Some(edge) = edges.pop() {
             let node = &search.nodes[edge.from];
-            let sequel = node.belief.after(search.stage, &edge.orders, node.depth, search.bound)?.ok_or_else(broken)?;
+            let successors =
+                node.belief.after(search.context, &edge.orders, node.depth, search.bound)?.ok_or_else(broken)?;
             tree.grow(&twigs, &edge.orders);
-            let mut next = tree.spread(&twigs, &sequel.parts);
+            let mut next = tree.spread(&twigs, &successors.parts);
             if edges.is_empty() {
                 pending.extend(fork.regions.iter().copied().zip(next));
             } else {
@@ -63,7 +64,7 @@ impl Tree {
     }
 
     /// The twig of each branch of each part. A twig forks if its robots have seen both sights.
-    fn spread(&mut self, twigs: &[usize], parts: &[Part]) -> Vec<Vec<usize>> {
+    fn spread(&mut self, twigs: &[usize], parts: &[SubBelief]) -> Vec<Vec<usize>> {
         for (&twig, branch) in twigs.iter().zip(0..) {
             let saw = |sight| parts.iter().any(|part| part.origins.contains(&(branch, sight)));
             if saw(Sight::Open) && saw(Sight::Closed) {

@@ -1,11 +1,11 @@
 //! Runs searches of several styles in turn, and lowers their bound each time that one finds a program.
 
+use super::context::SearchContext;
 use super::opening::{Opening, Then};
-use super::search::{Progress, Search};
-use super::stage::Stage;
+use super::search::{Search, SearchStatus};
 use super::style::{PLAIN, Style};
 use super::{Outcome, Solution, plan, script};
-use crate::encode::circuit::Lit;
+use crate::engine::question::Question;
 use crate::error::Error;
 use crate::geometry::Cell;
 use crate::lang::Program;
@@ -18,9 +18,9 @@ const NARROW: Style = Style { width: Some(1), ..Style::EXACT };
 const CURIOUS: Style = Style { is_curious: true, minds_ticks: true, time_forks: 0, ..NARROW };
 
 /// Each style with the effort that it gets in a round. The first can prove; the others find sooner.
-fn styles(stage: &Stage) -> Vec<(Style, u64)> {
-    let mut styles = vec![(Style::EXACT, 4000), (Style { haste: PLAIN * 3, commits: true, ..NARROW }, 500)];
-    if stage.is_reactive {
+fn styles(context: &SearchContext) -> Vec<(Style, u64)> {
+    let mut styles = vec![(Style::EXACT, 4000), (Style { heuristic_weight: PLAIN * 3, commits: true, ..NARROW }, 500)];
+    if context.analysis.is_reactive() {
         styles.extend([
             (NARROW, 1000),
             (CURIOUS, 1500),
@@ -28,7 +28,7 @@ fn styles(stage: &Stage) -> Vec<(Style, u64)> {
             (Style { minds_ticks: false, time_forks: 1, ..CURIOUS }, 700),
         ]);
     } else {
-        styles.push((Style { haste: PLAIN + 2, ..NARROW }, 1500));
+        styles.push((Style { heuristic_weight: PLAIN + 2, ..NARROW }, 1500));
     }
     styles
 }
@@ -47,16 +47,17 @@ struct Lane<'s> {
 }
 
 pub(super) struct Portfolio<'s> {
-    stage: &'s Stage<'s>,
+    context: &'s SearchContext<'s>,
     start: &'s Program,
     opening: Opening,
     best: Option<Solution>,
 }
 
 impl<'s> Portfolio<'s> {
-    pub fn solve(stage: &'s Stage<'s>, start: &'s Program, is_thorough: bool) -> Result<Outcome, Error> {
-        stage.meter.report(Phase::Searching, None);
-        let mut portfolio = Portfolio { stage, start, opening: Opening::run(stage, start, Then::Wait)?, best: None };
+    pub fn solve(context: &'s SearchContext<'s>, start: &'s Program, is_thorough: bool) -> Result<Outcome, Error> {
+        context.meter.report(Phase::Searching, None);
+        let mut portfolio =
+            Portfolio { context, start, opening: Opening::run(context, start, Then::Wait)?, best: None };
         let is_proved = portfolio.search(is_thorough).map(|is_refuted| is_refuted && !portfolio.opening.hides_memory);
         match (portfolio.best, is_proved) {
             (Some(best), Ok(is_minimal)) => Ok(Outcome::Solved(Solution { is_minimal, ..best })),
@@ -70,7 +71,7 @@ impl<'s> Portfolio<'s> {
     /// Returns whether it was shown that no program beats the best.
     fn search(&mut self, is_thorough: bool) -> Result<bool, Error> {
         let lane = |(style, share)| Lane { style, share, search: None, is_retired: false };
-        let mut lanes: Vec<_> = styles(self.stage).into_iter().map(lane).collect();
+        let mut lanes: Vec<_> = styles(self.context).into_iter().map(lane).collect();
         let (mut bound, mut effort_in_vain, mut out_of_memory) = (u32::MAX, 0, None);
         for turn in (0..lanes.len()).cycle() {
             if lanes.iter().all(|lane| lane.is_retired) {
@@ -86,26 +87,31 @@ impl<'s> Portfolio<'s> {
                 continue;
             }
             effort_in_vain += lane.share;
-            let progress = self.stage.meter.scoped(|| {
-                self.stage.meter.hold(held_by_others)?;
+            let progress = self.context.meter.scoped(|| {
+                self.context.meter.hold(held_by_others)?;
                 let search = match &mut lane.search {
                     Some(search) => search,
-                    none => {
-                        none.insert(Search::new(self.stage, self.opening.sequel(self.stage, bound)?, bound, lane.style))
-                    }
+                    none => none.insert(Search::new(
+                        self.context,
+                        self.opening.successors(self.context, bound)?,
+                        bound,
+                        lane.style,
+                    )),
                 };
                 search.run(lane.share)
             });
             match progress {
-                Ok(Progress::Unfinished) => {}
-                Ok(Progress::Refuted) => return Ok(true),
-                Ok(Progress::TooNarrow) if lane.style.width < Some(WIDEST) => {
+                Ok(SearchStatus::Unfinished) => {}
+                Ok(SearchStatus::Refuted) => return Ok(true),
+                Ok(SearchStatus::TooNarrow) if lane.style.width < Some(WIDEST) => {
                     (lane.search, lane.style.width) = (None, lane.style.width.map(|width| 2 * width));
                 }
-                Ok(Progress::TooNarrow | Progress::Inconclusive) => (lane.search, lane.is_retired) = (None, true),
-                Ok(Progress::Found) => {
+                Ok(SearchStatus::TooNarrow | SearchStatus::Inconclusive) => {
+                    (lane.search, lane.is_retired) = (None, true)
+                }
+                Ok(SearchStatus::Found) => {
                     let Some(search) = lane.search.take() else { continue };
-                    let found = self.stage.meter.scoped(|| self.certify(&search))?;
+                    let found = self.context.meter.scoped(|| self.certify(&search))?;
                     let Some(lower) = self.best.insert(found).cost.checked_sub(1) else { return Ok(true) };
                     (bound, effort_in_vain, out_of_memory) = (lower, 0, None);
                     lanes.iter_mut().for_each(|lane| (lane.search, lane.is_retired) = (None, false));
@@ -121,14 +127,14 @@ impl<'s> Portfolio<'s> {
 
     /// Writes down what `search` found, and has the ordinary check confirm that it wins.
     fn certify(&self, search: &Search) -> Result<Solution, Error> {
-        let Stage { level, meter, .. } = *self.stage;
-        let first = self.opening.sequel(self.stage, search.bound)?.map_or_else(Vec::new, |sequel| sequel.parts);
+        let SearchContext { level, meter, .. } = *self.context;
+        let first =
+            self.opening.successors(self.context, search.bound)?.map_or_else(Vec::new, |successors| successors.parts);
         let program = script::write(self.start, plan::extract(search, &first)?)
             .map_err(|error| Error::Internal(format!("a found program can't be written: {}", error.message())))?;
-        let problem = Problem::new(level, &program, false, meter)?;
-        let verdict = problem.check(&problem.encoding.circuit, Lit::TRUE, meter)?.verdict;
+        let (verdict, _) = Question::new(Problem::new(level, &program, false, meter)?).verdict(meter)?;
         meter.report(Phase::Searching, None);
-        let run = Opening::run(self.stage, &program, Then::Idle)?;
+        let run = Opening::run(self.context, &program, Then::Idle)?;
         let Some(cost) = run.won.filter(|&cost| verdict == Verdict::Win && !run.is_lost && cost <= search.bound) else {
             return Err(Error::Internal(format!("the search and the check ({verdict}) disagree on:\n{program}")));
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::past::Past;
+use super::past::PastEvents;
 use crate::geometry::Tick;
 use crate::rules::action::State;
 use crate::rules::facts::{Event, Fact};
@@ -14,33 +14,40 @@ use crate::rules::facts::{Event, Fact};
 pub(super) const IDLE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Robot {
+pub(super) struct SteeredRobot {
     /// Robots that have seen the same are on one branch of the program, and must act alike.
     pub branch: u32,
     /// The actions that it took in the given start of the program.
     pub used: u32,
+    /// Whether it has been carried onto a cell on which it has yet to stand.
+    pub was_carried: bool,
     pub state: State,
 }
 
-impl Robot {
+impl SteeredRobot {
     pub fn is_active(&self) -> bool {
         self.branch != IDLE
     }
 
     /// The robot once its program has ended, without what can no longer matter.
-    pub fn idle(self) -> Robot {
+    pub fn idle(self) -> SteeredRobot {
         let (sight, record, control) = Default::default();
-        Robot { branch: IDLE, used: 0, state: State { sight, record, control, rewinds: 0, ..self.state } }
+        SteeredRobot {
+            branch: IDLE,
+            used: 0,
+            state: State { sight, record, control, rewinds: 0, ..self.state },
+            ..self
+        }
     }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Scenario {
     /// At least one is active.
-    pub robots: Vec<Robot>,
+    pub robots: Vec<SteeredRobot>,
     /// In order, the targets and errands that must still be visited for it to be won.
     pub targets: Arc<[u32]>,
-    pub past: Arc<Past>,
+    pub past: Arc<PastEvents>,
     /// In order: the hidden bits that were met, and the facts that were read before the events had settled them.
     pub assumed: Vec<(Fact, bool)>,
     /// Whether it is sure not to be won, so that the program must make it contradict itself.
@@ -60,7 +67,7 @@ pub(super) fn retimed(mut fact: Fact, change: impl FnOnce(Tick) -> Tick) -> Fact
 }
 
 impl Scenario {
-    pub fn active(&self) -> impl Iterator<Item = &Robot> {
+    pub fn active(&self) -> impl Iterator<Item = &SteeredRobot> {
         self.robots.iter().filter(|robot| robot.is_active())
     }
 
@@ -92,8 +99,8 @@ impl Scenario {
 
     /// The memory that it takes, were it to share nothing.
     pub fn bytes(&self) -> usize {
-        size_of::<(Scenario, Past)>()
-            + self.robots.capacity() * size_of::<Robot>()
+        size_of::<(Scenario, PastEvents)>()
+            + self.robots.capacity() * size_of::<SteeredRobot>()
             + self.assumed.capacity() * size_of::<(Fact, bool)>()
             + self.past.events.len() * 3 * size_of::<Event>()
             + size_of_val(&*self.targets)

@@ -9,11 +9,12 @@ use std::collections::hash_map::Entry;
 use std::mem::take;
 use std::sync::Arc;
 
+use la_arena::{Arena, Idx, RawIdx};
 use rustc_hash::FxHashMap;
 
-use super::belief::{Belief, MOST_BRANCHES, Order, Orders, Part, Sequel};
-use super::stage::Stage;
-use super::style::{Crowds, Handicap, PLAIN, Style};
+use super::belief::{Belief, MOST_BRANCHES, Order, Orders, SubBelief, Successors};
+use super::context::SearchContext;
+use super::style::{NoveltyCounts, PLAIN, Penalty, Style};
 use crate::limits::Stop;
 
 /// The most forks on one way through a program. It bounds the recursion here and in the printer.
@@ -22,7 +23,10 @@ const MOST_FORKS: u32 = 300;
 const FORK_DELAY: u64 = 2;
 const MOST_FREED_IN_PLACE: usize = 16 << 20;
 
-pub(super) enum Progress {
+/// The region that holds only the forks with which the search begins.
+pub(super) const OUTERMOST: Idx<Region> = Idx::from_raw(RawIdx::from_u32(0));
+
+pub(super) enum SearchStatus {
     Unfinished,
     Found,
     /// No program wins within the bound.
@@ -36,28 +40,28 @@ pub(super) enum Progress {
 /// A step from a node. A region's first node and the search's first fork have none.
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
-    pub from: usize,
+    pub from: Idx<SearchNode>,
     pub orders: Orders,
 }
 
-pub(super) struct Node {
+pub(super) struct SearchNode {
     pub belief: Arc<Belief>,
     pub depth: u32,
     pub edge: Option<Edge>,
-    handicap: Handicap,
+    penalty: Penalty,
 }
 
-/// It has a region for each part of its step's sequel, in order. A step that ends the program has none.
+/// It has a region for each part of its step's successors, in order. A step that ends the program has none.
 pub(super) struct Fork {
     pub edge: Option<Edge>,
-    pub regions: Vec<usize>,
+    pub regions: Vec<Idx<Region>>,
     delay: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Item {
-    Fork(usize),
-    Node(usize),
+    Fork(Idx<Fork>),
+    Node(Idx<SearchNode>),
 }
 
 /// The weighted guess at the whole cost, and then the guess at what is left.
@@ -66,7 +70,7 @@ type Rank = (u64, u32);
 /// It has failed when it is not solved and its queue is empty.
 #[derive(Default)]
 pub(super) struct Region {
-    pub solved_by: Option<usize>,
+    pub solved_by: Option<Idx<Fork>>,
     queue: BinaryHeap<Reverse<(Rank, Item)>>,
     /// That of its first node.
     depth: u32,
@@ -76,18 +80,17 @@ pub(super) struct Region {
     time_forks: u32,
     /// The least depth of each belief. Where depths must be told apart, that is in the key.
     seen: FxHashMap<(Arc<Belief>, u32), u32>,
-    crowds: Crowds,
+    novelty: NoveltyCounts,
 }
 
 pub(super) struct Search<'s> {
-    pub stage: &'s Stage<'s>,
+    pub context: &'s SearchContext<'s>,
     pub bound: u32,
     style: Style,
-    pub nodes: Vec<Node>,
-    pub forks: Vec<Fork>,
-    /// The first holds only the forks with which the search begins.
-    pub regions: Vec<Region>,
-    region_of: FxHashMap<(Arc<Belief>, u32), usize>,
+    pub nodes: Arena<SearchNode>,
+    pub forks: Arena<Fork>,
+    pub regions: Arena<Region>,
+    region_of: FxHashMap<(Arc<Belief>, u32), Idx<Region>>,
     was_narrowed: bool,
     was_cut: bool,
     /// The steps taken by scenarios.
@@ -108,48 +111,48 @@ impl Drop for Search<'_> {
 }
 
 impl<'s> Search<'s> {
-    pub fn new(stage: &'s Stage<'s>, first: Option<Sequel>, bound: u32, style: Style) -> Search<'s> {
+    pub fn new(context: &'s SearchContext<'s>, first: Option<Successors>, bound: u32, style: Style) -> Search<'s> {
         let mut search = Search {
-            stage,
+            context,
             bound,
             style,
-            nodes: Vec::new(),
-            forks: Vec::new(),
-            regions: vec![Region { owes_timeline: true, ..Region::default() }],
+            nodes: Arena::new(),
+            forks: Arena::new(),
+            regions: Arena::from_iter([Region { owes_timeline: true, ..Region::default() }]),
             region_of: FxHashMap::default(),
             was_narrowed: false,
             was_cut: false,
             effort: 0,
             bytes: 0,
         };
-        if let Some(Sequel { parts, has_timeline }) = first {
-            search.add_forks(0, None, parts, !has_timeline, 0, false);
+        if let Some(Successors { parts, has_timeline }) = first {
+            search.add_forks(OUTERMOST, None, parts, !has_timeline, 0, false);
         }
         search
     }
 
     /// Goes on for about `effort` more.
-    pub fn run(&mut self, effort: u64) -> Result<Progress, Stop> {
+    pub fn run(&mut self, effort: u64) -> Result<SearchStatus, Stop> {
         let until = self.effort + effort;
-        while self.regions[0].solved_by.is_none() {
-            if self.regions[0].queue.is_empty() {
+        while self.regions[OUTERMOST].solved_by.is_none() {
+            if self.regions[OUTERMOST].queue.is_empty() {
                 return Ok(match (self.was_narrowed, self.was_cut) {
-                    (true, _) => Progress::TooNarrow,
-                    (_, true) => Progress::Inconclusive,
-                    _ => Progress::Refuted,
+                    (true, _) => SearchStatus::TooNarrow,
+                    (_, true) => SearchStatus::Inconclusive,
+                    _ => SearchStatus::Refuted,
                 });
             }
             if self.effort >= until {
-                return Ok(Progress::Unfinished);
+                return Ok(SearchStatus::Unfinished);
             }
-            self.advance(0, 0)?;
+            self.advance(OUTERMOST, 0)?;
         }
-        Ok(Progress::Found)
+        Ok(SearchStatus::Found)
     }
 
     /// Works on the best item of a region that lies `nesting` forks deep.
-    fn advance(&mut self, region: usize, nesting: u32) -> Result<(), Stop> {
-        self.stage.meter.work(4)?;
+    fn advance(&mut self, region: Idx<Region>, nesting: u32) -> Result<(), Stop> {
+        self.context.meter.work(4)?;
         match self.regions[region].queue.pop() {
             Some(Reverse((_, Item::Node(node)))) => self.expand(region, node)?,
             Some(Reverse((_, Item::Fork(_)))) if nesting > MOST_FORKS => self.was_cut = true,
@@ -162,8 +165,8 @@ impl<'s> Search<'s> {
             None => {}
         }
         if self.regions[region].solved_by.is_some() || self.regions[region].queue.is_empty() {
-            let Region { queue, seen, crowds, .. } = &mut self.regions[region];
-            (*queue, *seen, *crowds) = Default::default();
+            let Region { queue, seen, novelty, .. } = &mut self.regions[region];
+            (*queue, *seen, *novelty) = Default::default();
         }
         Ok(())
     }
@@ -171,7 +174,7 @@ impl<'s> Search<'s> {
     /// `None` if a region of `fork` has failed. Otherwise its rank and the region to work on, unless all are solved.
     ///
     /// The region that owes a timeline comes first: the bound limits it, but not branches that never run.
-    fn prospects(&self, fork: usize) -> Option<Option<(Rank, usize)>> {
+    fn prospects(&self, fork: Idx<Fork>) -> Option<Option<(Rank, Idx<Region>)>> {
         let (mut worst, mut hardest) = ((0, 0), None);
         for &number in &self.forks[fork].regions {
             let region = &self.regions[number];
@@ -184,7 +187,7 @@ impl<'s> Search<'s> {
         Some(hardest.map(|(.., number)| ((worst.0 + self.forks[fork].delay, worst.1), number)))
     }
 
-    fn requeue(&mut self, region: usize, fork: usize) {
+    fn requeue(&mut self, region: Idx<Region>, fork: Idx<Fork>) {
         match self.prospects(fork) {
             Some(Some((rank, _))) => self.regions[region].queue.push(Reverse((rank, Item::Fork(fork)))),
             Some(None) => _ = self.regions[region].solved_by.get_or_insert(fork),
@@ -192,17 +195,17 @@ impl<'s> Search<'s> {
         }
     }
 
-    fn expand(&mut self, region: usize, node: usize) -> Result<(), Stop> {
+    fn expand(&mut self, region: Idx<Region>, node: Idx<SearchNode>) -> Result<(), Stop> {
         let (belief, depth) = (self.nodes[node].belief.clone(), self.nodes[node].depth);
         if self.regions[region].seen.get(&self.key(region, &belief, depth)).is_some_and(|&least| least < depth) {
             return Ok(());
         }
-        if !self.style.admits(self.stage, &belief, &mut self.regions[region].crowds) {
+        if !self.style.admits(self.context, &belief, &mut self.regions[region].novelty) {
             self.was_narrowed = true;
             return Ok(());
         }
-        let options = belief.options(self.stage, |order, states| {
-            let is_allowed = self.style.allows(self.stage, order, states);
+        let options = belief.options(self.context, |order, states| {
+            let is_allowed = self.style.allows(self.context, order, states);
             self.was_narrowed |= !is_allowed;
             is_allowed
         });
@@ -216,14 +219,16 @@ impl<'s> Search<'s> {
                 (*order, number) = (options[number % options.len()], number / options.len());
             }
             self.effort += belief.scenarios.iter().map(|scenario| scenario.robots.len() as u64).sum::<u64>();
-            self.stage.meter.afford(self.bytes)?;
-            let Some(Sequel { mut parts, has_timeline }) = belief.after(self.stage, &orders, depth, self.bound)? else {
+            self.context.meter.afford(self.bytes)?;
+            let Some(Successors { mut parts, has_timeline }) =
+                belief.after(self.context, &orders, depth, self.bound)?
+            else {
                 continue;
             };
             let (edge, owes_timeline) = (Some(Edge { from: node, orders }), belief.owes_timeline && !has_timeline);
             if parts.len() != 1 {
                 let meets_bit = parts.iter().any(|part| part.belief.bits_met() > belief.bits_met());
-                let is_time_fork = !parts.is_empty() && !meets_bit && self.stage.is_reactive;
+                let is_time_fork = !parts.is_empty() && !meets_bit && self.context.analysis.is_reactive();
                 self.add_forks(region, edge, parts, owes_timeline, depth + 1, is_time_fork);
             } else if let Some(part) = parts.pop().filter(|part| part.can_win || !owes_timeline) {
                 self.add_node(
@@ -241,12 +246,12 @@ impl<'s> Search<'s> {
         Ok(())
     }
 
-    fn key(&self, region: usize, belief: &Arc<Belief>, depth: u32) -> (Arc<Belief>, u32) {
+    fn key(&self, region: Idx<Region>, belief: &Arc<Belief>, depth: u32) -> (Arc<Belief>, u32) {
         let tells_depths_apart = !self.regions[region].energy_only_helps && self.style.width.is_none();
         (belief.clone(), if tells_depths_apart { depth } else { 0 })
     }
 
-    fn add_node(&mut self, region: usize, belief: Arc<Belief>, estimate: u32, depth: u32, edge: Option<Edge>) {
+    fn add_node(&mut self, region: Idx<Region>, belief: Arc<Belief>, estimate: u32, depth: u32, edge: Option<Edge>) {
         let (key, region) = (self.key(region, &belief, depth), &mut self.regions[region]);
         match region.seen.entry(key) {
             Entry::Occupied(least) if *least.get() <= depth => {
@@ -258,21 +263,21 @@ impl<'s> Search<'s> {
                 entry.insert_entry(depth);
             }
         }
-        let step = edge.map(|edge| (self.nodes[edge.from].handicap, edge.orders));
-        let handicap = self.style.handicap(self.stage, &belief, step);
+        let step = edge.map(|edge| (self.nodes[edge.from].penalty, edge.orders));
+        let penalty = self.style.penalty(self.context, &belief, step);
         let taken = if self.style.commits { depth - region.depth } else { depth };
-        let rank = (self.style.weigh(taken, estimate, handicap), estimate);
-        region.queue.push(Reverse((rank, Item::Node(self.nodes.len()))));
-        self.bytes += belief.bytes() + 2 * size_of::<(Node, Rank, Item, [usize; 5])>();
-        self.nodes.push(Node { belief, depth, edge, handicap });
+        let rank = (self.style.weigh(taken, estimate, penalty), estimate);
+        self.bytes += belief.bytes() + 2 * size_of::<(SearchNode, Rank, Item, [usize; 5])>();
+        let node = self.nodes.alloc(SearchNode { belief, depth, edge, penalty });
+        region.queue.push(Reverse((rank, Item::Node(node))));
     }
 
     /// Adds one fork, or if a timeline is owed, one for each part that could give it.
     fn add_forks(
         &mut self,
-        region: usize,
+        region: Idx<Region>,
         edge: Option<Edge>,
-        parts: Vec<Part>,
+        parts: Vec<SubBelief>,
         owes: bool,
         depth: u32,
         in_time: bool,
@@ -284,27 +289,28 @@ impl<'s> Search<'s> {
         }
         let debtors = (0..parts.len()).filter(|&at| owes && parts[at].can_win).map(Some);
         for debtor in debtors.chain((!owes).then_some(None)) {
-            let region_for = |(at, part): (usize, &Part)| {
+            let region_for = |(at, part): (usize, &SubBelief)| {
                 let belief = Arc::new(Belief { owes_timeline: debtor == Some(at), ..part.belief.clone() });
                 self.region_from(belief, part.estimate, depth, time_forks)
             };
             let regions = parts.iter().enumerate().map(region_for).collect();
             self.bytes += 4 * size_of::<Fork>();
-            self.forks.push(Fork { edge, regions, delay: u64::from(in_time) * FORK_DELAY * PLAIN });
-            self.requeue(region, self.forks.len() - 1);
+            let fork = self.forks.alloc(Fork { edge, regions, delay: u64::from(in_time) * FORK_DELAY * PLAIN });
+            self.requeue(region, fork);
         }
     }
 
-    fn region_from(&mut self, belief: Arc<Belief>, estimate: u32, depth: u32, time_forks: u32) -> usize {
-        let fresh = self.regions.len();
-        let number = *self.region_of.entry((belief.clone(), depth)).or_insert(fresh);
-        if number == fresh {
-            let (owes_timeline, energy_only_helps) =
-                (belief.owes_timeline, self.stage.energy_only_helps(&belief.scenarios));
-            self.regions.push(Region { depth, owes_timeline, energy_only_helps, time_forks, ..Region::default() });
-            self.bytes += 4 * size_of::<Region>();
-            self.add_node(number, belief, estimate, depth, None);
-        }
-        number
+    fn region_from(&mut self, belief: Arc<Belief>, estimate: u32, depth: u32, time_forks: u32) -> Idx<Region> {
+        let place = match self.region_of.entry((belief.clone(), depth)) {
+            Entry::Occupied(known) => return *known.get(),
+            Entry::Vacant(place) => place,
+        };
+        let (owes_timeline, energy_only_helps) =
+            (belief.owes_timeline, self.context.energy_only_helps(&belief.scenarios));
+        let region = Region { depth, owes_timeline, energy_only_helps, time_forks, ..Region::default() };
+        let region = *place.insert(self.regions.alloc(region));
+        self.bytes += 4 * size_of::<Region>();
+        self.add_node(region, belief, estimate, depth, None);
+        region
     }
 }

@@ -3,14 +3,15 @@
 //! A read that the events so far don't settle is tried both ways and kept as a debt. A scenario is dropped only when
 //! a debt turns out false, never for want of a cause so far, so self-causing loops are all kept.
 
-use super::scenario::{Robot, Scenario, retimed};
-use super::stage::Stage;
+use super::context::SearchContext;
+use super::scenario::{Scenario, SteeredRobot, retimed};
+use crate::analysis::trial::unscripted;
+use crate::engine::unroll::Script;
 use crate::geometry::{Cell, Tick};
-use crate::lang::{Action, Idle};
+use crate::lang::Action;
 use crate::limits::Stop;
-use crate::rules::action::{self, Move, Source, State};
+use crate::rules::action::{self, Move};
 use crate::rules::facts::{Effect, Event, Fact, Surroundings, Trigger};
-use crate::rules::terrain::{self, Condition};
 use crate::timeline::history::{Answers, History};
 
 /// What one robot does in a step.
@@ -24,32 +25,27 @@ pub(super) enum Turn {
 
 impl Turn {
     /// The robot with its program ended, and its first idle sleep.
-    pub fn stop(robot: Robot) -> (Robot, Turn) {
+    pub fn stop(robot: SteeredRobot) -> (SteeredRobot, Turn) {
         let robot = robot.idle();
         (robot, Turn::Take(unscripted(robot.state, Action::Sleep)))
     }
 }
 
 /// What becomes of a scenario that doesn't contradict itself.
-pub(super) enum Fate {
+pub(super) enum StepOutcome {
     GoesOn(Scenario),
     Won,
     Lost,
 }
 
-/// The move of a robot that has no program text. Only [`action::stretch`] looks at its source.
-pub(super) fn unscripted(state: State, action: Action) -> Move {
-    action::start_move(state, action, Source::Idle(Idle::Finished))
-}
-
-/// One way through a step. `choices` answers the open reads in order, and grows with `false` where it runs out.
+/// One way through a step.
 struct Attempt<'s> {
-    stage: &'s Stage<'s>,
+    context: &'s SearchContext<'s>,
     horizon: Tick,
     scenario: Scenario,
     caused: Vec<Event>,
-    choices: &'s mut Vec<bool>,
-    chosen: usize,
+    /// The answers to the reads that are open.
+    script: &'s mut Script<()>,
 }
 
 impl Surroundings for Attempt<'_> {
@@ -59,25 +55,22 @@ impl Surroundings for Attempt<'_> {
             Ok(place) => return assumed[place].1,
             Err(place) => place,
         };
-        self.stage.settled(fact, &past.history, self.horizon).unwrap_or_else(|| {
-            if self.chosen == self.choices.len() {
-                self.choices.push(false);
-            }
-            assumed.insert(place, (fact, self.choices[self.chosen]));
-            self.chosen += 1;
-            assumed[place].1
+        self.context.settled(fact, &past.history, self.horizon).unwrap_or_else(|| {
+            let value = self.script.retrace().unwrap_or_else(|| self.script.fork(()));
+            assumed.insert(place, (fact, value));
+            value
         })
     }
 
     fn cause(&mut self, event: Event) {
-        if let Some(errand) = turned_on(&event).and_then(|signal| self.stage.goals.errand(signal)) {
+        if let Some(errand) = turned_on(&event).and_then(|signal| self.context.goals.errand(signal)) {
             self.scenario.set_due(errand, false);
         }
         self.caused.push(event);
     }
 
     fn hit_target(&mut self, cell: Cell) {
-        if let Some(target) = self.stage.goals.at(cell) {
+        if let Some(target) = self.context.goals.at(cell) {
             self.scenario.set_due(target, false);
         }
     }
@@ -92,15 +85,16 @@ fn turned_on(event: &Event) -> Option<u32> {
 }
 
 impl Attempt<'_> {
-    fn act(&mut self, robot: Robot, turn: Turn) {
-        let level = self.stage.level;
+    fn act(&mut self, robot: SteeredRobot, turn: Turn) {
+        let level = self.context.level;
         match turn {
             Turn::Wait => self.scenario.robots.push(robot),
             Turn::Fault => self.scenario.doom(),
             Turn::Take(moved) => match action::stand(level, &moved, 1, self) {
                 Ok(passage) => passage.arrivals().for_each(|arrival| {
                     let state = action::land(level, arrival, moved.action, self);
-                    self.scenario.robots.push(Robot { state, ..robot });
+                    let was_carried = self.context.analysis.carries_idlers() && arrival.cell != moved.state.cell;
+                    self.scenario.robots.push(SteeredRobot { state, was_carried, ..robot });
                 }),
                 Err((end, _)) if end.loses() => self.scenario.doom(),
                 Err(_) => {}
@@ -129,29 +123,51 @@ impl<A: Answers> Surroundings for Aftermath<'_, A> {
     fn hit_target(&mut self, _: Cell) {}
 }
 
-impl Stage<'_> {
-    /// Whether a robot can idle where it is until it is spent, unharmed and causing nothing.
-    pub fn is_at_rest(&self, state: &State) -> bool {
-        let sleep = unscripted(*state, Action::Sleep);
-        let State { cell, tick, .. } = sleep.state;
-        terrain::deadly(self.level, cell, tick) == Condition::Fixed(false)
-            && terrain::next_timed_change(self.level.tile(cell), tick).is_none()
-            && !sleep.may_cause(self.level)
+impl SearchContext<'_> {
+    /// Whether a robot that idles from now on stays on a cell on which it has already stood.
+    fn stays_put(&self, robot: &SteeredRobot) -> bool {
+        !robot.was_carried && !self.analysis.carries_on_from(robot.state.cell)
     }
 
-    /// Adds to `fates` all that can become of `scenario` when its robots, as they are in `turns`, take those.
-    pub fn step(&self, scenario: &Scenario, turns: &[(Robot, Turn)], fates: &mut Vec<Fate>) -> Result<(), Stop> {
-        let horizon = if self.is_reactive { self.horizon(&scenario.robots) } else { Tick::MIN };
-        let mut choices = Vec::new();
+    /// Adds to `outcomes` all that can become of `scenario` when its robots, as they are in `turns`, take those.
+    pub fn step(
+        &self,
+        scenario: &Scenario,
+        turns: &[(SteeredRobot, Turn)],
+        outcomes: &mut Vec<StepOutcome>,
+    ) -> Result<(), Stop> {
+        let mut next = outcomes.len();
+        self.take_turns(scenario, turns, outcomes)?;
+        // Where only idle robots are left, and some are still being carried, there is nothing to choose until they rest.
+        while let Some(outcome) = outcomes.get(next).filter(|_| self.analysis.carries_idlers()) {
+            if matches!(outcome, StepOutcome::GoesOn(scenario) if scenario.active().next().is_none())
+                && let StepOutcome::GoesOn(idling) = outcomes.swap_remove(next)
+            {
+                let sleeps: Vec<_> = idling.robots.iter().copied().map(Turn::stop).collect();
+                self.take_turns(&idling, &sleeps, outcomes)?;
+            } else {
+                next += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_turns(
+        &self,
+        scenario: &Scenario,
+        turns: &[(SteeredRobot, Turn)],
+        outcomes: &mut Vec<StepOutcome>,
+    ) -> Result<(), Stop> {
+        let horizon = if self.analysis.is_reactive() { self.horizon(&scenario.robots) } else { Tick::MIN };
+        let mut script = Script::default();
         loop {
             self.meter.work(8 * turns.len() + scenario.assumed.len())?;
-            self.meter.afford((fates.len() + 1).saturating_mul(scenario.bytes()))?;
+            self.meter.afford((outcomes.len() + 1).saturating_mul(scenario.bytes()))?;
             let Scenario { targets, past, assumed, doomed, .. } = scenario;
             let (targets, past, assumed) = (targets.clone(), past.clone(), assumed.clone());
             let scenario =
                 Scenario { robots: Vec::with_capacity(turns.len()), targets, past, assumed, doomed: *doomed };
-            let mut attempt =
-                Attempt { stage: self, horizon, scenario, caused: Vec::new(), choices: &mut choices, chosen: 0 };
+            let mut attempt = Attempt { context: self, horizon, scenario, caused: Vec::new(), script: &mut script };
             for &(robot, turn) in turns {
                 attempt.act(robot, turn);
                 if attempt.scenario.robots.len() > turns.len() {
@@ -159,25 +175,23 @@ impl Stage<'_> {
                     self.meter.afford(attempt.scenario.bytes())?;
                 }
             }
-            fates.extend(self.settle(attempt.scenario, &attempt.caused)?);
-            while choices.pop_if(|choice| *choice).is_some() {}
-            match choices.last_mut() {
-                Some(choice) => *choice = true,
-                None => return Ok(()),
+            outcomes.extend(self.settle(attempt.scenario, &attempt.caused)?);
+            if script.next_run().is_none() {
+                return Ok(());
             }
         }
     }
 
     /// Enters what was caused, calls in the debts that are due, and forgets what no longer matters.
-    fn settle(&self, mut scenario: Scenario, caused: &[Event]) -> Result<Option<Fate>, Stop> {
+    fn settle(&self, mut scenario: Scenario, caused: &[Event]) -> Result<Option<StepOutcome>, Stop> {
         scenario.robots.retain(|robot| {
             action::departure(self.level, &robot.state).is_none()
-                && (robot.is_active() || !self.is_at_rest(&robot.state))
+                && (robot.is_active() || robot.was_carried || !self.analysis.is_at_rest(&robot.state))
         });
-        if self.is_reactive {
+        if self.analysis.is_reactive() {
             scenario.past = scenario.past.with(self.level, caused, self.meter)?;
         }
-        if scenario.active().next().is_none() {
+        if scenario.robots.iter().all(|robot| !robot.is_active() && self.stays_put(robot)) {
             return self.finish(&scenario);
         }
         let horizon = self.horizon(&scenario.robots);
@@ -194,12 +208,12 @@ impl Stage<'_> {
         let shift = self.shift(&scenario.robots, horizon);
         scenario.past = scenario.past.folded(self.level, horizon, shift, self.meter)?;
         scenario.assumed.iter_mut().for_each(|(fact, _)| *fact = retimed(*fact, |tick| tick + shift));
-        for Robot { state, .. } in &mut scenario.robots {
+        for SteeredRobot { state, .. } in &mut scenario.robots {
             state.tick += shift;
             state.record.1 += if state.rewinds > 0 { shift } else { 0 };
         }
         scenario.tidy();
-        Ok(Some(Fate::GoesOn(scenario)))
+        Ok(Some(StepOutcome::GoesOn(scenario)))
     }
 
     /// A signal that is assumed on needs a visit, unless an event or an idle robot may already see to it.
@@ -215,11 +229,11 @@ impl Stage<'_> {
         }
     }
 
-    /// Runs a scenario to its end once all its robots idle.
+    /// Runs a scenario to its end once all its robots idle and stay put.
     ///
     /// An idle robot that causes something reads at most boxes, which no idle robot moves. So one pass finds the
     /// events, and a second finds who is crushed.
-    fn finish(&self, scenario: &Scenario) -> Result<Option<Fate>, Stop> {
+    fn finish(&self, scenario: &Scenario) -> Result<Option<StepOutcome>, Stop> {
         let (caused, mut is_crushed) = self.idle_out(scenario, &scenario.past.history)?;
         let past = scenario.past.with(self.level, &caused, self.meter)?;
         if !caused.is_empty() {
@@ -228,15 +242,15 @@ impl Stage<'_> {
         let answers = past.history.on(self.level);
         let is_borne_out = |&(fact, value): &(Fact, bool)| fact.tick().is_none() || answers.holds(fact) == value;
         let misses_target = scenario.targets.iter().any(|&goal| self.goals.is_target(goal));
-        let fate = if is_crushed || scenario.doomed || misses_target { Fate::Lost } else { Fate::Won };
-        Ok(scenario.assumed.iter().all(is_borne_out).then_some(fate))
+        let outcome = if is_crushed || scenario.doomed || misses_target { StepOutcome::Lost } else { StepOutcome::Won };
+        Ok(scenario.assumed.iter().all(is_borne_out).then_some(outcome))
     }
 
     /// What the idle robots cause in `history`, and whether one is crushed.
     fn idle_out(&self, scenario: &Scenario, history: &History) -> Result<(Vec<Event>, bool), Stop> {
         let mut world = Aftermath { answers: history.on(self.level), assumed: &scenario.assumed, caused: Vec::new() };
         let mut is_crushed = false;
-        for &Robot { mut state, .. } in &scenario.robots {
+        for &SteeredRobot { mut state, .. } in &scenario.robots {
             while action::departure(self.level, &state).is_none() {
                 self.meter.work(2)?;
                 let sleep = unscripted(state, Action::Sleep);

@@ -4,8 +4,8 @@
 use rustc_hash::FxHashMap;
 
 use super::belief::{Belief, Order, Orders};
-use super::scenario::{Robot, Scenario, hash_of, retimed};
-use super::stage::Stage;
+use super::context::SearchContext;
+use super::scenario::{Scenario, SteeredRobot, hash_of, retimed};
 use crate::lang::Action;
 use crate::level::Tile;
 use crate::rules::action::State;
@@ -25,7 +25,7 @@ const THRIFTY_WIDTH: u32 = 16;
 #[derive(Clone, Copy)]
 pub(super) struct Style {
     /// The weight of an action that is still needed.
-    pub haste: u64,
+    pub heuristic_weight: u64,
     /// How many beliefs that look alike a region expands. `None` leaves nothing out.
     pub width: Option<u32>,
     /// At width 1, the most forks in a row on facts other than hidden bits.
@@ -40,37 +40,43 @@ pub(super) struct Style {
 
 /// What a curious search holds against the way to a belief.
 #[derive(Clone, Copy)]
-pub(super) struct Handicap {
+pub(super) struct Penalty {
     dark_signals: u32,
     records: u32,
 }
 
 /// How many beliefs with each trait a region has expanded.
 #[derive(Default)]
-pub(super) struct Crowds(FxHashMap<u64, u32>);
+pub(super) struct NoveltyCounts(FxHashMap<u64, u32>);
 
 impl Style {
-    pub const EXACT: Style =
-        Style { haste: PLAIN, width: None, time_forks: 2, minds_ticks: false, is_curious: false, commits: false };
+    pub const EXACT: Style = Style {
+        heuristic_weight: PLAIN,
+        width: None,
+        time_forks: 2,
+        minds_ticks: false,
+        is_curious: false,
+        commits: false,
+    };
 
-    /// The handicap of `belief`, which `step` led to from one with another.
-    pub fn handicap(&self, stage: &Stage, belief: &Belief, step: Option<(Handicap, Orders)>) -> Handicap {
+    /// The penalty of `belief`, which `step` led to from one with another.
+    pub fn penalty(&self, context: &SearchContext, belief: &Belief, step: Option<(Penalty, Orders)>) -> Penalty {
         if !self.is_curious {
-            return Handicap { dark_signals: 0, records: 0 };
+            return Penalty { dark_signals: 0, records: 0 };
         }
-        let dark = |scenario: &Scenario| stage.level.index().signals.len() - scenario.past.history.signals.len();
-        let dark_signals = likeliest(stage, belief).into_iter().map(dark).min().unwrap_or(0) as u32;
+        let dark = |scenario: &Scenario| context.level.index().signals.len() - scenario.past.history.signals.len();
+        let dark_signals = likeliest(context, belief).into_iter().map(dark).min().unwrap_or(0) as u32;
         // The past is forgotten as it settles, but a signal that has been on still counts as progress.
-        step.map_or(Handicap { dark_signals, records: 0 }, |(before, orders)| Handicap {
+        step.map_or(Penalty { dark_signals, records: 0 }, |(before, orders)| Penalty {
             dark_signals: dark_signals.min(before.dark_signals),
             records: before.records + u32::from(orders.contains(&Order::Act(Action::Record))),
         })
     }
 
     /// The weighted guess at the whole cost, after `taken` actions and with the targets `estimate` away.
-    pub fn weigh(&self, taken: u32, estimate: u32, handicap: Handicap) -> u64 {
-        let extra = SIGNAL_WORTH * u64::from(handicap.dark_signals) + RECORD_PRICE * u64::from(handicap.records);
-        PLAIN * (u64::from(taken) + extra) + self.haste * u64::from(estimate)
+    pub fn weigh(&self, taken: u32, estimate: u32, penalty: Penalty) -> u64 {
+        let extra = SIGNAL_WORTH * u64::from(penalty.dark_signals) + RECORD_PRICE * u64::from(penalty.records);
+        PLAIN * (u64::from(taken) + extra) + self.heuristic_weight * u64::from(estimate)
     }
 
     pub fn allows_time_forks(&self, count: u32) -> bool {
@@ -78,11 +84,12 @@ impl Style {
     }
 
     /// Whether to try `order` for a branch whose robots are in `states`.
-    pub fn allows(&self, stage: &Stage, order: Order, states: &[State]) -> bool {
+    pub fn allows(&self, context: &SearchContext, order: Order, states: &[State]) -> bool {
         let ahead = |state: &State| state.cell.ahead(state.heading);
         let crashes =
-            |state: &State| terrain::deadly(stage.level, ahead(state), state.tick + 1) == Condition::Fixed(true);
-        let loads_plate = |state: &State| state.holding && matches!(stage.level.tile(ahead(state)), Tile::Plate { .. });
+            |state: &State| terrain::deadly(context.level, ahead(state), state.tick + 1) == Condition::Fixed(true);
+        let loads_plate =
+            |state: &State| state.holding && matches!(context.level.tile(ahead(state)), Tile::Plate { .. });
         match order {
             _ if !self.is_curious || self.width > Some(THRIFTY_WIDTH) => true,
             Order::Act(Action::Forward) => !states.iter().any(crashes),
@@ -94,9 +101,9 @@ impl Style {
     }
 
     /// Whether `belief` has a trait that is not yet crowded. It is then counted.
-    pub fn admits(&self, stage: &Stage, belief: &Belief, crowds: &mut Crowds) -> bool {
+    pub fn admits(&self, context: &SearchContext, belief: &Belief, novelty: &mut NoveltyCounts) -> bool {
         let Some(width) = self.width else { return true };
-        let scenarios = likeliest(stage, belief);
+        let scenarios = likeliest(context, belief);
         let outline = hash_of_set(scenarios.iter().map(|scenario| self.outline(scenario)));
         let mut traits = vec![0];
         if self.minds_ticks {
@@ -106,16 +113,16 @@ impl Style {
         }
         let mut is_novel = false;
         for key in traits {
-            let crowd = crowds.0.entry(hash_of(&(outline, key))).or_default();
-            is_novel |= *crowd < width;
-            *crowd = crowd.saturating_add(1);
+            let count = novelty.0.entry(hash_of(&(outline, key))).or_default();
+            is_novel |= *count < width;
+            *count = count.saturating_add(1);
         }
         is_novel
     }
 
     /// A hash of where things are and of what kinds of thing have happened, but not of when they did.
     fn outline(&self, scenario: &Scenario) -> u64 {
-        let place = |&Robot { branch, state, .. }: &Robot| {
+        let place = |&SteeredRobot { branch, state, .. }: &SteeredRobot| {
             let more = if self.minds_ticks { hash_of(&state.tick) } else { hash_of(&state.record.0) };
             hash_of(&(branch, state.cell, state.heading, state.holding, state.rewinds, more))
         };
@@ -141,9 +148,9 @@ impl Style {
 
 /// The scenarios that count on the fewest boxes still to be moved. Each `grab` before a rewind doubles the others, and
 /// they would make every belief look new.
-fn likeliest<'b>(stage: &Stage, belief: &'b Belief) -> Vec<&'b Scenario> {
+fn likeliest<'b>(context: &SearchContext, belief: &'b Belief) -> Vec<&'b Scenario> {
     let unmet = |scenario: &Scenario| {
-        let answers = scenario.past.history.on(stage.level);
+        let answers = scenario.past.history.on(context.level);
         let about_boxes = scenario.assumed.iter().filter(|(fact, _)| matches!(fact, Fact::Box { .. }));
         about_boxes.filter(|&&(fact, value)| answers.holds(fact) != value).count()
     };

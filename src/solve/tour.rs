@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::atlas::Atlas;
+use super::distances::Distances;
 use crate::limits::{Meter, Stop};
 
 /// With more targets than this, the table of pairs costs more than it saves.
@@ -27,30 +27,33 @@ pub(super) struct Tours {
 }
 
 impl Tours {
-    /// For `count` targets. `from_start` is the distance from the start to each that the atlas requires.
-    pub fn new(atlas: &Atlas, count: usize, from_start: &[u32], meter: &Meter) -> Result<Option<Tours>, Stop> {
+    /// For `count` targets. `from_start` is the distance from the start to each that the distances requires.
+    pub fn new(distances: &Distances, count: usize, from_start: &[u32], meter: &Meter) -> Result<Option<Tours>, Stop> {
         if !(2..=MOST_TARGETS).contains(&count) {
             return Ok(None);
         }
         meter.hold(count * count * size_of::<i64>())?;
-        let length = |a, b| Ok(SCALE * i64::from(atlas.between(a, b, meter)?.min(atlas.between(b, a, meter)?)));
+        let length = |a, b| Ok(SCALE * i64::from(distances.between(a, b, meter)?.min(distances.between(b, a, meter)?)));
         let row = |a| (0..count as u32).map(|b| length(a, b)).collect();
         let lengths = (0..count as u32).map(row).collect::<Result<_, Stop>>()?;
         let mut tours = Tours { lengths, tariffs: [vec![0; count], vec![0; count]], trees: RefCell::default() };
 
         // A path meets each target twice, counting its two ends. Raise the price of those that the tree meets more.
         let (mut prices, mut best) = (vec![0; count], 0);
-        for round in (0..PRICING_ROUNDS).filter(|_| atlas.required.len() > 2) {
+        for round in (0..PRICING_ROUNDS).filter(|_| distances.required.len() > 2) {
             meter.work(count * count / 8)?;
             let mut degrees = vec![0; count];
-            let tree = tours.tree(&atlas.required, &prices, |target| degrees[target as usize] += 1);
-            let (entry, first) = entry(&atlas.required, from_start.iter().copied(), &prices);
+            let tree = tours.tree(&distances.required, &prices, |target| degrees[target as usize] += 1);
+            let (entry, first) = entry(&distances.required, from_start.iter().copied(), &prices);
             degrees[first as usize] += 1;
             if tree + entry > best {
                 (best, tours.tariffs[1]) = (tree + entry, prices.clone());
             }
             let step = 1 + 2 * SCALE * (PRICING_ROUNDS - round).pow(2) / PRICING_ROUNDS.pow(2);
-            atlas.required.iter().for_each(|&target| prices[target as usize] += step * (degrees[target as usize] - 2));
+            distances
+                .required
+                .iter()
+                .for_each(|&target| prices[target as usize] += step * (degrees[target as usize] - 2));
         }
         Ok(Some(tours))
     }

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Asked, Study};
-use crate::encode::circuit::Lit;
+use super::Study;
+use crate::engine::circuit::Lit;
+use crate::engine::sat::Solver;
 use crate::error::Error;
 use crate::geometry::{Cell, Tick};
 use crate::level::Tile;
 use crate::limits::{Limits, Meter};
 use crate::query::Query;
-use crate::sat::Solver;
 
 /// Something that happens in a timeline, at any tick, or does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -77,9 +77,9 @@ impl Study {
         let meter = Meter::start(limits);
         let subjects = self.subjects();
         let queries: Vec<_> = subjects.iter().map(|subject| subject.query()).collect();
-        let Asked { circuit, admitted, answers } = self.ask(&queries, &meter)?;
-        let cnf = self.problem.cnf(&circuit, &[admitted], &answers, &meter)?;
-        let mut solver = Solver::new(&circuit, &cnf, &meter)?;
+        let (question, answers) = self.ask(&queries, &meter)?;
+        let cnf = question.cnf(Lit::TRUE, &answers, &meter)?;
+        let mut solver = Solver::new(question.circuit(), &cnf, &meter)?;
         let Some(first) = solver.solve(&[])? else { return Ok(None) };
 
         // Each model shows at least one more value that the first did not have, and usually many.

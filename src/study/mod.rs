@@ -4,7 +4,6 @@ mod consequences;
 mod count;
 mod dimacs;
 mod models;
-mod names;
 mod proof;
 mod solver_output;
 
@@ -14,20 +13,22 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use consequences::{Consequence, Holds, Subject};
-pub use count::{Count, Samples};
+pub use count::Samples;
 pub use models::Models;
 pub use proof::Proof;
 
-use crate::encode::circuit::{Circuit, Lit};
+use crate::engine::circuit::Lit;
+use crate::engine::logic::Logic;
+use crate::engine::question::Question;
+use crate::engine::stream::Stream;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
 use crate::query::{Compiler, Query, Whereabouts};
-use crate::rules::logic::Logic;
 use crate::timeline::Timeline;
 use crate::verify::problem::Problem;
-use crate::verify::{Report, Timelines};
+use crate::verify::{self, Report, Timelines};
 
 /// A level and a program, unrolled and encoded once for any number of questions. Clones share that work, also
 /// between threads.
@@ -69,7 +70,7 @@ impl Study {
     pub fn new(level: &Level, program: &Program, limits: &Limits) -> Result<Study, Error> {
         let meter = Meter::start(limits);
         let mut problem = Problem::new(level, program, true, &meter)?;
-        let whereabouts = Whereabouts::new(problem.graph.trace.take().unwrap_or_default(), &meter)?;
+        let whereabouts = Whereabouts::new(problem.runs.marks.trace.take().unwrap_or_default(), &meter)?;
         Ok(Study { problem: Arc::new(problem), whereabouts: Arc::new(whereabouts), conditions: Vec::new() })
     }
 
@@ -84,8 +85,7 @@ impl Study {
     /// The verdict over the study's timelines, as [`check`](crate::check) gives it.
     pub fn check(&self, limits: &Limits) -> Result<Report, Error> {
         let meter = Meter::start(limits);
-        let Asked { circuit, admitted, .. } = self.ask(&[], &meter)?;
-        self.problem.check(&circuit, admitted, &meter)
+        verify::report(&self.ask(&[], &meter)?.0, &meter)
     }
 
     /// Whether there is a timeline and `claim` is true in every one.
@@ -101,13 +101,9 @@ impl Study {
     /// Finds a timeline in which `claim` is `preferred`, or else any.
     fn look_for(&self, claim: &Query, preferred: bool, limits: &Limits) -> Result<Finding, Error> {
         let meter = Meter::start(limits);
-        let Asked { circuit, admitted, answers } = self.ask(std::slice::from_ref(claim), &meter)?;
-        for holds in [preferred, !preferred] {
-            if let Some(values) = self.problem.find(&circuit, &[admitted, answers[0].is(holds)], &meter)? {
-                return Ok(Finding { holds, timeline: Some(self.problem.timeline(&values, &meter)?) });
-            }
-        }
-        Ok(Finding { holds: false, timeline: None })
+        let (question, answers) = self.ask(std::slice::from_ref(claim), &meter)?;
+        let (holds, timeline) = question.look_for(answers[0], preferred, &meter)?.unzip();
+        Ok(Finding { holds: holds == Some(true), timeline })
     }
 
     /// Every timeline, each exactly once, lazily.
@@ -122,26 +118,22 @@ impl Study {
 
     fn list(&self, distinct: Option<&[Query]>, limits: &Limits) -> Result<Timelines, Error> {
         let meter = Meter::start(limits);
-        let Asked { circuit, admitted, answers } = self.ask(distinct.unwrap_or_default(), &meter)?;
-        Ok(Timelines::new(self.problem.clone(), circuit, admitted, distinct.map(|_| answers), meter))
+        let (question, answers) = self.ask(distinct.unwrap_or_default(), &meter)?;
+        Ok(Timelines(Stream::list(question, distinct.map(|_| answers), meter)))
     }
 
-    fn ask(&self, queries: &[Query], meter: &Meter) -> Result<Asked, Error> {
-        let mut compiler = Compiler::new(&self.problem.level, &self.problem.encoding, &self.whereabouts, meter);
+    /// The timelines that meet the study's conditions, and the value of each query in them.
+    fn ask(&self, queries: &[Query], meter: &Meter) -> Result<(Question<Problem>, Vec<Lit>), Error> {
+        if queries.is_empty() && self.conditions.is_empty() {
+            return Ok((Question::new(self.problem.clone()), Vec::new()));
+        }
+        let mut compiler = Compiler::new(&self.problem, &self.whereabouts, meter);
         let mut compile =
             |queries: &[Query]| queries.iter().map(|query| compiler.compile(query)).collect::<Result<Vec<_>, _>>();
         let (conditions, answers) = (compile(&self.conditions)?, compile(queries)?);
-        Ok(Asked { admitted: compiler.circuit.all(conditions), circuit: compiler.circuit, answers })
+        let admitted = compiler.circuit.all(conditions);
+        Ok((Question::given(self.problem.clone(), compiler.circuit, admitted), answers))
     }
-}
-
-/// The encoding's circuit, extended for one question.
-struct Asked {
-    circuit: Circuit,
-    /// Whether a timeline meets the study's conditions.
-    admitted: Lit,
-    /// The value of each query.
-    answers: Vec<Lit>,
 }
 
 impl fmt::Debug for Study {

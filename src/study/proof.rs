@@ -3,11 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Study;
-use super::dimacs::Purpose;
+use crate::engine::export::Evidence;
 use crate::error::Error;
 use crate::limits::{Limits, Meter};
-use crate::rules::logic::Logic;
-use crate::sat;
 use crate::timeline::Timeline;
 use crate::verify::Verdict;
 
@@ -33,16 +31,7 @@ impl Study {
     /// The verdict over the study's timelines, with its evidence.
     pub fn proof(&self, limits: &Limits) -> Result<Proof, Error> {
         let meter = Meter::start(limits);
-        let mut asked = self.ask(&[], &meter)?;
-        let (verdict, witness) = self.problem.verdict(&asked.circuit, asked.admitted, &meter)?;
-        let (impossible, models) = match verdict {
-            Verdict::Lose => return Ok(Proof { verdict, witness, cnf: None, drat: None }),
-            Verdict::Win => (asked.circuit.and(asked.admitted, !self.problem.encoding.won), "the lost timelines"),
-            Verdict::Paradox => (asked.admitted, "the timelines"),
-        };
-        let cnf = self.exported(&asked, impossible, &meter)?;
-        let drat = sat::refute(&asked.circuit, &cnf, &meter)?;
-        let cnf = self.write_dimacs(&asked, &cnf, Purpose::Refutation(models), &meter)?;
-        Ok(Proof { verdict, witness, cnf: Some(cnf), drat: Some(drat) })
+        let Evidence { verdict, witness, cnf, drat } = self.ask(&[], &meter)?.0.prove(&self.conditions, &meter)?;
+        Ok(Proof { verdict, witness, cnf, drat })
     }
 }

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::logic::Plain;
 use crate::geometry::{Cell, Tick};
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::{Event, Fact};
 use crate::rules::ledger::Ledger;
-use crate::rules::logic::Plain;
 use crate::rules::track::Track;
 
 /// Answers the reads of one run.

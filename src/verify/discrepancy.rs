@@ -5,15 +5,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::supposed::Suppositions;
-use crate::encode::circuit::{Lit, Values};
+use super::relaxed::RelaxedProblem;
+use crate::engine::circuit::{Lit, Values};
+use crate::engine::sat::Solver;
 use crate::error::Error;
 use crate::geometry::{Cell, Tick};
 use crate::lang::{Action, ActionOutcome, Logged, Program};
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::{Claim, Fact};
-use crate::sat::Solver;
 use crate::timeline::history::{Answers, History};
 use crate::timeline::run::Run;
 use crate::timeline::{Ending, StepId};
@@ -74,9 +74,9 @@ impl Discrepancy {
         if program.recording().is_none() {
             return Ok(None);
         }
-        let suppositions = Suppositions::new(level, program, false, meter)?;
-        let values = closest_run(&suppositions, meter)?;
-        let run = suppositions.run(&values, meter)?;
+        let relaxed = RelaxedProblem::new(level, program, meter)?;
+        let values = closest_run(&relaxed, meter)?;
+        let run = relaxed.run(&values, meter)?;
         let history = run.history(level, meter)?;
         let past = history.on(level);
         let unmet = run.first_unmet_expectation(program);
@@ -95,11 +95,11 @@ impl Discrepancy {
         };
         if let Some(&(fact, seen, at)) = misread {
             let mut corrected = values.clone();
-            if let Some(unknown) = suppositions.encoding.unknown(fact) {
+            if let Some(unknown) = relaxed.encoding.unknown(fact) {
                 corrected.make_true(unknown.input.is(!seen));
             }
             found.action = culprit(program, &run, at);
-            found.outcome = outcome_of(&suppositions.run(&corrected, meter)?, at);
+            found.outcome = outcome_of(&relaxed.run(&corrected, meter)?, at);
             found.fact = Some(Claim { fact, value: !seen });
             found.changed_by = tipping_step(level, &run, fact, seen, meter)?.map(|at| {
                 let step = &run.robots[at.robot].steps[at.step];
@@ -117,12 +117,12 @@ impl Discrepancy {
 }
 
 /// Grants wishes in turn, each if it can be had beside those granted: the logged outcomes, no crash, then causes.
-fn closest_run(suppositions: &Suppositions, meter: &Meter) -> Result<Values, Error> {
-    let encoding = &suppositions.encoding;
-    let switched = suppositions.switched();
-    let outcomes = encoding.outcomes.iter().map(|&(_, borne_out)| borne_out);
+fn closest_run(relaxed: &RelaxedProblem, meter: &Meter) -> Result<Values, Error> {
+    let encoding = &relaxed.encoding;
+    let switched = relaxed.encoding.switched(&relaxed.encoding.circuit);
+    let outcomes = relaxed.wires.outcomes.iter().map(|&(_, borne_out)| borne_out);
     let wishes: Vec<Lit> =
-        outcomes.chain([!encoding.crashed]).chain(switched.switches.iter().map(|&(_, switch)| switch)).collect();
+        outcomes.chain([!relaxed.wires.crashed]).chain(switched.switches.iter().map(|&(_, switch)| switch)).collect();
     let cnf = encoding.cnf(&switched.circuit, switched.demands, &wishes, meter)?;
     let mut solver = Solver::new(&switched.circuit, &cnf, meter)?;
     // A group that can't be granted whole is halved, so a long log with few faults takes few calls.

@@ -1,11 +1,16 @@
 //! The questions that the solver answers about a level and a program: the verdict, and the timelines.
 
 mod discrepancy;
-pub(crate) mod listing;
+mod listing;
 pub(crate) mod problem;
-pub(crate) mod supposed;
+pub(crate) mod relaxed;
+#[cfg(test)]
+mod strategy_tests;
 mod verdict;
+pub(crate) mod wires;
 
+pub use crate::engine::question::Verdict;
 pub use discrepancy::{Culprit, Discrepancy, Influence};
 pub use listing::{Timelines, timelines};
-pub use verdict::{Report, Verdict, check};
+pub(crate) use verdict::report;
+pub use verdict::{Report, check};

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::reel::Reel;
 use crate::diagnostic::Span;
-use crate::explain::{CausalGraph, Event, Kind, Link, Narrator, cycles};
+use crate::explain::{CausalGraph, Event, Kind, Link, Narrator, loops_of};
 use crate::geometry::{Cell, Tick};
 use crate::limits::{Meter, Stop};
 
@@ -78,7 +78,7 @@ pub(super) struct Excerpt<'g> {
 impl<'g> Excerpt<'g> {
     /// Of a large graph, it keeps the first failure and its nearest causes, and then each robot's first events.
     pub fn new(graph: &'g CausalGraph, meter: &Meter) -> Result<Excerpt<'g>, Stop> {
-        let loops = cycles::find(graph, meter)?;
+        let loops = loops_of(graph, meter)?;
         let members =
             loops.iter().enumerate().flat_map(|(at, found)| found.members.iter().map(move |&node| (node, at)));
         let mut shown = Vec::from_iter(graph.node_indices().find(|&node| tone(&graph[node]) == Tone::Failure));

@@ -1,14 +1,13 @@
 //! The data of the viewer, and the HTML file that holds it with its script and styles.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::board::Board;
 use super::markup::{BOARD_STYLE, Escaped, SPRITES};
 use super::runs::{Listing, Run, Studio};
 use crate::diagnostic::Span;
-use crate::encode::circuit::Lit;
+use crate::engine::question::Question;
+use crate::engine::stream::Stream;
 use crate::error::Error;
 use crate::explain::{self, Explanation, Narrator};
 use crate::lang::Program;
@@ -17,7 +16,7 @@ use crate::limits::{Limits, Meter};
 use crate::render;
 use crate::timeline::Timeline;
 use crate::verify::problem::Problem;
-use crate::verify::{Report, Timelines, Verdict};
+use crate::verify::{Report, Verdict};
 
 const MOST_TIMELINES: usize = 8;
 const MOST_CASES: usize = 8;
@@ -152,7 +151,6 @@ impl Page {
 /// Every timeline but `witness`.
 fn others(witness: &Timeline, meter: Meter) -> Result<impl Iterator<Item = Result<Timeline, Error>>, Error> {
     let problem = Problem::new(witness.level(), witness.program(), false, &meter)?;
-    let circuit = problem.encoding.circuit.clone();
-    let all = Timelines::new(Arc::new(problem), circuit, Lit::TRUE, None, meter);
+    let all = Stream::list(Question::new(problem), None, meter);
     Ok(all.filter(move |timeline| timeline.as_ref() != Ok(witness)))
 }

@@ -2,7 +2,9 @@
 
 use super::phrases::Names;
 use super::table::{Table, printable};
-use crate::explain::data::{Case, Explanation, Loop, Loss, Needed, Refutation};
+use crate::analysis;
+use crate::engine::cycles::Loop;
+use crate::explain::data::{Case, Explanation, Loss, Needed, Refutation};
 use crate::explain::event::{CausalGraph, Event, Kind};
 use crate::explain::question::{Question, Why};
 use crate::explain::story::Stories;
@@ -108,7 +110,7 @@ pub(crate) struct Narrator<'n> {
 
 impl<'n> Narrator<'n> {
     pub fn new(level: &Level, program: &'n Program) -> Narrator<'n> {
-        let allows_paradox = level.index().has_way_back || level.rewinds() > 0 || level.has_boxes();
+        let allows_paradox = analysis::allows_paradox(level);
         Narrator { names: Names::of(level), source: program.source(), allows_paradox }
     }
 

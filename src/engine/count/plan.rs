@@ -1,0 +1,166 @@
+//! One part of a formula as straight-line code over a few one-bit registers.
+//!
+//! Every operation runs as soon as its inputs are chosen, and a register is cleared at its last use. So after each
+//! input, the registers hold exactly what the rest depends on, and two prefixes that leave them equal can merge.
+
+use crate::engine::circuit::{Circuit, Lit};
+use crate::limits::{Meter, Stop};
+
+/// Clauses, and all the wires that they depend on, in order.
+#[derive(Default)]
+pub(super) struct Component {
+    pub wires: Vec<usize>,
+    pub clauses: Vec<Vec<Lit>>,
+}
+
+/// While planning, `slot` is the number of the operation that gives the value; in a plan, it is a register.
+#[derive(Clone, Copy, Default)]
+struct Operand {
+    slot: u32,
+    negated: bool,
+    is_last_use: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Operation {
+    Choose(Lit),
+    Or([Operand; 2]),
+    Require(Operand),
+}
+
+impl Operation {
+    fn operands(&mut self) -> &mut [Operand] {
+        match self {
+            Operation::Choose(_) => &mut [],
+            Operation::Or(operands) => operands,
+            Operation::Require(operand) => std::slice::from_mut(operand),
+        }
+    }
+}
+
+/// What follows from choosing one input.
+pub(super) struct Segment {
+    pub input: Lit,
+    /// Each with the register that it writes.
+    operations: Vec<(Operation, u32)>,
+}
+
+pub(super) struct Plan {
+    pub segments: Vec<Segment>,
+    /// How many `u64`s the registers take.
+    pub words: usize,
+}
+
+impl Segment {
+    pub fn cost(&self) -> usize {
+        1 + self.operations.len() / 8
+    }
+
+    /// Runs the segment with the input set to `value`. Returns whether every demand that it settles is met.
+    pub fn run(&self, value: bool, registers: &mut [u64]) -> bool {
+        let read = |registers: &mut [u64], operand: Operand| {
+            let (word, place) = (&mut registers[operand.slot as usize / 64], operand.slot % 64);
+            let value = *word >> place & 1 == 1;
+            *word &= !(u64::from(operand.is_last_use) << place);
+            value != operand.negated
+        };
+        for &(operation, target) in &self.operations {
+            let result = match operation {
+                Operation::Choose(_) => value,
+                Operation::Or([a, b]) => read(registers, a) | read(registers, b),
+                Operation::Require(operand) if read(registers, operand) => continue,
+                Operation::Require(_) => return false,
+            };
+            registers[target as usize / 64] |= u64::from(result) << (target % 64);
+        }
+        true
+    }
+}
+
+pub(super) struct Planner<'c> {
+    circuit: &'c Circuit,
+    /// The operation that gives each wire of the current part.
+    results: Vec<u32>,
+    /// Each with the segment at which it can run.
+    operations: Vec<(u32, Operation)>,
+}
+
+impl<'c> Planner<'c> {
+    pub fn new(circuit: &'c Circuit) -> Planner<'c> {
+        Planner { circuit, results: vec![0; circuit.wires()], operations: Vec::new() }
+    }
+
+    pub fn plan(&mut self, part: &Component, meter: &Meter) -> Result<Plan, Stop> {
+        self.operations.clear();
+        let mut segments = 0;
+        for &wire in &part.wires {
+            let operands = self.circuit.operands(wire);
+            meter.work(1 + operands.len())?;
+            meter.hold_items::<[(u32, Operation); 2]>(1 + operands.len())?;
+            self.results[wire] = if operands.is_empty() {
+                segments += 1;
+                self.add(segments - 1, Operation::Choose(Lit::of_wire(wire))).slot
+            } else {
+                self.any(operands).slot
+            };
+        }
+        for clause in &part.clauses {
+            let holds = self.any(clause);
+            self.add(self.segment_of(holds), Operation::Require(holds));
+        }
+        self.allocate_registers(meter)
+    }
+
+    fn add(&mut self, segment: u32, operation: Operation) -> Operand {
+        self.operations.push((segment, operation));
+        Operand { slot: self.operations.len() as u32 - 1, ..Operand::default() }
+    }
+
+    fn segment_of(&self, operand: Operand) -> u32 {
+        self.operations[operand.slot as usize].0
+    }
+
+    /// A wide OR is gathered one operand at a time, earliest first, so that it keeps one register alive and not many.
+    fn any(&mut self, literals: &[Lit]) -> Operand {
+        let operand =
+            |lit: &Lit| Operand { slot: self.results[lit.wire()], negated: lit.is_negated(), is_last_use: false };
+        let mut operands: Vec<_> = literals.iter().map(operand).collect();
+        operands.sort_by_key(|&operand| self.segment_of(operand));
+        operands
+            .into_iter()
+            .reduce(|so_far, next| self.add(self.segment_of(next), Operation::Or([so_far, next])))
+            .unwrap_or_default()
+    }
+
+    fn allocate_registers(&mut self, meter: &Meter) -> Result<Plan, Stop> {
+        let mut order: Vec<usize> = (0..self.operations.len()).collect();
+        order.sort_by_key(|&number| self.operations[number].0);
+        let mut used_later = vec![false; order.len()];
+        for &number in order.iter().rev() {
+            for operand in self.operations[number].1.operands().iter_mut().rev() {
+                operand.is_last_use = !std::mem::replace(&mut used_later[operand.slot as usize], true);
+            }
+        }
+        let (mut registers, mut spare, mut count) = (vec![0; order.len()], Vec::new(), 0);
+        let mut segments = Vec::new();
+        for number in order {
+            meter.work(1)?;
+            let mut operation = self.operations[number].1;
+            for operand in operation.operands() {
+                operand.slot = registers[operand.slot as usize];
+                spare.extend(operand.is_last_use.then_some(operand.slot));
+            }
+            if used_later[number] {
+                count += u32::from(spare.is_empty());
+                registers[number] = spare.pop().unwrap_or(count - 1);
+            }
+            if let Operation::Choose(input) = operation {
+                segments.push(Segment { input, operations: Vec::new() });
+            }
+            if let Some(segment) = segments.last_mut() {
+                segment.operations.push((operation, registers[number]));
+            }
+        }
+        Ok(Plan { segments, words: count.div_ceil(64) as usize })
+    }
+}

@@ -1,0 +1,79 @@
+//! One pass over every run, in two halves: the robots that act, and then those that were parked.
+
+use super::knowledge::{MoveUnroller, PassFacts, SoFar};
+use super::known_facts::KnownFacts;
+use super::path_facts::PathTable;
+use super::prospects::{self, join_presses};
+use super::robots::Robots;
+use super::runs::{Marks, RunGraph};
+use super::schedule::Schedule;
+use super::survey::Survey;
+use super::task::Task;
+use super::trace::Trace;
+use crate::engine::logic::Kleene;
+use crate::engine::unroll::Unroller;
+use crate::limits::Stop;
+use crate::rules::facts::Fact;
+use crate::rules::ledger::Ledger;
+
+pub(super) struct Pass<'p> {
+    task: &'p Task<'p>,
+    robots: Robots<'p>,
+    unroller: MoveUnroller<'p>,
+}
+
+impl<'p> Pass<'p> {
+    /// Runs every robot until it ends or is parked. `traced` keeps what queries need.
+    pub fn run(
+        task: &'p Task<'p>,
+        known: &'p KnownFacts,
+        schedule: Schedule<'p>,
+        traced: bool,
+    ) -> Result<Pass<'p>, Stop> {
+        let keeps_ledger = schedule.goes_by_tick() && task.analysis.is_reactive();
+        let facts = PassFacts {
+            known,
+            so_far: keeps_ledger.then(|| SoFar { ledger: Ledger::new(task.level), through: 0 }),
+            paths: PathTable::new(task, !known.is_timeless()),
+            one_read_per_stretch: task.strategy.one_read_per_stretch,
+        };
+        let marks = Marks { trace: traced.then(Trace::default), ..Marks::default() };
+        let (mut robots, mut unroller) = (Robots::new(task, schedule, marks), Unroller::new(facts));
+        robots.start(&mut unroller)?;
+        unroller.drain(&mut robots, task.meter)?;
+        Ok(Pass { task, robots, unroller })
+    }
+
+    /// The fact of each fork so far, but for hidden bits.
+    pub fn timed_forks(&self) -> impl Iterator<Item = Fact> {
+        self.unroller.graph.forked_facts().filter(|fact| fact.tick().is_some())
+    }
+
+    /// What may and must happen. The ledger's memory stays held.
+    pub fn possibilities(&self) -> Result<Ledger<Kleene>, Stop> {
+        let (events, parked) = (&self.unroller.graph.events, &self.robots.idlers.events);
+        self.task.meter.beside(self.unroller.bytes(&self.robots), || match &self.robots.schedule {
+            Schedule::Survey(survey) => survey.possibilities(self.task, events, parked),
+            _ => prospects::ledger(self.task, &join_presses(events), parked.iter().copied()),
+        })
+    }
+
+    pub fn into_survey(self) -> Option<Survey> {
+        if let Schedule::Survey(survey) = self.robots.schedule { Some(survey) } else { None }
+    }
+
+    /// Runs the parked robots, and returns the ticks at which they could read anew. `possibilities` saves work.
+    pub fn finish(mut self, possibilities: Option<Ledger<Kleene>>) -> Result<(RunGraph, Option<Ledger<Kleene>>), Stop> {
+        if !self.robots.idlers.parked.is_empty() {
+            self.robots.idlers.changes = Some(possibilities.map_or_else(|| self.possibilities(), Ok)?);
+            self.robots.schedule = Schedule::ByEnergy;
+            self.unroller.knowledge.so_far = None;
+            self.unroller.agenda = Default::default();
+            for pending in std::mem::take(&mut self.robots.idlers.parked) {
+                self.unroller.agenda.push(self.robots.schedule.round_of(&pending.actor), pending);
+            }
+            self.unroller.drain(&mut self.robots, self.task.meter)?;
+        }
+        Ok((RunGraph { graph: self.unroller.graph, marks: self.robots.marks }, self.robots.idlers.changes))
+    }
+}

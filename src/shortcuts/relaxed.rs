@@ -1,0 +1,50 @@
+//! Every run that there would be if facts needed no causes, for asking what rules a run out.
+
+use super::known_facts::KnownFacts;
+use super::narrowing;
+use super::pass::Pass;
+use super::prospects;
+use super::runs::RunGraph;
+use super::schedule::Schedule;
+use super::strategy::Strategy;
+use super::task::Task;
+use crate::engine::logic::Kleene;
+use crate::geometry::Tick;
+use crate::lang::Program;
+use crate::level::Level;
+use crate::limits::{Meter, Stop};
+use crate::rules::facts::Fact;
+use crate::rules::ledger::Ledger;
+
+/// A fact that nothing could ever change keeps its value: a signal with no source is off, and no box is on a cell
+/// to which no run can bring one.
+pub(crate) struct RelaxedGraph {
+    pub runs: RunGraph,
+    known: KnownFacts,
+    changes: Option<Ledger<Kleene>>,
+}
+
+impl RelaxedGraph {
+    pub fn unroll(level: &Level, program: &Program, meter: &Meter) -> Result<RelaxedGraph, Stop> {
+        let task = Task::new(level, program, Strategy::TUNED, meter)?;
+        let mut known = KnownFacts::new(&task);
+        if task.analysis.can_relocate_boxes() {
+            let events = narrowing::unroll(&task, &mut known, false)?.graph.events;
+            known.narrow(prospects::ledger(&task, &[], events.into_iter().map(|(event, _)| event))?);
+        }
+        let known = known.into_timeless();
+        let (runs, changes) = Pass::run(&task, &known, Schedule::ByEnergy, false)?.finish(None)?;
+        meter.hold(runs.bytes())?;
+        Ok(RelaxedGraph { runs, known, changes })
+    }
+
+    /// The value of a fact on which the graph never forks because it can't vary.
+    pub fn fixed(&self, fact: Fact) -> Option<bool> {
+        self.known.value(fact)
+    }
+
+    /// The next tick at which an idle robot that has read `fact` reads its cell again.
+    pub fn next_change(&self, fact: Fact) -> Option<Tick> {
+        self.changes.as_ref()?.next_change(fact)
+    }
+}

@@ -1,0 +1,55 @@
+//! Works out the facts of a tick before robots read them, in a pass that goes by rising tick.
+//!
+//! All earlier events are in the ledger by then. Those of the tick itself can depend on its own facts: one robot steps
+//! on a button as another steps into its door. So the tick's moves are first tried for their events alone, with every
+//! fact of the tick open. That covers all that may happen, and so does each further try, narrowed by the one before.
+
+use super::idlers::Idlers;
+use super::knowledge::{MoveUnroller, PendingMove, Probed};
+use super::prospects::prospects;
+use super::task::Task;
+use crate::engine::logic::{Kleene, Maybe};
+use crate::engine::unroll::Script;
+use crate::geometry::Tick;
+use crate::limits::Stop;
+use crate::rules::action;
+use crate::rules::facts::Event;
+
+const MOST_TRIES: usize = 4;
+
+/// Enters in the pass's ledger what `round` may and must cause, beside what robots that were just `parked` may.
+pub(super) fn settle(
+    task: &Task,
+    tick: Tick,
+    round: &[PendingMove],
+    (idlers, parked): (&Idlers, &[Event]),
+    unroller: &mut MoveUnroller,
+) -> Result<(), Stop> {
+    let before = unroller.graph.extent();
+    let (mut forks, mut previous) = (Script::default(), Vec::new());
+    for _ in 0..MOST_TRIES {
+        for pending in round.iter().filter(|pending| task.analysis.may_cause(&pending.actor)) {
+            task.meter.work(1)?;
+            let (count, mut next) = (idlers.stretch(task, &pending.actor), Some(pending.way));
+            while let Some(way) = next {
+                let mut world = Probed { probe: unroller.probe(&mut forks, way), targets: None };
+                _ = action::stand(task.level, &pending.actor, count, &mut world);
+                next = forks.next_run();
+            }
+        }
+        let possible = parked.iter().map(|&event| (event, Maybe::Unknown));
+        let mut events: Vec<_> = prospects(&unroller.graph.events[before.events..]).chain(possible).collect();
+        let forked = unroller.graph.extent().nodes > before.nodes;
+        unroller.graph.cut_back(before);
+        if let Some(so_far) = &mut unroller.knowledge.so_far {
+            debug_assert!(so_far.through <= tick, "ticks rise");
+            so_far.ledger.enter(&mut Kleene, tick, &mut events, task.meter)?;
+            so_far.through = tick;
+        }
+        if !forked || events == previous {
+            break;
+        }
+        previous = events;
+    }
+    Ok(())
+}

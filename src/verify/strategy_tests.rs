@@ -1,0 +1,88 @@
+//! Every strategy of unrolling gives the timelines that the plain one does.
+
+use std::cell::Cell as Counter;
+
+use proptest::prelude::*;
+
+use super::problem::Problem;
+use crate::engine::question::Question;
+use crate::engine::stream::Stream;
+use crate::limits::{Limits, Meter};
+use crate::shortcuts::Strategy as Shortcuts;
+use crate::test_cases::generate::{self, Case, for_all};
+use crate::timeline::Timeline;
+
+/// Every read forks, and every robot takes one tick at a time.
+const PLAIN: Shortcuts = Shortcuts {
+    constants: false,
+    reachability: false,
+    path_facts: false,
+    liveness: false,
+    long_sleeps: false,
+    tick_order: false,
+    narrow_from: None,
+    one_read_per_stretch: false,
+    survey: false,
+    ledger_per_move: 0,
+    inevitable_targets: false,
+};
+
+/// Each shortcut's name, and how to turn it on at a threshold that any case reaches, or off.
+type Switch = (&'static str, fn(&mut Shortcuts, bool));
+
+const SWITCHES: [Switch; 11] = [
+    ("constants", |strategy, on| strategy.constants = on),
+    ("reachability", |strategy, on| strategy.reachability = on),
+    ("path facts", |strategy, on| strategy.path_facts = on),
+    ("liveness", |strategy, on| strategy.liveness = on),
+    ("long sleeps", |strategy, on| strategy.long_sleeps = on),
+    ("tick order", |strategy, on| strategy.tick_order = on),
+    ("narrowing", |strategy, on| strategy.narrow_from = on.then_some(0)),
+    ("one read per stretch", |strategy, on| strategy.one_read_per_stretch = on),
+    ("survey", |strategy, on| strategy.survey = on),
+    ("a ledger for each self", |strategy, on| strategy.ledger_per_move = if on { usize::MAX } else { 0 }),
+    ("inevitable targets", |strategy, on| strategy.inevitable_targets = on),
+];
+
+fn with(is_on: impl Fn(usize) -> bool) -> Shortcuts {
+    let mut strategy = PLAIN;
+    SWITCHES.iter().enumerate().for_each(|(at, (_, set))| set(&mut strategy, is_on(at)));
+    strategy
+}
+
+const MOST_TIMELINES: usize = 64;
+
+/// The size of the formula, and the timelines if there are few.
+fn solved(Case { level, program }: &Case, strategy: Shortcuts) -> (usize, Option<Vec<Timeline>>) {
+    let meter = Meter::start(&Limits::default());
+    let problem = std::sync::Arc::new(Problem::with_strategy(level, program, strategy, false, &meter).unwrap());
+    let size = problem.encoding.circuit.size() + problem.runs.graph.nodes().len();
+    let list = Stream::list(Question::<Problem>::new(problem), None, meter);
+    let mut timelines: Vec<_> = list.take(MOST_TIMELINES + 1).map(Result::unwrap).collect();
+    timelines.sort_by_cached_key(|timeline| format!("{:?}", timeline.history()));
+    (size, (timelines.len() <= MOST_TIMELINES).then_some(timelines))
+}
+
+#[test]
+fn no_shortcut_loses_or_invents_a_timeline() {
+    let (compared, mattered) = (Counter::new(0), SWITCHES.map(|_| Counter::new(0)));
+    for_all(400, (generate::cases(), any::<u32>()), |(case, mix)| {
+        let (_, Some(expected)) = solved(&case, PLAIN) else { return };
+        compared.update(|count| count + 1);
+        let size_with = |strategy| {
+            let (size, timelines) = solved(&case, strategy);
+            assert!(timelines.as_ref() == Some(&expected), "{strategy:?} gives other timelines");
+            size
+        };
+        let [none, all, ..] = [PLAIN, with(|_| true), with(|at| mix >> at & 1 == 1), Shortcuts::TUNED].map(size_with);
+        for (switch, mattered) in mattered.iter().enumerate() {
+            let (alone, without) = (size_with(with(|at| at == switch)), size_with(with(|at| at != switch)));
+            mattered.update(|count| count + u32::from(alone != none || without != all));
+        }
+    });
+    assert!(compared.get() >= 380, "only {compared:?} cases had few enough timelines");
+    for ((name, _), mattered) in SWITCHES.iter().zip(&mattered) {
+        println!("{name} changed the formula in {} cases", mattered.get());
+        assert!(mattered.get() > 0, "no case tries {name}");
+    }
+}
