@@ -43,14 +43,21 @@ impl Ball {
 
     /// The balls that it could meet where it is.
     fn others(self) -> impl Iterator<Item = Ball> {
-        HEADINGS.into_iter().filter(move |&heading| heading != self.heading).map(move |heading| Ball { heading, ..self })
+        HEADINGS
+            .into_iter()
+            .filter(move |&heading| heading != self.heading)
+            .map(move |heading| Ball { heading, ..self })
     }
 }
 
 impl Table {
     /// The ball after the wormhole, if it is in the mouth.
     fn warped(&self, ball: Ball) -> Ball {
-        if ball.cell == self.mouth { Ball { cell: self.exit, heading: SOUTH, tick: ball.tick - self.delay } } else { ball }
+        if ball.cell == self.mouth {
+            Ball { cell: self.exit, heading: SOUTH, tick: ball.tick - self.delay }
+        } else {
+            ball
+        }
     }
 }
 
@@ -112,7 +119,9 @@ mod tests {
     use super::*;
 
     fn solved(table: Table) -> Vec<Vec<Ball>> {
-        let (limits, path) = (Limits::default(), |timeline: engine::TimelineOf<Table>| timeline.acts().iter().map(|act| act.actor.0).collect());
+        let (limits, path) = (Limits::default(), |timeline: engine::TimelineOf<Table>| {
+            timeline.acts().iter().map(|act| act.actor.0).collect()
+        });
         StudyOf::new(table, &limits).unwrap().timelines(&limits).unwrap().map(Result::unwrap).map(path).collect()
     }
 
@@ -128,7 +137,8 @@ mod tests {
             return;
         }
         let rolls = || path[..path.len() - 1].iter().filter_map(|ball| ball.rolled());
-        let after = |ball: Ball| table.warped(ball.others().find(|&other| rolls().any(|roll| roll == other)).unwrap_or(ball));
+        let after =
+            |ball: Ball| table.warped(ball.others().find(|&other| rolls().any(|roll| roll == other)).unwrap_or(ball));
         if rolls().map(after).eq(path[1..].iter().copied()) {
             found.push(path.clone());
         }
@@ -141,7 +151,9 @@ mod tests {
 
     #[test]
     fn the_timelines_are_those_that_brute_force_finds() {
-        for (mouth, x, delay) in (0..SIZE * SIZE).flat_map(|at| (0..12).map(move |n| ((at % SIZE, at / SIZE), n % 3 + 1, n / 3 + 1))) {
+        for (mouth, x, delay) in
+            (0..SIZE * SIZE).flat_map(|at| (0..12).map(move |n| ((at % SIZE, at / SIZE), n % 3 + 1, n / 3 + 1)))
+        {
             let (table, mut expected) = (Table { mouth, exit: (x, 0), delay }, Vec::new());
             brute_force(table, &mut vec![START], &mut expected);
             let found = solved(table);

@@ -93,4 +93,5 @@ pub use verify::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, ch
 extern crate self as novikov;
 #[cfg(test)]
 #[path = "../tests/common/mod.rs"]
+#[allow(unreachable_patterns, reason = "from outside, the crate's enums may have more variants")]
 mod test_cases;

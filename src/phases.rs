@@ -1,7 +1,7 @@
 //! The pipeline one phase at a time, for the benchmarks. None of this is stable.
 
 use crate::engine::circuit::Lit;
-use crate::engine::question::Question;
+use crate::engine::inquiry::Inquiry;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
@@ -11,7 +11,7 @@ use crate::verify::problem::Problem;
 use crate::verify::wires;
 
 /// A level and a program with every phase done once, so that any one can be done again.
-pub struct Phases(Question<Problem>);
+pub struct Phases(Inquiry<Problem>);
 
 fn meter() -> Meter {
     Meter::start(&Limits::default())
@@ -19,7 +19,7 @@ fn meter() -> Meter {
 
 impl Phases {
     pub fn new(level: &Level, program: &Program) -> Result<Phases, Error> {
-        Ok(Phases(Question::new(Problem::new(level, program, false, &meter())?)))
+        Ok(Phases(Inquiry::new(Problem::new(level, program, false, &meter())?)))
     }
 
     /// Returns the number of nodes.

@@ -57,12 +57,18 @@ fn rewind_cases() {
     assert_eq!(conform(Path::new("tests/data/rewind.jsonl")), [""; 0], "too large for the oracle");
 }
 
+/// These are large enough for the shortcuts to apply, and some are too large for the oracle.
+#[test]
+fn medium_cases() {
+    let too_large = conform(Path::new("tests/data/medium.jsonl"));
+    eprintln!("held to their known counts alone, being too large for the oracle: {too_large:?}");
+}
+
 /// Paradox Maze's levels aren't ours to ship.
 #[test]
+#[ignore = "needs Paradox Maze's levels in the folder NOVIKOV_GAME_LEVELS"]
 fn game_cases() {
-    let Some(folder) = std::env::var_os("NOVIKOV_GAME_LEVELS") else {
-        return eprintln!("skipped: NOVIKOV_GAME_LEVELS doesn't name a folder with the game's cases.jsonl");
-    };
+    let folder = std::env::var_os("NOVIKOV_GAME_LEVELS").expect("NOVIKOV_GAME_LEVELS is set");
     let too_large = conform(&Path::new(&folder).join("cases.jsonl"));
     eprintln!("held to their known counts alone, being too large for the oracle: {too_large:?}");
 }

@@ -49,11 +49,11 @@ fn sprite_at(track: &Value, moment: usize) -> &str {
 /// The robot, cell, heading, held box and ghostliness of each self at `moment`.
 fn selves_at(run: &Value, moment: usize) -> Vec<(usize, Cell, Heading, bool, bool)> {
     let self_of = |leg: &Value| {
-        let beats = Some(list(&leg["beats"])).filter(|beats| index(&beats[beats.len() - 1]["at"]) >= moment)?;
-        let beat = beats.iter().rfind(|beat| index(&beat["at"]) <= moment)?;
+        let frames = Some(list(&leg["frames"])).filter(|frames| index(&frames[frames.len() - 1]["at"]) >= moment)?;
+        let frame = frames.iter().rfind(|frame| index(&frame["at"]) <= moment)?;
         let is_ghost = leg["ghost_from"].as_u64().is_some_and(|from| from as usize <= moment);
-        let heading = serde_json::from_value(beat["heading"].clone()).unwrap();
-        Some((index(&leg["robot"]), cell(&beat["cell"]), heading, beat["holding"] == true, is_ghost))
+        let heading = serde_json::from_value(frame["heading"].clone()).unwrap();
+        Some((index(&leg["robot"]), cell(&frame["cell"]), heading, frame["holding"] == true, is_ghost))
     };
     list(&run["legs"]).iter().filter_map(self_of).collect()
 }
@@ -93,7 +93,7 @@ fn assert_hangs_together(data: &Value) {
     for run in list(&data["runs"]) {
         let legs = list(&run["legs"]);
         for (number, leg) in legs.iter().enumerate() {
-            let moments: Vec<_> = list(&leg["beats"]).iter().map(|beat| index(&beat["at"])).collect();
+            let moments: Vec<_> = list(&leg["frames"]).iter().map(|frame| index(&frame["at"])).collect();
             assert!(!moments.is_empty() && moments.is_sorted_by(|a, b| a < b), "{leg}");
             let goes_on = legs.get(number + 1).is_some_and(|next| next["robot"] == leg["robot"]);
             assert_eq!(goes_on, leg["exit"] == "jump" || leg["exit"] == "cut");
@@ -103,8 +103,8 @@ fn assert_hangs_together(data: &Value) {
             assert!(data["markup"].as_str().unwrap().contains(&id), "no sprite has {id}");
         }
         if let Some(contradiction) = run["contradiction"].as_object() {
-            let beats = list(&legs[index(&contradiction["leg"])]["beats"]);
-            let moments = index(&beats[0]["at"])..=index(&beats[beats.len() - 1]["at"]);
+            let frames = list(&legs[index(&contradiction["leg"])]["frames"]);
+            let moments = index(&frames[0]["at"])..=index(&frames[frames.len() - 1]["at"]);
             assert!(moments.contains(&index(&contradiction["plain_at"])));
         }
     }
@@ -155,7 +155,7 @@ fn long_waits_and_far_jumps_take_few_moments() {
 fn a_long_life_keeps_its_end_and_says_what_is_left_out() {
     let data = data(&parse("$R:200000", "repeat(100000) { lt; } fd;"));
     let [start, end] = list(&data["runs"][0]["legs"]) else { panic!("expected one cut") };
-    let shown = list(&start["beats"]).len() - 1 + list(&end["beats"]).len();
+    let shown = list(&start["frames"]).len() - 1 + list(&end["frames"]).len();
     assert_eq!(start["exit_text"], format!("takes {} steps that are not shown", 100_001 - shown));
     assert_eq!(end["exit"], "harm");
 }

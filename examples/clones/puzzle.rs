@@ -3,6 +3,7 @@
 //! A file has a header line, the map, a blank line, the links (`button (X, Y) -> gate (X, Y)`, or `nothing`), a blank
 //! line, and then fields, of which `Solution:` is the last.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::str::FromStr;
 
@@ -33,7 +34,9 @@ pub enum Tile {
     Goal,
     /// Floor with a crate on it at first.
     Crate,
-    Gate { closed: bool },
+    Gate {
+        closed: bool,
+    },
     Button,
     /// A button that stays down.
     StickyButton,
@@ -76,9 +79,10 @@ impl Puzzle {
         let crates = self.tiles.iter().filter(|&(_, &tile)| tile == Tile::Crate);
         let mut queue: VecDeque<_> = crates.map(|(&cell, _)| (cell, 0)).collect();
         while let Some((cell, pushes)) = queue.pop_front() {
-            if !self.pushes_to.contains_key(&cell) {
-                self.pushes_to.insert(cell, pushes);
-                let has_room = |&way: &Way| ![cell.behind(way), cell.ahead(way)].map(|end| self.tile(end)).contains(&Tile::Wall);
+            if let Entry::Vacant(unmeasured) = self.pushes_to.entry(cell) {
+                unmeasured.insert(pushes);
+                let has_room =
+                    |&way: &Way| ![cell.behind(way), cell.ahead(way)].map(|end| self.tile(end)).contains(&Tile::Wall);
                 queue.extend(WAYS.into_iter().filter(has_room).map(|way| (cell.ahead(way), pushes + 1)));
             }
         }
@@ -97,7 +101,8 @@ impl FromStr for Puzzle {
             }
         }
         let links = lines.take_while(|(text, _)| !text.is_empty()).filter(|(text, _)| text.trim() != "nothing");
-        let links = links.map(|(text, line)| link(text, &tiles).ok_or(format!("line {line}: this links no button to a gate")));
+        let links =
+            links.map(|(text, line)| link(text, &tiles).ok_or(format!("line {line}: this links no button to a gate")));
         let links = links.collect::<Result<_, _>>()?;
         let starts: Vec<_> = tiles.iter().filter(|&(_, &tile)| tile == Tile::Start).map(|(&cell, _)| cell).collect();
         let [start] = starts[..] else { return Err("the map must have exactly one `S`".into()) };
@@ -136,5 +141,6 @@ fn link(text: &str, tiles: &HashMap<Cell, Tile>) -> Option<(Cell, Cell)> {
     let numbers: Vec<i32> = text.split(['(', ',', ')']).filter_map(|word| word.trim().parse().ok()).collect();
     let [x, y, gate_x, gate_y] = numbers[..] else { return None };
     let (button, gate) = (Cell(x, y), Cell(gate_x, gate_y));
-    matches!((tiles.get(&button)?, tiles.get(&gate)?), (Tile::Button | Tile::StickyButton, Tile::Gate { .. })).then_some((button, gate))
+    matches!((tiles.get(&button)?, tiles.get(&gate)?), (Tile::Button | Tile::StickyButton, Tile::Gate { .. }))
+        .then_some((button, gate))
 }

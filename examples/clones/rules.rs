@@ -84,7 +84,9 @@ impl Rules for Puzzle {
                 arrives | (holds(Fact::Crate(cell, turn - 1)) & !leaves)
             }
             Fact::Occupied(cell, 0) => Formula::constant(cell == self.start),
-            Fact::Occupied(cell, turn) if cell == self.start => happens(Event::Stands(cell, turn)) | holds(Fact::Home(turn)),
+            Fact::Occupied(cell, turn) if cell == self.start => {
+                happens(Event::Stands(cell, turn)) | holds(Fact::Home(turn))
+            }
             Fact::Occupied(cell, turn) => happens(Event::Stands(cell, turn)),
             Fact::Home(0) | Fact::Trodden(_, 0) => Formula::constant(false),
             Fact::Home(turn) => happens(Event::ComesHome(turn)) | holds(Fact::Home(turn - 1)),

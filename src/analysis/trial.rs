@@ -5,7 +5,7 @@ use crate::geometry::{Cell, Tick};
 use crate::lang::{Action, Idle};
 use crate::level::Level;
 use crate::rules::action::{self, Move, Passage, Source, State};
-use crate::rules::facts::{Effect, Event, Fact, Surroundings};
+use crate::rules::facts::{Effect, Fact, Surroundings, WorldEvent};
 use crate::rules::terrain::{self, Condition};
 
 /// Before every tick that a robot can reach.
@@ -14,7 +14,7 @@ pub(crate) const DAWN: Tick = Tick::MIN / 2;
 /// A world in which the robot's cell is safe, if any fact can make it so.
 struct Unharmed {
     answer: bool,
-    caused: Option<Event>,
+    caused: Option<WorldEvent>,
 }
 
 impl Surroundings for Unharmed {
@@ -22,7 +22,7 @@ impl Surroundings for Unharmed {
         self.answer
     }
 
-    fn cause(&mut self, event: Event) {
+    fn cause(&mut self, event: WorldEvent) {
         debug_assert!(self.caused.is_none(), "a move that handles no box causes at most one event");
         self.caused = Some(event);
     }
@@ -36,7 +36,7 @@ pub(crate) fn unscripted(state: State, action: Action) -> Move {
 }
 
 /// Where a move that handles no box leads and what it causes, taken `count` times, if the robot can survive it.
-pub(crate) fn unharmed<'l>(level: &'l Level, moved: &Move, count: u32) -> (Option<Passage<'l>>, Option<Event>) {
+pub(crate) fn unharmed<'l>(level: &'l Level, moved: &Move, count: u32) -> (Option<Passage<'l>>, Option<WorldEvent>) {
     let answer = matches!(terrain::deadly(level, moved.state.cell, moved.state.tick), Condition::When(_, false));
     let mut world = Unharmed { answer, caused: None };
     (action::stand(level, moved, count, &mut world).ok(), world.caused)
@@ -57,7 +57,7 @@ pub(super) fn bears_out_effects(level: &Level, cell: Cell) -> bool {
     [DAWN, -(DAWN / 2)].into_iter().all(|tick| {
         let sleep = unscripted(State { cell, tick, energy: 2, holding: true, ..start }, Action::Sleep);
         let (passage, caused) = unharmed(level, &sleep, 1);
-        let lingers = matches!(caused, Some(Event { tick, effect: Effect::Signal { until, .. } }) if until > tick);
+        let lingers = matches!(caused, Some(WorldEvent { tick, effect: Effect::Signal { until, .. } }) if until > tick);
         let is_as_claimed = |arrival: State| {
             let stood = sleep.state;
             let earliest = claimed.goes_back_to.map_or(stood.tick, |earliest| earliest.min(stood.tick));

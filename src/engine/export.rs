@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::circuit::Lit;
 use super::cnf::Cnf;
 use super::encoding::Encoding;
-use super::question::{Encoded, Question, Verdict};
+use super::inquiry::{Encoded, Inquiry, Verdict};
 use super::sat;
 use super::unroll::{Graph, Node};
 use crate::error::Error;
@@ -81,7 +81,7 @@ pub(crate) struct Evidence<T> {
     pub drat: Option<String>,
 }
 
-impl<W: Named> Question<W> {
+impl<W: Named> Inquiry<W> {
     /// The formula whose models are the timelines, one to one. The `conditions` go into a comment.
     pub fn dimacs(&self, conditions: &[impl Display], meter: &Meter) -> Result<String, Stop> {
         self.write_dimacs(&self.exported(self.admitted, meter)?, Audience::Solver, conditions, meter)

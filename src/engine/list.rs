@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::circuit::{Lit, Values};
-use super::question::{Encoded, Question};
+use super::inquiry::{Encoded, Inquiry};
 use super::sat::Solver;
 use crate::error::Error;
 use crate::limits::Meter;
@@ -47,9 +47,9 @@ impl Walk {
         Walk { distinct, path: Path::default(), ready: VecDeque::new(), batch: 1, finished: false }
     }
 
-    pub fn next_model<W: Encoded>(&mut self, question: &Question<W>, meter: &Meter) -> Option<Result<Values, Error>> {
+    pub fn next_model<W: Encoded>(&mut self, inquiry: &Inquiry<W>, meter: &Meter) -> Option<Result<Values, Error>> {
         if self.ready.is_empty() {
-            let mut batch = Batch { question, distinct: self.distinct.as_deref(), meter, solver: None };
+            let mut batch = Batch { inquiry, distinct: self.distinct.as_deref(), meter, solver: None };
             meter.scoped(|| {
                 while !self.finished && self.ready.len() < self.batch {
                     let next = batch.advance(&mut self.path).transpose();
@@ -65,7 +65,7 @@ impl Walk {
 
 /// Some steps of a walk, which share a solver.
 struct Batch<'b, W> {
-    question: &'b Question<W>,
+    inquiry: &'b Inquiry<W>,
     distinct: Option<&'b [Lit]>,
     meter: &'b Meter,
     solver: Option<Solver<'b>>,
@@ -75,7 +75,7 @@ impl<'b, W: Encoded> Batch<'b, W> {
     /// Moves `path` to the next leaf.
     fn advance(&mut self, path: &mut Path) -> Result<Option<Values>, Error> {
         let found = match path.model.take() {
-            None => self.question.model(Lit::TRUE, self.meter)?,
+            None => self.inquiry.model(Lit::TRUE, self.meter)?,
             Some(latest) => self.next_after(&latest, path)?,
         };
         if let Some(values) = &found {
@@ -124,19 +124,19 @@ impl<'b, W: Encoded> Batch<'b, W> {
         if self.distinct.is_some() {
             return Ok(None);
         }
-        let question = self.question;
-        self.meter.work(1 + question.circuit().size() / 8)?;
+        let inquiry = self.inquiry;
+        self.meter.work(1 + inquiry.circuit().size() / 8)?;
         let mut values = latest.clone();
         values.make_true(change);
-        question.circuit().evaluate(&mut values);
-        Ok((values.get(question.admitted) && question.encoding().is_timeline(&values)).then_some(values))
+        inquiry.circuit().evaluate(&mut values);
+        Ok((values.get(inquiry.admitted) && inquiry.encoding().is_timeline(&values)).then_some(values))
     }
 
     fn choices(&self, values: &Values) -> Vec<Lit> {
         let as_it_is = |lit: Lit| lit.is(values.get(lit));
         match self.distinct {
             Some(distinct) => distinct.iter().copied().map(as_it_is).collect(),
-            None => self.question.encoding().reads(values).map(|unknown| as_it_is(unknown.input)).collect(),
+            None => self.inquiry.encoding().reads(values).map(|unknown| as_it_is(unknown.input)).collect(),
         }
     }
 
@@ -144,10 +144,10 @@ impl<'b, W: Encoded> Batch<'b, W> {
         match &mut self.solver {
             Some(solver) => Ok(solver),
             empty => {
-                let inputs = || self.question.encoding().unknowns.iter().map(|unknown| unknown.input).collect();
+                let inputs = || self.inquiry.encoding().unknowns.iter().map(|unknown| unknown.input).collect();
                 let watched = self.distinct.map_or_else(inputs, <[Lit]>::to_vec);
-                let cnf = self.question.cnf(Lit::TRUE, &watched, self.meter)?;
-                Ok(empty.insert(Solver::new(self.question.circuit(), &cnf, self.meter)?))
+                let cnf = self.inquiry.cnf(Lit::TRUE, &watched, self.meter)?;
+                Ok(empty.insert(Solver::new(self.inquiry.circuit(), &cnf, self.meter)?))
             }
         }
     }

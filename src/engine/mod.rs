@@ -68,7 +68,7 @@ pub(crate) mod cores;
 pub(crate) mod count;
 pub(crate) mod cycles;
 
-pub(crate) mod question;
+pub(crate) mod inquiry;
 
 pub(crate) mod export;
 mod list;

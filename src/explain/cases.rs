@@ -6,8 +6,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::argument::{Argument, Deduction};
+use super::causes;
 use super::data::{Case, Inference, Reading, Refutation};
-use super::origins;
 use super::story::Stories;
 use crate::engine::circuit::{Lit, Values};
 use crate::engine::cnf::Clauses;
@@ -174,7 +174,7 @@ impl<'p> Prover<'p> {
         let run = self.relaxed.run(&values, self.meter)?;
         let chain = || steps.iter().chain([&refuting]);
         let facts: Vec<_> = chain().map(|step| self.claim(step.lit).fact).collect();
-        let graph = origins::graph_of(level, program, &run, &facts, self.meter)?;
+        let graph = causes::of_run(level, program, &run, &facts, self.meter)?;
 
         let (stories, mut consequences) = (Stories::new(&graph), Vec::new());
         for (lit, because) in chain().filter_map(|step| Some((step.lit, step.because.as_ref()?))) {

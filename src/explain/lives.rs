@@ -8,7 +8,8 @@ use super::origins::Origins;
 use crate::diagnostic::Span;
 use crate::geometry::{Cell, Sight, Tick};
 use crate::lang::code::{Op, Pc};
-use crate::lang::machine::{Control, Machine};
+use crate::lang::control::Control;
+use crate::lang::machine::Machine;
 use crate::lang::{Action, Idle, Program};
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
@@ -63,9 +64,8 @@ pub(super) fn add(origins: &mut Origins, program: &Program, run: &Run) -> Result
         for (index, step) in robot.steps.iter().enumerate() {
             meter.work(1)?;
             let at = StepId { robot: number, step: index };
-            let mut read = take_front(&mut reads, |read| read.2 == at);
+            let read = take_front(&mut reads, |read| read.2 == at);
             let caused = take_front(&mut events, |event| event.1 == at);
-            let looked = step.saw.and_then(|_| lives.take_look(step, &mut read));
             if index > 0 || robot.copied_from.is_none() {
                 let is_last = index + 1 == robot.steps.len();
                 lives.run_code(&mut life, robot, step.span.is_none())?;
@@ -73,7 +73,7 @@ pub(super) fn add(origins: &mut Origins, program: &Program, run: &Run) -> Result
                 lives.act(&mut life, step, read, caused, Some(robot.ending).filter(|_| is_last))?;
             }
             life.step = Some(at);
-            lives.look(&mut life, step, looked)?;
+            lives.look(&mut life, step, read)?;
         }
         let end = lives.end(&mut life, robot)?;
         ends.extend(end.filter(|_| !matches!(robot.ending, Ending::Merged { .. })));
@@ -150,27 +150,24 @@ impl Lives<'_, '_> {
         Ok(())
     }
 
-    /// Steps 3 to 6 of an action. `reads` are without the look's, and `ending` is given for the robot's last step.
+    /// Steps 3 to 6 of an action. `ending` is given for the robot's last step.
     fn act(
         &mut self,
         life: &mut Life,
         step: &Step,
-        mut reads: &[Read],
-        caused: &[(facts::Event, StepId)],
+        reads: &[Read],
+        caused: &[(facts::WorldEvent, StepId)],
         ending: Option<Ending>,
     ) -> Result<(), Stop> {
         let tile = self.level.tile(step.cell);
         let crash = ending.filter(|ending| matches!(ending, Ending::Crashed { .. }));
-        let underfoot = match terrain::deadly(self.level, step.cell, step.tick) {
-            Condition::When(..) => reads.split_off_first().filter(|read| self.origins.matters(read.0, read.1)),
-            Condition::Fixed(_) => None,
-        };
+        let underfoot = self.read_for(terrain::deadly(self.level, step.cell, step.tick), reads);
         if let Some(ending) = crash.filter(|&ending| ending != Ending::Crashed { hazard: Hazard::Clash }) {
             let end = self.note(life, Kind::End { ending })?;
             self.origins.read_by(end, underfoot);
             return Ok(());
         }
-        let is_timed_door = matches!(tile, Tile::OpeningTimedDoor { .. } | Tile::ClosingTimedDoor { .. });
+        let is_timed_door = tile.changes_at().is_some();
         let entered = step.action == Action::Forward;
         // Staying in a hidden door is no news, since its bit can't change.
         if underfoot.map_or(is_timed_door && entered, |read| entered || read.0.tick().is_some()) {
@@ -180,7 +177,7 @@ impl Lives<'_, '_> {
         self.handle_box(life, reads, caused)?;
         if let Some(ending) = crash {
             let end = self.note(life, Kind::End { ending })?;
-            self.origins.read_by(end, reads.first());
+            self.origins.read_by(end, reads.iter().find(|read| matches!(read.0, Fact::Clash { .. })));
             return Ok(());
         }
         if tile == Tile::Target && self.targets.insert((life.actor.robot, step.cell)) {
@@ -190,7 +187,12 @@ impl Lives<'_, '_> {
         self.travel(life, step)
     }
 
-    fn handle_box(&mut self, life: &mut Life, reads: &[Read], caused: &[(facts::Event, StepId)]) -> Result<(), Stop> {
+    fn handle_box(
+        &mut self,
+        life: &mut Life,
+        reads: &[Read],
+        caused: &[(facts::WorldEvent, StepId)],
+    ) -> Result<(), Stop> {
         let handled = caused.iter().rev().find_map(|&(event, _)| match event.effect {
             Effect::Box { cell, handling } => Some((cell, handling)),
             Effect::Signal { .. } => None,
@@ -203,7 +205,9 @@ impl Lives<'_, '_> {
         };
         let node = self.note(life, kind)?;
         self.origins.handled(ahead, life.tick, node);
-        for read in reads {
+        let is_about_it =
+            |read: &&Read| matches!(read.0, Fact::Box { cell, .. } | Fact::Clash { cell, .. } if cell == ahead);
+        for read in reads.iter().filter(is_about_it) {
             let is_clash = matches!(read.0, Fact::Clash { .. });
             if !is_clash || (!read.1 && self.origins.matters(read.0, read.1)) {
                 self.origins.read_by(node, Some(read));
@@ -212,7 +216,7 @@ impl Lives<'_, '_> {
         Ok(())
     }
 
-    fn trigger(&mut self, life: &mut Life, tile: Tile, event: facts::Event, entered: bool) -> Result<(), Stop> {
+    fn trigger(&mut self, life: &mut Life, tile: Tile, event: facts::WorldEvent, entered: bool) -> Result<(), Stop> {
         let Effect::Signal { signal, trigger, until } = event.effect else { return Ok(()) };
         // Staying on a trigger is one event.
         if !entered
@@ -246,20 +250,17 @@ impl Lives<'_, '_> {
         Ok(())
     }
 
-    /// Takes the look's read, if it has one, off the end of the step's.
-    fn take_look<'r>(&self, step: &Step, reads: &mut &'r [Read]) -> Option<&'r Read> {
-        let (cell, tick) = step.landing();
-        match terrain::looks_closed(self.level, cell.ahead(step.heading), tick) {
-            Condition::When(..) => reads.split_off_last().filter(|read| self.origins.matters(read.0, read.1)),
-            Condition::Fixed(_) => None,
-        }
+    /// The read that decided `condition`, if there was one and it is worth an event.
+    fn read_for<'r>(&self, condition: Condition, reads: &'r [Read]) -> Option<&'r Read> {
+        let Condition::When(fact, _) = condition else { return None };
+        reads.iter().find(|read| read.0 == fact && self.origins.matters(read.0, read.1))
     }
 
-    fn look(&mut self, life: &mut Life, step: &Step, read: Option<&Read>) -> Result<(), Stop> {
+    fn look(&mut self, life: &mut Life, step: &Step, reads: &[Read]) -> Result<(), Stop> {
         let Some(saw) = step.saw else { return Ok(()) };
         let ahead = life.cell.ahead(step.heading);
         let look = self.note(life, Kind::Look { ahead, tile: self.level.tile(ahead), saw })?;
-        self.origins.read_by(look, read);
+        self.origins.read_by(look, self.read_for(terrain::looks_closed(self.level, ahead, step.landing().1), reads));
         (life.sight, life.look) = (saw, Some(look));
         life.tested.clear();
         Ok(())

@@ -14,8 +14,11 @@ mod node_link;
 
 mod data;
 
-mod lives;
 mod origins;
+
+mod lives;
+
+mod causes;
 
 mod story;
 
@@ -35,17 +38,18 @@ pub use question::{Question, Why, why};
 pub(crate) use wording::Narrator;
 pub use wording::{Diagram, text, why_text};
 
-use crate::engine::question::Question as Asked;
+use crate::engine::inquiry::Inquiry;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter, Stop};
 use crate::rules::facts::Claim;
 use crate::timeline::Timeline;
-use crate::timeline::run::Run;
 use crate::verify::problem::Problem;
 use crate::verify::{self, Report, Verdict};
 use cases::Runs;
+pub(crate) use causes::graph_of;
+use causes::parting;
 pub(crate) use event::loops_of;
 use story::Stories;
 
@@ -68,7 +72,7 @@ pub fn explain(level: &Level, program: &Program, limits: &Limits) -> Result<Expl
 
 pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) -> Result<Explanation, Error> {
     let (Report { verdict, witness, discrepancy }, won, is_in_doubt) = meter.scoped(|| {
-        let all = Asked::new(Problem::new(level, program, false, meter)?);
+        let all = Inquiry::new(Problem::new(level, program, false, meter)?);
         let (report, encoding) = (verify::report(&all, meter)?, all.encoding());
         let won = if report.verdict == Verdict::Lose { all.example(encoding.won, meter)? } else { None };
         Ok::<_, Error>((report, won, encoding.unknowns.iter().any(|unknown| unknown.definition.is_some())))
@@ -136,20 +140,4 @@ pub fn causal_graph(timeline: &Timeline, limits: &Limits) -> Result<CausalGraph,
 /// The causal loops of a graph, in the order of their first events.
 pub fn loops(graph: &CausalGraph, limits: &Limits) -> Result<Vec<Loop>, Error> {
     Ok(loops_of(graph, &Meter::start(limits))?)
-}
-
-pub(crate) fn graph_of(timeline: &Timeline, meter: &Meter) -> Result<CausalGraph, Stop> {
-    origins::graph_of(timeline.level(), timeline.program(), &reading_run(timeline, meter)?, &[], meter)
-}
-
-/// The run of `timeline`, with every read noted.
-fn reading_run(timeline: &Timeline, meter: &Meter) -> Result<Run, Stop> {
-    Run::new(timeline.level(), timeline.program(), &timeline.history().on(timeline.level()), true, meter)
-}
-
-/// The first fact that is read in `lost` and is otherwise in `won`.
-fn parting(lost: &Timeline, won: &Timeline, meter: &Meter) -> Result<Option<Claim>, Stop> {
-    let reads = meter.scoped(|| reading_run(lost, meter))?.reads;
-    let differing = reads.into_iter().find(|&(fact, value, _)| won.fact(fact) == Some(!value));
-    Ok(differing.map(|(fact, value, _)| Claim { fact, value }))
 }

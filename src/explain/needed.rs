@@ -2,15 +2,16 @@
 
 use rustc_hash::FxHashSet;
 
+use super::causes;
 use super::data::Needed;
 use crate::diagnostic::Span;
 use crate::engine::circuit::Lit;
 use crate::engine::encoding::any_by_key;
-use crate::engine::question::Question;
+use crate::engine::inquiry::Inquiry;
 use crate::engine::sat::Solver;
 use crate::error::Error;
 use crate::lang::Program;
-use crate::lang::syntax::{Kind, Node, walk};
+use crate::lang::syntax::{Construct, SyntaxNode, walk};
 use crate::level::Level;
 use crate::limits::Meter;
 use crate::text::LineCounter;
@@ -47,7 +48,7 @@ pub(super) fn find(won: &Timeline, meter: &Meter) -> Result<(Vec<Needed>, Vec<Sp
         let Ok(without) = Program::parse(&cut(program.source(), span, first.marked)) else { continue };
         let lost = meter.scoped(|| {
             meter.hold(without.bytes())?;
-            let all = Question::new(Problem::new(level, &without, false, meter)?);
+            let all = Inquiry::new(Problem::new(level, &without, false, meter)?);
             all.example(!all.encoding().won, meter)
         })?;
         let Some(lost) = lost else { continue };
@@ -58,7 +59,7 @@ pub(super) fn find(won: &Timeline, meter: &Meter) -> Result<(Vec<Needed>, Vec<Sp
             || (more_needed.is_empty() && meter.afford(evidence_bytes.saturating_mul(SPARE_ROOM)).is_ok())
         {
             meter.hold(bytes)?;
-            needed.push(Needed { span, without, parting: super::parting(&lost, won, meter)?, lost });
+            needed.push(Needed { span, without, parting: causes::parting(&lost, won, meter)?, lost });
         } else {
             more_needed.push(span);
         }
@@ -112,11 +113,12 @@ fn running_statements(level: &Level, program: &Program, meter: &Meter) -> Result
 
 /// The longest rows of statements that never run, in the order of the text. A conditional whose block never runs
 /// is a piece as a whole.
-fn unused_pieces<'n>(nodes: &'n [Node], running: &FxHashSet<usize>, pieces: &mut Vec<&'n [Node]>) {
-    let runs = |node: &Node| running.contains(&node.range().start);
+fn unused_pieces<'n>(nodes: &'n [SyntaxNode], running: &FxHashSet<usize>, pieces: &mut Vec<&'n [SyntaxNode]>) {
+    let runs = |node: &SyntaxNode| running.contains(&node.range().start);
     for row in nodes.chunk_by(|a, b| !runs(a) && !runs(b)) {
         let first = &row[0];
-        let is_never_taken = matches!(first.kind, Kind::If(_)) && first.body.first().is_some_and(|inner| !runs(inner));
+        let is_never_taken =
+            matches!(first.kind, Construct::If(_)) && first.body.first().is_some_and(|inner| !runs(inner));
         if !runs(first) || is_never_taken {
             pieces.push(row);
         } else {

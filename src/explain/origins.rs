@@ -4,21 +4,19 @@
 
 use std::ops::RangeInclusive;
 
+use indexmap::IndexSet;
 use petgraph::graph::NodeIndex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::event::{CausalGraph, Event, Kind, Link};
-use super::lives;
 use crate::engine::logic::Plain;
 use crate::geometry::{Cell, Tick};
-use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::{Fact, Trigger};
 use crate::rules::ledger::Ledger;
 use crate::rules::track::Track;
 use crate::timeline::StepId;
-use crate::timeline::run::Run;
 
 /// A trigger acting on a signal.
 struct Act {
@@ -35,7 +33,7 @@ pub(super) struct Origins<'o> {
     pub graph: CausalGraph,
     ledger: &'o Ledger<Plain>,
     boxes: FxHashMap<Cell, &'o Track<bool>>,
-    wanted: FxHashSet<Fact>,
+    wanted: IndexSet<Fact, FxBuildHasher>,
     reads: Vec<(Fact, bool, NodeIndex)>,
     acts: FxHashMap<u32, Vec<Act>>,
     handlings: FxHashMap<(Cell, Tick), Vec<NodeIndex>>,
@@ -47,43 +45,6 @@ pub(super) struct Origins<'o> {
 
 type Causes = Vec<(NodeIndex, Link)>;
 
-/// The causal graph of `run`, which has all its reads. The `wanted` facts get a node even if no robot reads them.
-pub(super) fn graph_of(
-    level: &Level,
-    program: &Program,
-    run: &Run,
-    wanted: &[Fact],
-    meter: &Meter,
-) -> Result<CausalGraph, Stop> {
-    let events = run.events.iter().map(|&(event, _)| (event, true)).collect();
-    let ledger = Ledger::of(level, &mut Plain, events, meter)?;
-    let mut origins = Origins {
-        level,
-        meter,
-        graph: CausalGraph::new(),
-        ledger: &ledger,
-        boxes: ledger.boxes().collect(),
-        wanted: wanted.iter().copied().collect(),
-        reads: Vec::new(),
-        acts: FxHashMap::default(),
-        handlings: FxHashMap::default(),
-        facts: FxHashMap::default(),
-        latches: FxHashMap::default(),
-        untraced: Vec::new(),
-    };
-    lives::add(&mut origins, program, run)?;
-    origins.answer_reads()?;
-    for &fact in wanted.iter().filter(|fact| fact.tick().is_some()) {
-        origins.fact(fact)?;
-    }
-    origins.trace()?;
-    Ok(origins.graph)
-}
-
-fn latest_change(track: &Track<bool>, tick: Tick) -> Option<Tick> {
-    track.changes[..track.changes.partition_point(|&(from, _)| from <= tick)].last().map(|&(from, _)| from)
-}
-
 fn about(kind: Kind, fact: Fact) -> Event {
     let cell = match fact {
         Fact::Box { cell, .. } | Fact::Clash { cell, .. } => Some(cell),
@@ -92,7 +53,35 @@ fn about(kind: Kind, fact: Fact) -> Event {
     Event::of_world(kind, fact.tick(), cell)
 }
 
-impl Origins<'_> {
+impl<'o> Origins<'o> {
+    /// The `wanted` facts get a node even if no robot reads them.
+    pub fn new(level: &'o Level, ledger: &'o Ledger<Plain>, wanted: &[Fact], meter: &'o Meter) -> Origins<'o> {
+        Origins {
+            level,
+            meter,
+            graph: CausalGraph::new(),
+            ledger,
+            boxes: ledger.boxes().collect(),
+            wanted: wanted.iter().copied().collect(),
+            reads: Vec::new(),
+            acts: FxHashMap::default(),
+            handlings: FxHashMap::default(),
+            facts: FxHashMap::default(),
+            latches: FxHashMap::default(),
+            untraced: Vec::new(),
+        }
+    }
+
+    /// Once the lives are in the graph, adds the facts that they read and the wanted ones, with their causes.
+    pub fn finish(mut self) -> Result<CausalGraph, Stop> {
+        self.answer_reads()?;
+        for fact in std::mem::take(&mut self.wanted).into_iter().filter(|fact| fact.tick().is_some()) {
+            self.fact(fact)?;
+        }
+        self.trace()?;
+        Ok(self.graph)
+    }
+
     pub fn add(&mut self, event: Event) -> Result<NodeIndex, Stop> {
         self.meter.work(1)?;
         self.meter.hold_items::<(Event, Act, Fact)>(1)?;
@@ -133,7 +122,7 @@ impl Origins<'_> {
     }
 
     fn box_moved(&self, cell: Cell, tick: Tick) -> Option<Tick> {
-        latest_change(self.boxes.get(&cell)?, tick)
+        self.boxes.get(&cell)?.last_change(tick)
     }
 
     fn answer_reads(&mut self) -> Result<(), Stop> {
@@ -171,7 +160,7 @@ impl Origins<'_> {
     /// The latest change to the latch of `signal` by `tick`, and whether that sets it.
     fn latch(&mut self, signal: u32, tick: Tick) -> Result<Option<(NodeIndex, bool)>, Stop> {
         let Some(track) = self.ledger.latch(signal) else { return Ok(None) };
-        let (Some(tick), set) = (latest_change(track, tick), track.at(tick)) else { return Ok(None) };
+        let (Some(tick), set) = (track.last_change(tick), track.at(tick)) else { return Ok(None) };
         if !self.latches.contains_key(&(signal, tick)) {
             let node = self.add(Event::of_world(Kind::Latch { signal, set }, Some(tick), None))?;
             self.latches.insert((signal, tick), node);

@@ -3,10 +3,10 @@
 use petgraph::graph::NodeIndex;
 use serde::{Deserialize, Serialize};
 
+use super::causes::{self, reading_run};
 use super::event::{CausalGraph, loops_of};
 use super::node_link;
 use super::story::Stories;
-use super::{origins, reading_run};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::geometry::{Cell, Tick};
@@ -85,7 +85,7 @@ pub fn why(timeline: &Timeline, question: Question, tick: Tick, limits: &Limits)
         Condition::Fixed(fails) => (Some(!fails), None),
         Condition::When(fact, failing) => (timeline.fact(fact).map(|value| value != failing), Some(fact)),
     };
-    let graph = origins::graph_of(level, timeline.program(), &reading_run(timeline, &meter)?, fact.as_slice(), &meter)?;
+    let graph = causes::of_run(level, timeline.program(), &reading_run(timeline, &meter)?, fact.as_slice(), &meter)?;
     let claim = fact.and_then(|fact| Some(Claim { fact, value: timeline.fact(fact)? }));
     let story = claim.map_or(Vec::new(), |claim| Stories::new(&graph).origin(claim));
     let loops = loops_of(&graph, &meter)?;

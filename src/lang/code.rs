@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::syntax::{Action, Kind, Node, walk};
+use super::syntax::{Action, Construct, SyntaxNode, walk};
 use crate::diagnostic::{Diagnostic, Span, nearest, quoted};
 use crate::geometry::Sight;
 use crate::text::LineCounter;
@@ -69,15 +69,15 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    pub fn compile(nodes: &[Node], text: &str) -> Result<Code, Diagnostic> {
+    pub fn compile(nodes: &[SyntaxNode], text: &str) -> Result<Code, Diagnostic> {
         let mut names = FxHashMap::default();
         walk(nodes, &mut |node| {
-            if let Kind::Define(name) = &node.kind {
+            if let Construct::Define(name) = &node.kind {
                 let next = names.len() as u32;
                 names.entry(&**name).or_insert(next);
             }
         });
-        let mut compiler = Compiler { text, lines: LineCounter::new(text), names, instructions: Vec::new() };
+        let mut compiler = CodeBuilder { text, lines: LineCounter::new(text), names, instructions: Vec::new() };
         compiler.block(nodes, None, false)?;
         compiler.push(Op::End, Span::default(), None);
         let mut code = Code { instructions: compiler.instructions, name_count: compiler.names.len() as u32 };
@@ -129,14 +129,14 @@ impl Code {
     }
 }
 
-struct Compiler<'t> {
+struct CodeBuilder<'t> {
     text: &'t str,
     lines: LineCounter<'t>,
     names: FxHashMap<&'t str, u32>,
     instructions: Vec<Instruction>,
 }
 
-impl Compiler<'_> {
+impl CodeBuilder<'_> {
     fn push(&mut self, op: Op, span: Span, enclosing_loop: Option<Pc>) {
         self.instructions.push(Instruction { op, span, enclosing_loop, needs_sight: false });
     }
@@ -145,39 +145,39 @@ impl Compiler<'_> {
         self.instructions.len() as Pc
     }
 
-    fn block(&mut self, nodes: &[Node], enclosing_loop: Option<Pc>, in_function: bool) -> Result<(), Diagnostic> {
+    fn block(&mut self, nodes: &[SyntaxNode], enclosing_loop: Option<Pc>, in_function: bool) -> Result<(), Diagnostic> {
         for node in nodes {
             let span =
                 Span { start: node.head.start, end: node.head.end, line: self.lines.line_at(node.range().start) };
             let head = self.next_pc();
             self.push(Op::Nothing, span, enclosing_loop);
             self.instructions[head as usize].op = match &node.kind {
-                Kind::Act(action) => Op::Act(*action),
-                Kind::Debug(_) => Op::Nothing,
-                Kind::Stop => Op::Stop,
-                Kind::Break | Kind::Continue if enclosing_loop.is_none() && !in_function => {
+                Construct::Act(action) => Op::Act(*action),
+                Construct::Debug(_) => Op::Nothing,
+                Construct::Stop => Op::Stop,
+                Construct::Break | Construct::Continue if enclosing_loop.is_none() && !in_function => {
                     let message = format!("{} is outside every loop", quoted(&self.text[node.range()]));
                     let error = Diagnostic::error(message).with_help("to end the program, use `stop`");
                     return Err(error.at(self.text, node.range()));
                 }
-                Kind::Break => Op::Break,
-                Kind::Continue => Op::Continue,
-                Kind::Call(name) => Op::Call { name: self.defined(name, node)? },
-                Kind::If(sight) => {
+                Construct::Break => Op::Break,
+                Construct::Continue => Op::Continue,
+                Construct::Call(name) => Op::Call { name: self.defined(name, node)? },
+                Construct::If(sight) => {
                     self.block(&node.body, enclosing_loop, in_function)?;
                     Op::If { sight: *sight, end: self.next_pc() }
                 }
-                Kind::Repeat(count) => {
+                Construct::Repeat(count) => {
                     self.block(&node.body, Some(head), in_function)?;
                     self.push(Op::RepeatTail { body: head + 1 }, span, Some(head));
                     Op::Loop { count: Some(*count), end: self.next_pc() }
                 }
-                Kind::Forever => {
+                Construct::Forever => {
                     self.block(&node.body, Some(head), in_function)?;
                     self.push(Op::ForeverTail { body: head + 1 }, span, Some(head));
                     Op::Loop { count: None, end: self.next_pc() }
                 }
-                Kind::Define(name) => {
+                Construct::Define(name) => {
                     self.block(&node.body, None, true)?;
                     self.push(Op::Return, span, None);
                     Op::Define { name: self.defined(name, node)?, end: self.next_pc() }
@@ -187,7 +187,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn defined(&self, name: &str, node: &Node) -> Result<u32, Diagnostic> {
+    fn defined(&self, name: &str, node: &SyntaxNode) -> Result<u32, Diagnostic> {
         self.names.get(name).copied().ok_or_else(|| {
             let help = match nearest(name, self.names.keys().copied()) {
                 Some(other) => format!("did you mean {}?", quoted(other)),

@@ -37,14 +37,14 @@ const BITS_PER_LEVEL: u32 = 3;
 const FANOUT: usize = 1 << BITS_PER_LEVEL;
 
 /// Maps from function names to bodies, as interned tries: a `def` costs a path, however many names there are.
-pub(super) struct Definitions {
+pub(super) struct FunctionTables {
     nodes: Interner<[u32; FANOUT]>,
     levels: u32,
 }
 
-impl Definitions {
-    pub fn new(name_count: u32) -> Definitions {
-        Definitions { nodes: Interner::new(), levels: name_count.max(1).ilog2() / BITS_PER_LEVEL + 1 }
+impl FunctionTables {
+    pub fn new(name_count: u32) -> FunctionTables {
+        FunctionTables { nodes: Interner::new(), levels: name_count.max(1).ilog2() / BITS_PER_LEVEL + 1 }
     }
 
     fn branch(name: u32, level: u32) -> usize {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::syntax::{Action, Kind, Node, walk};
+use super::syntax::{Action, Construct, SyntaxNode, walk};
 use crate::bounds;
 use crate::diagnostic::Diagnostic;
 use crate::geometry::Sight;
@@ -12,7 +12,7 @@ use crate::geometry::Sight;
 /// Calls are followed this deep. Beyond it a warning may be missed, but none is made up.
 const CALL_DEPTH: usize = 16;
 
-pub(crate) fn warnings(nodes: &[Node], text: &Arc<str>) -> Vec<Diagnostic> {
+pub(crate) fn warnings(nodes: &[SyntaxNode], text: &Arc<str>) -> Vec<Diagnostic> {
     if nodes.is_empty() {
         return vec![
             Diagnostic::warning("the program is empty, so the robots only wait")
@@ -21,8 +21,8 @@ pub(crate) fn warnings(nodes: &[Node], text: &Arc<str>) -> Vec<Diagnostic> {
     }
     let (mut functions, mut loops) = (Functions::default(), Vec::new());
     walk(nodes, &mut |node| match &node.kind {
-        Kind::Define(name) => functions.entry(name).or_default().push(&node.body),
-        Kind::Forever => loops.push(node),
+        Construct::Define(name) => functions.entry(name).or_default().push(&node.body),
+        Construct::Forever => loops.push(node),
         _ => {}
     });
     let silent = [Sight::Open, Sight::Closed].map(|sight| Flow::new(&functions, Barrier::AnyAction(sight)));
@@ -32,8 +32,8 @@ pub(crate) fn warnings(nodes: &[Node], text: &Arc<str>) -> Vec<Diagnostic> {
     doubtful.extend(loops);
     doubtful.sort_by_key(|node| node.head.start);
     doubtful.dedup_by_key(|node| node.head.start);
-    let warning = |node: &Node| match node.kind {
-        Kind::Forever => Diagnostic::warning("this loop can spin without acting")
+    let warning = |node: &SyntaxNode| match node.kind {
+        Construct::Forever => Diagnostic::warning("this loop can spin without acting")
             .with_help("a robot that does so stalls for good; put an action, such as `look`, on every way through it"),
         _ => Diagnostic::warning("this conditional can run before any `look`")
             .with_help("it then tests the level's initial look, which is open by default; put `look;` before it"),
@@ -42,15 +42,15 @@ pub(crate) fn warnings(nodes: &[Node], text: &Arc<str>) -> Vec<Diagnostic> {
 }
 
 /// Every body that each name is given.
-type Functions<'n> = FxHashMap<&'n str, Vec<&'n [Node]>>;
+type Functions<'n> = FxHashMap<&'n str, Vec<&'n [SyntaxNode]>>;
 
-fn blind_conditionals<'n>(nodes: &'n [Node], functions: &Functions<'n>) -> Vec<&'n Node> {
+fn blind_conditionals<'n>(nodes: &'n [SyntaxNode], functions: &Functions<'n>) -> Vec<&'n SyntaxNode> {
     let flow = Flow::new(functions, Barrier::Look);
     let (mut found, mut called, mut blocks) = (Vec::new(), FxHashSet::default(), vec![nodes]);
     while let Some(block) = blocks.pop() {
         flow.block(block, &mut |node| match &node.kind {
-            Kind::If(_) => found.push(node),
-            Kind::Call(name) if called.insert(name) => blocks.extend(functions.get(&**name).into_iter().flatten()),
+            Construct::If(_) => found.push(node),
+            Construct::Call(name) if called.insert(name) => blocks.extend(functions.get(&**name).into_iter().flatten()),
             _ => {}
         });
     }
@@ -98,7 +98,7 @@ impl<'n> Flow<'n> {
     fn new(functions: &Functions<'n>, barrier: Barrier) -> Flow<'n> {
         let mut flow = Flow { barrier, calls: FxHashMap::default() };
         for _ in 0..CALL_DEPTH {
-            let of_any = |bodies: &[&'n [Node]]| {
+            let of_any = |bodies: &[&'n [SyntaxNode]]| {
                 bodies.iter().map(|body| flow.block(body, &mut |_| {})).fold(Exits::default(), Exits::or)
             };
             let calls: FxHashMap<_, _> = functions.iter().map(|(&name, bodies)| (name, of_any(bodies))).collect();
@@ -111,7 +111,7 @@ impl<'n> Flow<'n> {
     }
 
     /// Calls `reached` with each statement that a path can come to.
-    fn block(&self, nodes: &'n [Node], reached: &mut impl FnMut(&'n Node)) -> Exits {
+    fn block(&self, nodes: &'n [SyntaxNode], reached: &mut impl FnMut(&'n SyntaxNode)) -> Exits {
         let mut exits = Exits::ENDS;
         for node in nodes {
             reached(node);
@@ -123,19 +123,19 @@ impl<'n> Flow<'n> {
         exits
     }
 
-    fn statement(&self, node: &'n Node, reached: &mut impl FnMut(&'n Node)) -> Exits {
+    fn statement(&self, node: &'n SyntaxNode, reached: &mut impl FnMut(&'n SyntaxNode)) -> Exits {
         let none = Exits::default();
         match (&node.kind, self.barrier) {
-            (Kind::Stop | Kind::Act(Action::Look), _) | (Kind::Act(_), Barrier::AnyAction(_)) => none,
-            (Kind::Act(_) | Kind::Define(_) | Kind::Debug(_) | Kind::Repeat(0), _) => Exits::ENDS,
-            (Kind::Break, _) => Exits { breaks: true, ..none },
-            (Kind::Continue, _) => Exits { continues: true, ..none },
-            (Kind::Call(name), _) => self.calls.get(&**name).copied().unwrap_or_default(),
-            (Kind::If(wanted), Barrier::AnyAction(sight)) if *wanted == sight => self.block(&node.body, reached),
-            (Kind::If(_), Barrier::AnyAction(_)) => Exits::ENDS,
-            (Kind::If(_), Barrier::Look) => self.block(&node.body, reached).or(Exits::ENDS),
-            (Kind::Repeat(_), _) => Exits { ends: self.block(&node.body, reached) != none, ..none },
-            (Kind::Forever, _) => Exits { ends: self.block(&node.body, reached).breaks, ..none },
+            (Construct::Stop | Construct::Act(Action::Look), _) | (Construct::Act(_), Barrier::AnyAction(_)) => none,
+            (Construct::Act(_) | Construct::Define(_) | Construct::Debug(_) | Construct::Repeat(0), _) => Exits::ENDS,
+            (Construct::Break, _) => Exits { breaks: true, ..none },
+            (Construct::Continue, _) => Exits { continues: true, ..none },
+            (Construct::Call(name), _) => self.calls.get(&**name).copied().unwrap_or_default(),
+            (Construct::If(wanted), Barrier::AnyAction(sight)) if *wanted == sight => self.block(&node.body, reached),
+            (Construct::If(_), Barrier::AnyAction(_)) => Exits::ENDS,
+            (Construct::If(_), Barrier::Look) => self.block(&node.body, reached).or(Exits::ENDS),
+            (Construct::Repeat(_), _) => Exits { ends: self.block(&node.body, reached) != none, ..none },
+            (Construct::Forever, _) => Exits { ends: self.block(&node.body, reached).breaks, ..none },
         }
     }
 }

@@ -3,21 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::code::{Code, Op, Pc};
-use super::interner::{Definitions, Interner};
+use super::control::Control;
+use super::interner::{FunctionTables, Interner};
 use super::silence::{Entry, Exit, Watch};
 use super::syntax::Action;
 use crate::geometry::Sight;
 use crate::limits::{Meter, Stop};
-
-/// Where a robot is in its program. The numbers belong to one [`Machine`]. The default is the program's start.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Control {
-    pc: Pc,
-    /// The laps left in the innermost `repeat`. It is kept out of the stack so that a lap interns nothing.
-    pub(super) laps: u32,
-    stack: u32,
-    pub(super) definitions: u32,
-}
 
 /// Why a robot only sleeps from some point on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -68,7 +59,7 @@ const PATIENCE: u32 = 64;
 pub(crate) struct Machine<'c> {
     code: &'c Code,
     frames: Interner<Frame>,
-    definitions: Definitions,
+    definitions: FunctionTables,
     watch: Watch,
 }
 
@@ -77,7 +68,7 @@ impl<'c> Machine<'c> {
         Machine {
             code,
             frames: Interner::new(),
-            definitions: Definitions::new(code.name_count),
+            definitions: FunctionTables::new(code.name_count),
             watch: Watch::default(),
         }
     }

@@ -1,6 +1,7 @@
 //! The robot language: from text, statements or a recording to control flow that yields actions.
 
 pub(crate) mod code;
+pub(crate) mod control;
 mod interner;
 pub(crate) mod lexer;
 mod lint;

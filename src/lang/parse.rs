@@ -5,7 +5,7 @@ use std::ops::Range;
 use lalrpop_util::{ParseError, lalrpop_mod};
 
 use super::lexer::{Flaw, KEYWORDS, Token, Tokens};
-use super::syntax::Node;
+use super::syntax::SyntaxNode;
 use crate::bounds;
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 
@@ -16,7 +16,7 @@ lalrpop_mod!(
 
 /// A parsed program and the places of its comments.
 pub(crate) struct Tree {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<SyntaxNode>,
     pub comments: Vec<Range<usize>>,
 }
 

@@ -3,21 +3,21 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
-use super::syntax::{Kind, Node};
+use super::syntax::{Construct, SyntaxNode};
 use crate::geometry::Sight;
 use crate::text;
 
 const INDENT: &str = "    ";
 
 /// `source` is the text that `nodes` and `comments` point into; it is empty for a tree built in code.
-pub(crate) fn print(nodes: &[Node], source: &str, comments: &[Range<usize>]) -> String {
+pub(crate) fn print(nodes: &[SyntaxNode], source: &str, comments: &[Range<usize>]) -> String {
     let Ok(text) = print_within(nodes, source, comments, "\n", &|_| Ok::<(), Infallible>(()));
     text
 }
 
 /// The same with any line `ending`. Before each line, `may_go_on` is told how many bytes there are so far.
 pub(crate) fn print_within<E>(
-    nodes: &[Node],
+    nodes: &[SyntaxNode],
     source: &str,
     comments: &[Range<usize>],
     ending: &str,
@@ -44,7 +44,7 @@ struct Printer<'t, E> {
 }
 
 impl<E> Printer<'_, E> {
-    fn block(&mut self, nodes: &[Node], depth: usize) -> Result<(), E> {
+    fn block(&mut self, nodes: &[SyntaxNode], depth: usize) -> Result<(), E> {
         for node in nodes {
             self.comments_before(node.range().start, depth)?;
             self.start_line(node.range().start, depth)?;
@@ -53,7 +53,7 @@ impl<E> Printer<'_, E> {
             let has_comment = self.comments.first().is_some_and(|comment| comment.start < close);
             match &node.body[..] {
                 [] if !has_comment => self.out.push_str(" {}"),
-                [only] if !has_comment && only.close.is_none() && !matches!(only.kind, Kind::Debug(_)) => {
+                [only] if !has_comment && only.close.is_none() && !matches!(only.kind, Construct::Debug(_)) => {
                     self.out.push_str(" { ");
                     self.head(only);
                     self.out.push_str(" }");
@@ -72,22 +72,22 @@ impl<E> Printer<'_, E> {
         Ok(())
     }
 
-    fn head(&mut self, node: &Node) {
+    fn head(&mut self, node: &SyntaxNode) {
         if node.marked {
             self.out.push('@');
         }
         match &node.kind {
-            Kind::Act(action) => self.out.push_str(action.keyword()),
-            Kind::Repeat(count) => self.out.push_str(&format!("repeat({count})")),
-            Kind::Forever => self.out.push_str("forever"),
-            Kind::If(Sight::Open) => self.out.push_str("ifOpen"),
-            Kind::If(Sight::Closed) => self.out.push_str("ifClosed"),
-            Kind::Break => self.out.push_str("break"),
-            Kind::Continue => self.out.push_str("continue"),
-            Kind::Stop => self.out.push_str("stop"),
-            Kind::Define(name) => self.out.push_str(&format!("def({name})")),
-            Kind::Call(name) => self.out.push_str(&format!("fun({name})")),
-            Kind::Debug(written) => self.out.push_str(written),
+            Construct::Act(action) => self.out.push_str(action.keyword()),
+            Construct::Repeat(count) => self.out.push_str(&format!("repeat({count})")),
+            Construct::Forever => self.out.push_str("forever"),
+            Construct::If(Sight::Open) => self.out.push_str("ifOpen"),
+            Construct::If(Sight::Closed) => self.out.push_str("ifClosed"),
+            Construct::Break => self.out.push_str("break"),
+            Construct::Continue => self.out.push_str("continue"),
+            Construct::Stop => self.out.push_str("stop"),
+            Construct::Define(name) => self.out.push_str(&format!("def({name})")),
+            Construct::Call(name) => self.out.push_str(&format!("fun({name})")),
+            Construct::Debug(written) => self.out.push_str(written),
         }
         if node.close.is_none() {
             self.out.push(';');

@@ -12,7 +12,7 @@ use super::code::{Code, Instruction, Pc};
 use super::lexer::is_name_char;
 use super::parse::{self, Tree};
 use super::recording::{Logged, Recording};
-use super::syntax::{self, Kind, Statement};
+use super::syntax::{self, Construct, Statement};
 use super::{lint, print};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::error::Error;
@@ -34,9 +34,9 @@ use crate::{bounds, text};
 /// # Ok::<(), novikov::Diagnostic>(())
 /// ```
 #[derive(Clone)]
-pub struct Program(Arc<Parts>);
+pub struct Program(Arc<ProgramParts>);
 
-struct Parts {
+struct ProgramParts {
     source: Arc<str>,
     tree: Tree,
     code: Code,
@@ -47,19 +47,19 @@ struct Parts {
     garbled: Option<Diagnostic>,
 }
 
-impl Parts {
-    fn parse(text: &str) -> Result<Parts, Diagnostic> {
+impl ProgramParts {
+    fn parse(text: &str) -> Result<ProgramParts, Diagnostic> {
         input::check_size(text.len())?;
         let tree = parse::parse(text)?;
         let code = Code::compile(&tree.nodes, text)?;
-        Ok(Parts { source: text.into(), tree, code, recording: None, logged_lines: Vec::new(), garbled: None })
+        Ok(ProgramParts { source: text.into(), tree, code, recording: None, logged_lines: Vec::new(), garbled: None })
     }
 
-    fn build(statements: &[Statement]) -> Result<Parts, Diagnostic> {
+    fn build(statements: &[Statement]) -> Result<ProgramParts, Diagnostic> {
         let nodes = syntax::from_statements(statements, bounds::NESTING).ok_or_else(parse::too_deep)?;
         let mut bad_name = None;
         syntax::walk(&nodes, &mut |node| match &node.kind {
-            Kind::Define(name) | Kind::Call(name) if name.is_empty() || !name.chars().all(is_name_char) => {
+            Construct::Define(name) | Construct::Call(name) if name.is_empty() || !name.chars().all(is_name_char) => {
                 bad_name.get_or_insert(name);
             }
             _ => {}
@@ -68,7 +68,7 @@ impl Parts {
             let error = Diagnostic::error(format!("{} can't name a function", quoted(name)));
             return Err(error.with_help("a name is made of letters, digits, `_` and `-`"));
         }
-        Parts::parse(&print::print(&nodes, "", &[]))
+        ProgramParts::parse(&print::print(&nodes, "", &[]))
     }
 }
 
@@ -107,7 +107,7 @@ impl Program {
         if input::is_json(&text) {
             return Program::from_json(&text);
         }
-        Ok(Program(Arc::new(Parts { garbled, ..Parts::parse(&text)? })))
+        Ok(Program(Arc::new(ProgramParts { garbled, ..ProgramParts::parse(&text)? })))
     }
 
     fn from_json(json: &str) -> Result<Program, Diagnostic> {
@@ -117,7 +117,7 @@ impl Program {
 
     /// Builds a program in code. Its [`source`](Program::source) is the printed statements.
     pub fn from_statements(statements: &[Statement]) -> Result<Program, Diagnostic> {
-        Ok(Program(Arc::new(Parts::build(statements)?)))
+        Ok(Program(Arc::new(ProgramParts::build(statements)?)))
     }
 
     /// The program that takes the logged actions and sleeps in the gaps.
@@ -125,7 +125,11 @@ impl Program {
     /// Only runs that bear out every logged outcome count as its timelines.
     pub fn from_recording(recording: Recording) -> Result<Program, Diagnostic> {
         let (statements, logged_lines): (Vec<_>, Vec<_>) = recording.script()?.into_iter().unzip();
-        Ok(Program(Arc::new(Parts { recording: Some(recording), logged_lines, ..Parts::build(&statements)? })))
+        Ok(Program(Arc::new(ProgramParts {
+            recording: Some(recording),
+            logged_lines,
+            ..ProgramParts::build(&statements)?
+        })))
     }
 
     /// The text that every [`Span`](crate::Span) of this program points into.
@@ -158,7 +162,7 @@ impl Program {
         if self.recording().is_some() {
             return Err(Diagnostic::error("a recording can't be laid out without losing its outcomes").into());
         }
-        let (Parts { source, tree, .. }, meter) = (&*self.0, Meter::start(limits));
+        let (ProgramParts { source, tree, .. }, meter) = (&*self.0, Meter::start(limits));
         // A string grows by doubling.
         let may_go_on = |bytes: usize| meter.work(8).and_then(|()| meter.afford(bytes.saturating_mul(2)));
         Ok(print::print_within(&tree.nodes, source, &tree.comments, text::line_ending(source), &may_go_on)?)
@@ -180,11 +184,11 @@ impl Program {
     /// About how much memory it takes.
     pub(crate) fn bytes(&self) -> usize {
         // Most bodies are short, and a list that is not empty has room for four nodes.
-        let per_instruction = 2 * size_of::<Instruction>() + 3 * size_of::<syntax::Node>();
+        let per_instruction = 2 * size_of::<Instruction>() + 3 * size_of::<syntax::SyntaxNode>();
         self.0.source.len() + self.0.code.instructions.len() * per_instruction
     }
 
-    pub(crate) fn nodes(&self) -> &[syntax::Node] {
+    pub(crate) fn nodes(&self) -> &[syntax::SyntaxNode] {
         &self.0.tree.nodes
     }
 
@@ -245,17 +249,17 @@ impl fmt::Debug for Program {
 #[derive(Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(untagged)]
-enum Stored<'p> {
+enum StoredProgram<'p> {
     Text(&'p str),
     Recording(&'p Recording),
 }
 
 #[cfg(feature = "schemars")]
-crate::schema::stored_as!(Program, Stored);
+crate::schema::stored_as!(Program, StoredProgram);
 
 impl Serialize for Program {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.recording().map_or(Stored::Text(self.source()), Stored::Recording).serialize(serializer)
+        self.recording().map_or(StoredProgram::Text(self.source()), StoredProgram::Recording).serialize(serializer)
     }
 }
 

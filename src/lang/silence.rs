@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::code::Pc;
-use super::machine::Control;
+use super::control::Control;
 use crate::geometry::Sight;
 use crate::limits::{Meter, Stop};
 

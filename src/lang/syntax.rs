@@ -93,7 +93,7 @@ impl From<Action> for Statement {
 
 /// A statement without its body.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum Construct {
     Act(Action),
     Repeat(u32),
     Forever,
@@ -109,9 +109,9 @@ pub(crate) enum Kind {
 
 /// A statement and its place. No tree is deeper than `bounds::NESTING`, so walks may recurse.
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
-    pub kind: Kind,
-    pub body: Vec<Node>,
+pub(crate) struct SyntaxNode {
+    pub kind: Construct,
+    pub body: Vec<SyntaxNode>,
     /// Whether an `@` stands before it.
     pub marked: bool,
     /// The bytes of the statement up to its body.
@@ -120,13 +120,13 @@ pub(crate) struct Node {
     pub close: Option<u32>,
 }
 
-impl Node {
-    pub fn simple(kind: Kind, head: Range<usize>) -> Node {
-        Node { kind, body: Vec::new(), marked: false, head: head.start as u32..head.end as u32, close: None }
+impl SyntaxNode {
+    pub fn simple(kind: Construct, head: Range<usize>) -> SyntaxNode {
+        SyntaxNode { kind, body: Vec::new(), marked: false, head: head.start as u32..head.end as u32, close: None }
     }
 
-    pub fn compound(kind: Kind, head: Range<usize>, body: Vec<Node>, close: usize) -> Node {
-        Node { body, close: Some(close as u32), ..Node::simple(kind, head) }
+    pub fn compound(kind: Construct, head: Range<usize>, body: Vec<SyntaxNode>, close: usize) -> SyntaxNode {
+        SyntaxNode { body, close: Some(close as u32), ..SyntaxNode::simple(kind, head) }
     }
 
     pub fn range(&self) -> Range<usize> {
@@ -134,49 +134,49 @@ impl Node {
     }
 }
 
-pub(crate) fn to_statements(nodes: &[Node]) -> Vec<Statement> {
-    let statement = |node: &Node| {
+pub(crate) fn to_statements(nodes: &[SyntaxNode]) -> Vec<Statement> {
+    let statement = |node: &SyntaxNode| {
         let body = to_statements(&node.body);
         Some(match &node.kind {
-            Kind::Act(action) => Statement::Act(*action),
-            Kind::Repeat(count) => Statement::Repeat(*count, body),
-            Kind::Forever => Statement::Forever(body),
-            Kind::If(sight) => Statement::If(*sight, body),
-            Kind::Break => Statement::Break,
-            Kind::Continue => Statement::Continue,
-            Kind::Stop => Statement::Stop,
-            Kind::Define(name) => Statement::Define(name.to_string(), body),
-            Kind::Call(name) => Statement::Call(name.to_string()),
-            Kind::Debug(_) => return None,
+            Construct::Act(action) => Statement::Act(*action),
+            Construct::Repeat(count) => Statement::Repeat(*count, body),
+            Construct::Forever => Statement::Forever(body),
+            Construct::If(sight) => Statement::If(*sight, body),
+            Construct::Break => Statement::Break,
+            Construct::Continue => Statement::Continue,
+            Construct::Stop => Statement::Stop,
+            Construct::Define(name) => Statement::Define(name.to_string(), body),
+            Construct::Call(name) => Statement::Call(name.to_string()),
+            Construct::Debug(_) => return None,
         })
     };
     nodes.iter().filter_map(statement).collect()
 }
 
 /// The tree for `statements`, with no places, or `None` if they nest more than `depth` deep.
-pub(crate) fn from_statements(statements: &[Statement], depth: usize) -> Option<Vec<Node>> {
+pub(crate) fn from_statements(statements: &[Statement], depth: usize) -> Option<Vec<SyntaxNode>> {
     let node = |statement: &Statement| {
         let (kind, body) = match statement {
-            Statement::Act(action) => (Kind::Act(*action), None),
-            Statement::Repeat(count, body) => (Kind::Repeat(*count), Some(body)),
-            Statement::Forever(body) => (Kind::Forever, Some(body)),
-            Statement::If(sight, body) => (Kind::If(*sight), Some(body)),
-            Statement::Break => (Kind::Break, None),
-            Statement::Continue => (Kind::Continue, None),
-            Statement::Stop => (Kind::Stop, None),
-            Statement::Define(name, body) => (Kind::Define(name.as_str().into()), Some(body)),
-            Statement::Call(name) => (Kind::Call(name.as_str().into()), None),
+            Statement::Act(action) => (Construct::Act(*action), None),
+            Statement::Repeat(count, body) => (Construct::Repeat(*count), Some(body)),
+            Statement::Forever(body) => (Construct::Forever, Some(body)),
+            Statement::If(sight, body) => (Construct::If(*sight), Some(body)),
+            Statement::Break => (Construct::Break, None),
+            Statement::Continue => (Construct::Continue, None),
+            Statement::Stop => (Construct::Stop, None),
+            Statement::Define(name, body) => (Construct::Define(name.as_str().into()), Some(body)),
+            Statement::Call(name) => (Construct::Call(name.as_str().into()), None),
         };
         Some(match body {
-            Some(body) => Node::compound(kind, 0..0, from_statements(body, depth.checked_sub(1)?)?, 0),
-            None => Node::simple(kind, 0..0),
+            Some(body) => SyntaxNode::compound(kind, 0..0, from_statements(body, depth.checked_sub(1)?)?, 0),
+            None => SyntaxNode::simple(kind, 0..0),
         })
     };
     statements.iter().map(node).collect()
 }
 
 /// Calls `visit` on every node, in the order of the text.
-pub(crate) fn walk<'n>(nodes: &'n [Node], visit: &mut impl FnMut(&'n Node)) {
+pub(crate) fn walk<'n>(nodes: &'n [SyntaxNode], visit: &mut impl FnMut(&'n SyntaxNode)) {
     for node in nodes {
         visit(node);
         walk(&node.body, visit);

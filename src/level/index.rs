@@ -75,6 +75,7 @@ impl Index {
     }
 
     pub(super) fn add(&mut self, cell: Cell, tile: Tile) {
+        self.doors.extend(tile.is_door().then_some(cell));
         match tile {
             Tile::Floor
             | Tile::Wall
@@ -87,15 +88,9 @@ impl Index {
             Tile::Box => self.boxes.push(cell),
             Tile::Portal { letter } => _ = self.first_portals[slot(letter)].get_or_insert(cell),
             Tile::Destination { letter } => self.destinations[slot(letter)].push(cell),
-            Tile::OpeningTimedDoor { .. } | Tile::ClosingTimedDoor { .. } => self.doors.push(cell),
-            Tile::OpeningDoor { signal } | Tile::ClosingDoor { signal } => {
-                self.doors.push(cell);
-                self.wiring(signal).doors += 1;
-            }
-            Tile::HiddenDoor { bit, .. } => {
-                self.doors.push(cell);
-                *self.bits.entry(bit).or_default() += 1;
-            }
+            Tile::OpeningTimedDoor { .. } | Tile::ClosingTimedDoor { .. } => {}
+            Tile::OpeningDoor { signal } | Tile::ClosingDoor { signal } => self.wiring(signal).doors += 1,
+            Tile::HiddenDoor { bit, .. } => *self.bits.entry(bit).or_default() += 1,
             Tile::Button { signal } | Tile::TimedButton { signal, .. } => self.wiring(signal).can_be_pressed = true,
             Tile::Plate { signal } => {
                 self.wiring(signal).can_be_pressed = true;

@@ -77,6 +77,17 @@ pub struct Face {
 }
 
 impl Tile {
+    /// Whether it is a timed, signal or hidden door.
+    pub(crate) fn is_door(self) -> bool {
+        self.changes_at().is_some()
+            || matches!(self, Tile::OpeningDoor { .. } | Tile::ClosingDoor { .. } | Tile::HiddenDoor { .. })
+    }
+
+    /// The tick at which it opens or closes by the clock.
+    pub(crate) fn changes_at(self) -> Option<Tick> {
+        if let Tile::OpeningTimedDoor { tick } | Tile::ClosingTimedDoor { tick } = self { Some(tick) } else { None }
+    }
+
     /// Whether a box can rest here.
     pub(crate) fn takes_boxes(self) -> bool {
         matches!(self, Tile::Floor | Tile::Start { .. } | Tile::Box | Tile::Plate { .. })

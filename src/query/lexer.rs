@@ -4,7 +4,7 @@ use logos::Logos;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"\s+")]
-pub(crate) enum Token {
+pub(crate) enum QueryToken {
     #[token("win")]
     Win,
     #[token("crash")]

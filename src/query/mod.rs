@@ -1,11 +1,11 @@
 //! The query language: statements that are true or false of one timeline.
 
 mod compile;
-mod doubts;
 pub(crate) mod lexer;
 pub(crate) mod parse;
 mod print;
 pub(crate) mod syntax;
+mod warnings;
 mod whereabouts;
 
 pub(crate) use compile::Compiler;

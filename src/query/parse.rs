@@ -7,7 +7,7 @@ use lalrpop_util::{ParseError, lalrpop_mod};
 use logos::Logos;
 use serde::{Deserialize, Deserializer, de};
 
-use super::lexer::{FORMS, Token};
+use super::lexer::{FORMS, QueryToken};
 use super::syntax::{Form, Moment, Query, Variable};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::{bounds, input};
@@ -31,7 +31,7 @@ impl Query {
     /// Reads one or more queries with commas between them.
     pub fn parse_list(text: &str) -> Result<Vec<Query>, Diagnostic> {
         input::check_size(text.len())?;
-        let tokens = Token::lexer(text).spanned().map(|(token, span)| match token {
+        let tokens = QueryToken::lexer(text).spanned().map(|(token, span)| match token {
             Ok(token) => Ok((span.start, token, span.end)),
             Err(()) => Err(stray(text, span)),
         });
@@ -119,7 +119,7 @@ fn stray(text: &str, place: Range<usize>) -> Diagnostic {
     }
 }
 
-fn describe(error: ParseError<usize, Token, Diagnostic>, text: &str) -> Diagnostic {
+fn describe(error: ParseError<usize, QueryToken, Diagnostic>, text: &str) -> Diagnostic {
     let (place, expected) = match error {
         ParseError::User { error } => return error,
         ParseError::UnrecognizedEof { location, expected } => (location..location, expected),
@@ -130,15 +130,18 @@ fn describe(error: ParseError<usize, Token, Diagnostic>, text: &str) -> Diagnost
     let accepts = |terminal: &str| expected.iter().any(|name| name.trim_matches('"') == terminal);
     let word = &text[place.clone()];
     // The parser may have closed the statement already, and then lists only what can follow a whole query.
-    let before: Vec<Token> = Token::lexer(&text[..place.start]).flatten().collect();
+    let before: Vec<QueryToken> = QueryToken::lexer(&text[..place.start]).flatten().collect();
     let ends_statement = matches!(
         before[..],
-        [.., Token::Win | Token::Crash | Token::CloseParen] | [.., Token::Equals | Token::AtLeast, Token::Number]
+        [.., QueryToken::Win | QueryToken::Crash | QueryToken::CloseParen]
+            | [.., QueryToken::Equals | QueryToken::AtLeast, QueryToken::Number]
     );
     let follows_statement = ends_statement && !["=", ">=", "..", ":", "word", "number"].into_iter().any(accepts);
     let count = |wanted| before.iter().filter(|&&token| token == wanted).count();
     let wanted = match () {
-        () if follows_statement && count(Token::OpenParen) > count(Token::CloseParen) => "`&`, `|`, `->` or `)`".into(),
+        () if follows_statement && count(QueryToken::OpenParen) > count(QueryToken::CloseParen) => {
+            "`&`, `|`, `->` or `)`".into()
+        }
         () if follows_statement => "`&`, `|`, `->` or the end".into(),
         () if accepts("win") => "a statement, such as `win` or `signal(0, 5)`".into(),
         () if accepts("number") && accepts("word") => "a tick".into(),

@@ -18,12 +18,12 @@ fn tightness(form: &Form) -> u8 {
 }
 
 /// The variables in scope, outermost first, which are named `t`, `t2`, `t3` and so on.
-struct Printer<'p, 'f> {
+struct QueryPrinter<'p, 'f> {
     out: &'p mut fmt::Formatter<'f>,
     scope: Vec<Variable>,
 }
 
-impl Printer<'_, '_> {
+impl QueryPrinter<'_, '_> {
     fn query(&mut self, query: &Query, least_tightness: u8) -> fmt::Result {
         let own = tightness(&query.form);
         if own < least_tightness {
@@ -99,7 +99,7 @@ impl Printer<'_, '_> {
 
 impl fmt::Display for Query {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Printer { out, scope: Vec::new() }.query(self, 0)
+        QueryPrinter { out, scope: Vec::new() }.query(self, 0)
     }
 }
 

@@ -5,11 +5,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::facts::{Effect, Event, Fact, Handling, Surroundings, Trigger};
+use super::facts::{Effect, Fact, Handling, Surroundings, Trigger, WorldEvent};
 use super::terrain;
 use crate::geometry::{Cell, Heading, Sight, Tick};
 use crate::lang::code::Pc;
-use crate::lang::machine::{Control, Machine, Next};
+use crate::lang::control::Control;
+use crate::lang::machine::{Machine, Next};
 use crate::lang::{Action, ActionOutcome, Fault, Idle};
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
@@ -289,7 +290,7 @@ pub(crate) fn stand<'l>(
     if tile == Tile::Target {
         world.hit_target(state.cell);
     } else if let Some((signal, trigger, lingers)) = trigger(tile, action, state.holding) {
-        world.cause(Event { tick, effect: Effect::Signal { signal, trigger, until: state.tick + lingers } });
+        world.cause(WorldEvent { tick, effect: Effect::Signal { signal, trigger, until: state.tick + lingers } });
     }
     travel(level, state, action, tile)
 }
@@ -300,14 +301,14 @@ fn handle_box(level: &Level, state: &mut State, action: Action, world: &mut impl
     if !level.has_boxes() || !level.tile(cell).takes_boxes() {
         return true;
     }
-    world.cause(Event { tick, effect: Effect::Box { cell, handling: Handling::Reach } });
+    world.cause(WorldEvent { tick, effect: Effect::Box { cell, handling: Handling::Reach } });
     if world.read(Fact::Clash { cell, tick }) {
         return false;
     }
     let grabs = action == Action::Grab;
     if state.holding != grabs && world.read(Fact::Box { cell, tick: tick - 1 }) == grabs {
         state.holding = grabs;
-        world.cause(Event {
+        world.cause(WorldEvent {
             tick,
             effect: Effect::Box { cell, handling: if grabs { Handling::Take } else { Handling::Put } },
         });

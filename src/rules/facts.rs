@@ -107,7 +107,7 @@ pub(crate) enum Effect {
 
 /// Something a robot does that can make a fact true or false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Event {
+pub(crate) struct WorldEvent {
     pub tick: Tick,
     pub effect: Effect,
 }
@@ -115,6 +115,6 @@ pub(crate) struct Event {
 /// The world as one acting robot meets it.
 pub(crate) trait Surroundings {
     fn read(&mut self, fact: Fact) -> bool;
-    fn cause(&mut self, event: Event);
+    fn cause(&mut self, event: WorldEvent);
     fn hit_target(&mut self, cell: Cell);
 }

@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::{Effect, Event, Fact, Handling, Trigger, latch_after};
+use super::facts::{Effect, Fact, Handling, Trigger, WorldEvent, latch_after};
 use super::track::Track;
 use crate::engine::logic::Logic;
 use crate::geometry::{Cell, Tick};
@@ -68,7 +68,7 @@ impl<L: Logic> Ledger<L> {
     pub fn of(
         level: &Level,
         logic: &mut L,
-        mut events: Vec<(Event, L::Value)>,
+        mut events: Vec<(WorldEvent, L::Value)>,
         meter: &Meter,
     ) -> Result<Ledger<L>, Stop> {
         let mut ledger = Ledger::new(level);
@@ -96,7 +96,7 @@ impl<L: Logic> Ledger<L> {
 
     /// Notes that `event` may really end at any of its ticks, so that its signal, and those that it feeds, may
     /// change where no change is listed.
-    pub fn allow_early_end(&mut self, event: Event) {
+    pub fn allow_early_end(&mut self, event: WorldEvent) {
         let Effect::Signal { signal, .. } = event.effect else { return };
         let mut reached = vec![signal];
         while let Some(signal) = reached.pop() {
@@ -156,7 +156,7 @@ impl<L: Logic> Ledger<L> {
         &mut self,
         logic: &mut L,
         tick: Tick,
-        events: &mut [(Event, L::Value)],
+        events: &mut [(WorldEvent, L::Value)],
         meter: &Meter,
     ) -> Result<(), Stop> {
         if tick == self.open_tick {
@@ -182,7 +182,7 @@ impl<L: Logic> Ledger<L> {
                 }
             }
         }
-        let cell_of = |&(event, _): &(Event, L::Value)| match event.effect {
+        let cell_of = |&(event, _): &(WorldEvent, L::Value)| match event.effect {
             Effect::Box { cell, .. } => cell,
             Effect::Signal { .. } => Cell::default(),
         };
@@ -229,7 +229,7 @@ impl<L: Logic> Ledger<L> {
         account
     }
 
-    fn settle_cell(&mut self, logic: &mut L, cell: Cell, events: &[(Event, L::Value)]) {
+    fn settle_cell(&mut self, logic: &mut L, cell: Cell, events: &[(WorldEvent, L::Value)]) {
         let tick = self.open_tick;
         let [reaches, takes, puts] = [Handling::Reach, Handling::Take, Handling::Put].map(|handling| {
             let wanted = Effect::Box { cell, handling };

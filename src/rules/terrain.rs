@@ -59,14 +59,6 @@ pub(crate) fn next_change(
 ) -> Option<Tick> {
     match deadly(level, cell, now) {
         Condition::When(fact, _) => of_fact(fact),
-        Condition::Fixed(_) => next_timed_change(level.tile(cell), now),
-    }
-}
-
-/// The next tick after `now` at which `tile` opens or closes by the clock.
-pub(crate) fn next_timed_change(tile: Tile, now: Tick) -> Option<Tick> {
-    match tile {
-        Tile::OpeningTimedDoor { tick } | Tile::ClosingTimedDoor { tick } => Some(tick).filter(|&tick| tick > now),
-        _ => None,
+        Condition::Fixed(_) => level.tile(cell).changes_at().filter(|&tick| tick > now),
     }
 }

@@ -10,7 +10,7 @@ use crate::analysis::trial;
 use crate::engine::logic::Kleene;
 use crate::limits::room_of;
 use crate::rules::action::{self, Move};
-use crate::rules::facts::Event;
+use crate::rules::facts::WorldEvent;
 use crate::rules::ledger::Ledger;
 use crate::rules::terrain::{self, Condition};
 
@@ -18,7 +18,7 @@ use crate::rules::terrain::{self, Condition};
 pub(super) struct Idlers {
     pub parked: Vec<PendingMove>,
     /// What the parked robots cause if they survive.
-    pub events: Vec<Event>,
+    pub events: Vec<WorldEvent>,
     /// The ticks at which anything may change. It is set once only the parked robots are left.
     pub changes: Option<Ledger<Kleene>>,
 }

@@ -6,7 +6,7 @@ use crate::engine::logic::Kleene;
 use crate::engine::unroll::{Knowledge, Lookup, NodeId, Pending, Probe, Unroller};
 use crate::geometry::{Cell, Tick};
 use crate::rules::action::Move;
-use crate::rules::facts::{Effect, Event, Fact, Surroundings};
+use crate::rules::facts::{Effect, Fact, Surroundings, WorldEvent};
 use crate::rules::ledger::Ledger;
 
 pub(super) type MoveUnroller<'p> = Unroller<Move, PassFacts<'p>>;
@@ -30,7 +30,7 @@ pub(super) struct SoFar {
 
 impl Knowledge for PassFacts<'_> {
     type Fact = Fact;
-    type Event = Event;
+    type Event = WorldEvent;
     type Memory = PathId;
 
     #[inline]
@@ -51,7 +51,7 @@ impl Knowledge for PassFacts<'_> {
         self.paths.after_reading(path, fact, value)
     }
 
-    fn after_causing(&mut self, path: PathId, event: Event) -> PathId {
+    fn after_causing(&mut self, path: PathId, event: WorldEvent) -> PathId {
         match event.effect {
             Effect::Signal { signal, trigger, .. } => self.paths.after_trigger(path, signal, trigger),
             Effect::Box { .. } => path,
@@ -77,7 +77,7 @@ impl Surroundings for Probed<'_, '_> {
     }
 
     #[inline]
-    fn cause(&mut self, event: Event) {
+    fn cause(&mut self, event: WorldEvent) {
         self.probe.cause(event);
     }
 

@@ -4,17 +4,17 @@ use super::task::Task;
 use crate::engine::logic::{Kleene, Maybe};
 use crate::engine::unroll::NodeId;
 use crate::limits::Stop;
-use crate::rules::facts::{Effect, Event, Trigger};
+use crate::rules::facts::{Effect, Trigger, WorldEvent};
 use crate::rules::ledger::Ledger;
 
-pub(super) fn prospects(events: &[(Event, NodeId)]) -> impl Iterator<Item = (Event, Maybe)> {
+pub(super) fn prospects(events: &[(WorldEvent, NodeId)]) -> impl Iterator<Item = (WorldEvent, Maybe)> {
     events.iter().map(|&(event, node)| (event, if node == NodeId::ROOT { Maybe::Yes } else { Maybe::Unknown }))
 }
 
 /// Joins the presses of a signal that one node makes at adjoining ticks. They happen together or not at all, so
 /// the signal can't change between them. That is not so in a survey, whose guessed selves may be spent sooner.
-pub(super) fn join_presses(events: &[(Event, NodeId)]) -> Vec<(Event, NodeId)> {
-    let pressed = |event: &Event| match event.effect {
+pub(super) fn join_presses(events: &[(WorldEvent, NodeId)]) -> Vec<(WorldEvent, NodeId)> {
+    let pressed = |event: &WorldEvent| match event.effect {
         Effect::Signal { signal, trigger: Trigger::Press, .. } => Some(signal),
         _ => None,
     };
@@ -40,8 +40,8 @@ pub(super) fn join_presses(events: &[(Event, NodeId)]) -> Vec<(Event, NodeId)> {
 /// What follows from the `events` of a graph, and from others that are only `possible`.
 pub(super) fn ledger(
     task: &Task,
-    events: &[(Event, NodeId)],
-    possible: impl Iterator<Item = Event>,
+    events: &[(WorldEvent, NodeId)],
+    possible: impl Iterator<Item = WorldEvent>,
 ) -> Result<Ledger<Kleene>, Stop> {
     task.meter.afford(3 * size_of_val(events))?;
     let all = prospects(events).chain(possible.map(|event| (event, Maybe::Unknown))).collect();

@@ -4,11 +4,11 @@ use super::trace::Trace;
 use crate::engine::unroll::{Graph, NodeId};
 use crate::geometry::Cell;
 use crate::limits::room_of;
-use crate::rules::facts::{Event, Fact};
+use crate::rules::facts::{Fact, WorldEvent};
 
 #[derive(Debug)]
 pub(crate) struct RunGraph {
-    pub graph: Graph<Fact, Event>,
+    pub graph: Graph<Fact, WorldEvent>,
     pub marks: Marks,
 }
 

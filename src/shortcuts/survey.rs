@@ -16,13 +16,13 @@ use crate::engine::unroll::NodeId;
 use crate::geometry::Tick;
 use crate::limits::Stop;
 use crate::rules::action::Move;
-use crate::rules::facts::Event;
+use crate::rules::facts::WorldEvent;
 use crate::rules::ledger::Ledger;
 
 /// An event that a survey found possible.
 #[derive(Clone, Copy)]
 pub(super) struct Surveyed {
-    event: Event,
+    event: WorldEvent,
     /// The rewinds that the self who causes it has left.
     rewinds: u32,
     /// A guessed self idles for as long as its energy lasts, and the real one may have less.
@@ -37,7 +37,13 @@ pub(super) struct Survey {
 
 impl Survey {
     /// Notes that `cause` may bring `events` about.
-    pub fn note(&mut self, task: &Task, cause: &Move, events: impl Iterator<Item = Event>, so_far: &mut Option<SoFar>) {
+    pub fn note(
+        &mut self,
+        task: &Task,
+        cause: &Move,
+        events: impl Iterator<Item = WorldEvent>,
+        so_far: &mut Option<SoFar>,
+    ) {
         let rewinds = cause.state.rewinds;
         let may_end_early = cause.is_idle() && rewinds < task.level.rewinds();
         for event in events {
@@ -52,8 +58,8 @@ impl Survey {
     pub fn possibilities(
         &self,
         task: &Task,
-        events: &[(Event, NodeId)],
-        parked: &[Event],
+        events: &[(WorldEvent, NodeId)],
+        parked: &[WorldEvent],
     ) -> Result<Ledger<Kleene>, Stop> {
         ledger_with(task, events, parked, self.found.iter().filter(|surveyed| surveyed.may_end_early))
     }
@@ -77,7 +83,7 @@ impl<'s> Generations<'s> {
         &mut self,
         task: &Task,
         (rewinds, moves): (u32, usize),
-        parked: &[Event],
+        parked: &[WorldEvent],
         unroller: &mut MoveUnroller,
     ) -> Result<(), Stop> {
         let work_of_ledger = self.surveyed.len() + unroller.graph.events.len();
@@ -95,8 +101,8 @@ impl<'s> Generations<'s> {
 
 fn ledger_with<'s>(
     task: &Task,
-    events: &[(Event, NodeId)],
-    parked: &[Event],
+    events: &[(WorldEvent, NodeId)],
+    parked: &[WorldEvent],
     surveyed: impl Iterator<Item = &'s Surveyed> + Clone,
 ) -> Result<Ledger<Kleene>, Stop> {
     let possible = parked.iter().copied().chain(surveyed.clone().map(|surveyed| surveyed.event));

@@ -13,7 +13,7 @@ use crate::engine::unroll::Script;
 use crate::geometry::Tick;
 use crate::limits::Stop;
 use crate::rules::action;
-use crate::rules::facts::Event;
+use crate::rules::facts::WorldEvent;
 
 const MOST_TRIES: usize = 4;
 
@@ -22,7 +22,7 @@ pub(super) fn settle(
     task: &Task,
     tick: Tick,
     round: &[PendingMove],
-    (idlers, parked): (&Idlers, &[Event]),
+    (idlers, parked): (&Idlers, &[WorldEvent]),
     unroller: &mut MoveUnroller,
 ) -> Result<(), Stop> {
     let before = unroller.graph.extent();

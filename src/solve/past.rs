@@ -8,14 +8,14 @@ use crate::engine::logic::Plain;
 use crate::geometry::Tick;
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
-use crate::rules::facts::{Effect, Event, Fact, Handling, Trigger};
+use crate::rules::facts::{Effect, Fact, Handling, Trigger, WorldEvent};
 use crate::rules::ledger::Ledger;
 use crate::timeline::history::History;
 
 /// Events at [`DAWN`] stand for the latches and boxes that forgotten events left behind.
 #[derive(Default)]
 pub(super) struct PastEvents {
-    pub events: Vec<Event>,
+    pub events: Vec<WorldEvent>,
     /// What the events make true if no more come.
     pub history: History,
 }
@@ -39,7 +39,7 @@ impl PastEvents {
     pub fn with(
         self: &Arc<PastEvents>,
         level: &Level,
-        caused: &[Event],
+        caused: &[WorldEvent],
         meter: &Meter,
     ) -> Result<Arc<PastEvents>, Stop> {
         if caused.is_empty() {
@@ -63,19 +63,19 @@ impl PastEvents {
         if oldest > horizon && shift == 0 {
             return Ok(self.clone());
         }
-        let later = |event: &Event| {
+        let later = |event: &WorldEvent| {
             let mut effect = event.effect;
             let last = if let Effect::Signal { until, .. } = effect { until } else { event.tick };
             if let Effect::Signal { until, .. } = &mut effect {
                 *until += shift;
             }
-            (last > horizon.max(DAWN)).then(|| Event { tick: event.tick.max(horizon + 1) + shift, effect })
+            (last > horizon.max(DAWN)).then(|| WorldEvent { tick: event.tick.max(horizon + 1) + shift, effect })
         };
         let mut events: Vec<_> = self.events.iter().filter_map(later).collect();
         if oldest > horizon {
             events.extend(self.events.iter().take_while(|event| event.tick == DAWN));
         } else {
-            events.extend(self.remains(level, horizon, meter)?.map(|effect| Event { tick: DAWN, effect }));
+            events.extend(self.remains(level, horizon, meter)?.map(|effect| WorldEvent { tick: DAWN, effect }));
         }
         self.replaced(level, events, meter)
     }
@@ -98,7 +98,7 @@ impl PastEvents {
     fn replaced(
         self: &Arc<PastEvents>,
         level: &Level,
-        mut events: Vec<Event>,
+        mut events: Vec<WorldEvent>,
         meter: &Meter,
     ) -> Result<Arc<PastEvents>, Stop> {
         events.sort_unstable();

@@ -25,12 +25,12 @@ struct Twig {
     sides: Option<[usize; 2]>,
 }
 
-struct Tree(Vec<Twig>);
+struct PlanTree(Vec<Twig>);
 
 /// The plan of a search that has found one. `first` are the parts that it began with.
 pub(super) fn extract(search: &Search, first: &[SubBelief]) -> Result<Vec<Piece>, Error> {
     let broken = || Error::Internal("the search can't retrace its own steps".into());
-    let mut tree = Tree(vec![Twig::default()]);
+    let mut tree = PlanTree(vec![Twig::default()]);
     let fork = &search.forks[search.regions[OUTERMOST].solved_by.ok_or_else(broken)?];
     let mut pending: Vec<_> = fork.regions.iter().copied().zip(tree.spread(&[0], first)).collect();
     while let Some((region, mut twigs)) = pending.pop() {
@@ -52,7 +52,7 @@ pub(super) fn extract(search: &Search, first: &[SubBelief]) -> Result<Vec<Piece>
     Ok(tree.take_pieces(0))
 }
 
-impl Tree {
+impl PlanTree {
     fn grow(&mut self, twigs: &[usize], orders: &Orders) {
         for (&twig, &order) in twigs.iter().zip(orders) {
             self.0[twig].pieces.extend(match order {

@@ -5,7 +5,7 @@ use super::opening::{Opening, Then};
 use super::search::{Search, SearchStatus};
 use super::style::{PLAIN, Style};
 use super::{Outcome, Solution, plan, script};
-use crate::engine::question::Question;
+use crate::engine::inquiry::Inquiry;
 use crate::error::Error;
 use crate::geometry::Cell;
 use crate::lang::Program;
@@ -132,7 +132,7 @@ impl<'s> Portfolio<'s> {
             self.opening.successors(self.context, search.bound)?.map_or_else(Vec::new, |successors| successors.parts);
         let program = script::write(self.start, plan::extract(search, &first)?)
             .map_err(|error| Error::Internal(format!("a found program can't be written: {}", error.message())))?;
-        let (verdict, _) = Question::new(Problem::new(level, &program, false, meter)?).verdict(meter)?;
+        let (verdict, _) = Inquiry::new(Problem::new(level, &program, false, meter)?).verdict(meter)?;
         meter.report(Phase::Searching, None);
         let run = Opening::run(self.context, &program, Then::Idle)?;
         let Some(cost) = run.won.filter(|&cost| verdict == Verdict::Win && !run.is_lost && cost <= search.bound) else {

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::past::PastEvents;
 use crate::geometry::Tick;
 use crate::rules::action::State;
-use crate::rules::facts::{Event, Fact};
+use crate::rules::facts::{Fact, WorldEvent};
 
 /// The branch of a robot whose program has ended.
 pub(super) const IDLE: u32 = u32::MAX;
@@ -102,7 +102,7 @@ impl Scenario {
         size_of::<(Scenario, PastEvents)>()
             + self.robots.capacity() * size_of::<SteeredRobot>()
             + self.assumed.capacity() * size_of::<(Fact, bool)>()
-            + self.past.events.len() * 3 * size_of::<Event>()
+            + self.past.events.len() * 3 * size_of::<WorldEvent>()
             + size_of_val(&*self.targets)
     }
 }

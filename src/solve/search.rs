@@ -39,7 +39,7 @@ pub(super) enum SearchStatus {
 
 /// A step from a node. A region's first node and the search's first fork have none.
 #[derive(Clone, Copy)]
-pub(super) struct Edge {
+pub(super) struct SearchEdge {
     pub from: Idx<SearchNode>,
     pub orders: Orders,
 }
@@ -47,13 +47,13 @@ pub(super) struct Edge {
 pub(super) struct SearchNode {
     pub belief: Arc<Belief>,
     pub depth: u32,
-    pub edge: Option<Edge>,
+    pub edge: Option<SearchEdge>,
     penalty: Penalty,
 }
 
 /// It has a region for each part of its step's successors, in order. A step that ends the program has none.
 pub(super) struct Fork {
-    pub edge: Option<Edge>,
+    pub edge: Option<SearchEdge>,
     pub regions: Vec<Idx<Region>>,
     delay: u64,
 }
@@ -225,7 +225,8 @@ impl<'s> Search<'s> {
             else {
                 continue;
             };
-            let (edge, owes_timeline) = (Some(Edge { from: node, orders }), belief.owes_timeline && !has_timeline);
+            let (edge, owes_timeline) =
+                (Some(SearchEdge { from: node, orders }), belief.owes_timeline && !has_timeline);
             if parts.len() != 1 {
                 let meets_bit = parts.iter().any(|part| part.belief.bits_met() > belief.bits_met());
                 let is_time_fork = !parts.is_empty() && !meets_bit && self.context.analysis.is_reactive();
@@ -251,7 +252,14 @@ impl<'s> Search<'s> {
         (belief.clone(), if tells_depths_apart { depth } else { 0 })
     }
 
-    fn add_node(&mut self, region: Idx<Region>, belief: Arc<Belief>, estimate: u32, depth: u32, edge: Option<Edge>) {
+    fn add_node(
+        &mut self,
+        region: Idx<Region>,
+        belief: Arc<Belief>,
+        estimate: u32,
+        depth: u32,
+        edge: Option<SearchEdge>,
+    ) {
         let (key, region) = (self.key(region, &belief, depth), &mut self.regions[region]);
         match region.seen.entry(key) {
             Entry::Occupied(least) if *least.get() <= depth => {
@@ -276,7 +284,7 @@ impl<'s> Search<'s> {
     fn add_forks(
         &mut self,
         region: Idx<Region>,
-        edge: Option<Edge>,
+        edge: Option<SearchEdge>,
         parts: Vec<SubBelief>,
         owes: bool,
         depth: u32,

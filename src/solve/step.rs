@@ -11,7 +11,7 @@ use crate::geometry::{Cell, Tick};
 use crate::lang::Action;
 use crate::limits::Stop;
 use crate::rules::action::{self, Move};
-use crate::rules::facts::{Effect, Event, Fact, Surroundings, Trigger};
+use crate::rules::facts::{Effect, Fact, Surroundings, Trigger, WorldEvent};
 use crate::timeline::history::{Answers, History};
 
 /// What one robot does in a step.
@@ -43,7 +43,7 @@ struct Attempt<'s> {
     context: &'s SearchContext<'s>,
     horizon: Tick,
     scenario: Scenario,
-    caused: Vec<Event>,
+    caused: Vec<WorldEvent>,
     /// The answers to the reads that are open.
     script: &'s mut Script<()>,
 }
@@ -62,7 +62,7 @@ impl Surroundings for Attempt<'_> {
         })
     }
 
-    fn cause(&mut self, event: Event) {
+    fn cause(&mut self, event: WorldEvent) {
         if let Some(errand) = turned_on(&event).and_then(|signal| self.context.goals.errand(signal)) {
             self.scenario.set_due(errand, false);
         }
@@ -77,7 +77,7 @@ impl Surroundings for Attempt<'_> {
 }
 
 /// The signal that `event` may turn on.
-fn turned_on(event: &Event) -> Option<u32> {
+fn turned_on(event: &WorldEvent) -> Option<u32> {
     match event.effect {
         Effect::Signal { signal, trigger, .. } if trigger != Trigger::Clear => Some(signal),
         _ => None,
@@ -107,7 +107,7 @@ impl Attempt<'_> {
 struct Aftermath<'s, A> {
     answers: A,
     assumed: &'s [(Fact, bool)],
-    caused: Vec<Event>,
+    caused: Vec<WorldEvent>,
 }
 
 impl<A: Answers> Surroundings for Aftermath<'_, A> {
@@ -116,7 +116,7 @@ impl<A: Answers> Surroundings for Aftermath<'_, A> {
         if fact.tick().is_some() { self.answers.holds(fact) } else { self.assumed.contains(&(fact, true)) }
     }
 
-    fn cause(&mut self, event: Event) {
+    fn cause(&mut self, event: WorldEvent) {
         self.caused.push(event);
     }
 
@@ -183,7 +183,7 @@ impl SearchContext<'_> {
     }
 
     /// Enters what was caused, calls in the debts that are due, and forgets what no longer matters.
-    fn settle(&self, mut scenario: Scenario, caused: &[Event]) -> Result<Option<StepOutcome>, Stop> {
+    fn settle(&self, mut scenario: Scenario, caused: &[WorldEvent]) -> Result<Option<StepOutcome>, Stop> {
         scenario.robots.retain(|robot| {
             action::departure(self.level, &robot.state).is_none()
                 && (robot.is_active() || robot.was_carried || !self.analysis.is_at_rest(&robot.state))
@@ -247,7 +247,7 @@ impl SearchContext<'_> {
     }
 
     /// What the idle robots cause in `history`, and whether one is crushed.
-    fn idle_out(&self, scenario: &Scenario, history: &History) -> Result<(Vec<Event>, bool), Stop> {
+    fn idle_out(&self, scenario: &Scenario, history: &History) -> Result<(Vec<WorldEvent>, bool), Stop> {
         let mut world = Aftermath { answers: history.on(self.level), assumed: &scenario.assumed, caused: Vec::new() };
         let mut is_crushed = false;
         for &SteeredRobot { mut state, .. } in &scenario.robots {

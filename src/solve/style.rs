@@ -9,7 +9,7 @@ use super::scenario::{Scenario, SteeredRobot, hash_of, retimed};
 use crate::lang::Action;
 use crate::level::Tile;
 use crate::rules::action::State;
-use crate::rules::facts::{Effect, Event, Fact};
+use crate::rules::facts::{Effect, Fact, WorldEvent};
 use crate::rules::terrain::{self, Condition};
 use crate::timeline::history::Answers;
 
@@ -126,7 +126,7 @@ impl Style {
             let more = if self.minds_ticks { hash_of(&state.tick) } else { hash_of(&state.record.0) };
             hash_of(&(branch, state.cell, state.heading, state.holding, state.rewinds, more))
         };
-        let deed = |event: &Event| match event.effect {
+        let deed = |event: &WorldEvent| match event.effect {
             Effect::Signal { signal, trigger, .. } => Some(hash_of(&(signal, trigger))),
             Effect::Box { .. } => None,
         };

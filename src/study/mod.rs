@@ -18,8 +18,8 @@ pub use models::Models;
 pub use proof::Proof;
 
 use crate::engine::circuit::Lit;
+use crate::engine::inquiry::Inquiry;
 use crate::engine::logic::Logic;
-use crate::engine::question::Question;
 use crate::engine::stream::Stream;
 use crate::error::Error;
 use crate::lang::Program;
@@ -101,8 +101,8 @@ impl Study {
     /// Finds a timeline in which `claim` is `preferred`, or else any.
     fn look_for(&self, claim: &Query, preferred: bool, limits: &Limits) -> Result<Finding, Error> {
         let meter = Meter::start(limits);
-        let (question, answers) = self.ask(std::slice::from_ref(claim), &meter)?;
-        let (holds, timeline) = question.look_for(answers[0], preferred, &meter)?.unzip();
+        let (inquiry, answers) = self.ask(std::slice::from_ref(claim), &meter)?;
+        let (holds, timeline) = inquiry.look_for(answers[0], preferred, &meter)?.unzip();
         Ok(Finding { holds: holds == Some(true), timeline })
     }
 
@@ -118,21 +118,21 @@ impl Study {
 
     fn list(&self, distinct: Option<&[Query]>, limits: &Limits) -> Result<Timelines, Error> {
         let meter = Meter::start(limits);
-        let (question, answers) = self.ask(distinct.unwrap_or_default(), &meter)?;
-        Ok(Timelines(Stream::list(question, distinct.map(|_| answers), meter)))
+        let (inquiry, answers) = self.ask(distinct.unwrap_or_default(), &meter)?;
+        Ok(Timelines(Stream::list(inquiry, distinct.map(|_| answers), meter)))
     }
 
     /// The timelines that meet the study's conditions, and the value of each query in them.
-    fn ask(&self, queries: &[Query], meter: &Meter) -> Result<(Question<Problem>, Vec<Lit>), Error> {
+    fn ask(&self, queries: &[Query], meter: &Meter) -> Result<(Inquiry<Problem>, Vec<Lit>), Error> {
         if queries.is_empty() && self.conditions.is_empty() {
-            return Ok((Question::new(self.problem.clone()), Vec::new()));
+            return Ok((Inquiry::new(self.problem.clone()), Vec::new()));
         }
         let mut compiler = Compiler::new(&self.problem, &self.whereabouts, meter);
         let mut compile =
             |queries: &[Query]| queries.iter().map(|query| compiler.compile(query)).collect::<Result<Vec<_>, _>>();
         let (conditions, answers) = (compile(&self.conditions)?, compile(queries)?);
         let admitted = compiler.circuit.all(conditions);
-        Ok((Question::given(self.problem.clone(), compiler.circuit, admitted), answers))
+        Ok((Inquiry::given(self.problem.clone(), compiler.circuit, admitted), answers))
     }
 }
 

@@ -8,7 +8,7 @@ use super::solver_output::{self, Model, SAME_FORMULA};
 use crate::diagnostic::Diagnostic;
 use crate::engine::circuit::{Lit, Values};
 use crate::engine::cnf::Cnf;
-use crate::engine::question::{Encoded, Question};
+use crate::engine::inquiry::{Encoded, Inquiry};
 use crate::error::Error;
 use crate::input;
 use crate::limits::{Limits, Meter};
@@ -37,18 +37,18 @@ impl Study {
     /// ```
     pub fn read_models(&self, output: impl Read, limits: &Limits) -> Result<Models, Error> {
         let meter = Meter::start(limits);
-        let (question, _) = self.ask(&[], &meter)?;
-        let cnf = question.exported(question.admitted, &meter)?;
+        let (inquiry, _) = self.ask(&[], &meter)?;
+        let cnf = inquiry.exported(inquiry.admitted, &meter)?;
         let output = input::read(output)?;
         meter.hold(output.len())?;
         let rest = solver_output::models(&output, cnf.wires.len(), &meter)?.into_iter();
-        Ok(Models { question, cnf, output, rest, meter })
+        Ok(Models { inquiry, cnf, output, rest, meter })
     }
 }
 
 /// The timelines of a solver's models, in the order printed. It ends after an error.
 pub struct Models {
-    question: Question<Problem>,
+    inquiry: Inquiry<Problem>,
     cnf: Cnf,
     output: String,
     rest: std::vec::IntoIter<Model>,
@@ -57,7 +57,7 @@ pub struct Models {
 
 impl Models {
     fn timeline(&self, model: &Model) -> Result<Timeline, Error> {
-        let (circuit, cnf) = (self.question.circuit(), &self.cnf);
+        let (circuit, cnf) = (self.inquiry.circuit(), &self.cnf);
         self.meter.work(circuit.size() + cnf.clauses.literals().len())?;
         let flaw = |message: String| {
             Err(Diagnostic::error(message).with_help(SAME_FORMULA).at(&*self.output, model.place.clone()).into())
@@ -80,7 +80,7 @@ impl Models {
         if !(given().all(holds) && cnf.clauses.iter().all(|clause| clause.iter().copied().any(holds))) {
             return flaw("these values do not satisfy the formula".into());
         }
-        self.question.world.replay(&values, &self.meter)
+        self.inquiry.world.replay(&values, &self.meter)
     }
 }
 

@@ -20,19 +20,19 @@ pub(super) struct Model {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Answer {
+enum Status {
     Satisfiable,
     Unsatisfiable,
     Unknown,
 }
 
-impl Answer {
-    fn named(word: &str) -> Option<Answer> {
+impl Status {
+    fn named(word: &str) -> Option<Status> {
         let is_among = |names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
         [
-            (Answer::Satisfiable, &["SAT", "SATISFIABLE"][..]),
-            (Answer::Unsatisfiable, &["UNSAT", "UNSATISFIABLE"]),
-            (Answer::Unknown, &["UNKNOWN", "INDET", "INDETERMINATE"]),
+            (Status::Satisfiable, &["SAT", "SATISFIABLE"][..]),
+            (Status::Unsatisfiable, &["UNSAT", "UNSATISFIABLE"]),
+            (Status::Unknown, &["UNKNOWN", "INDET", "INDETERMINATE"]),
         ]
         .into_iter()
         .find_map(|(answer, names)| is_among(names).then_some(answer))
@@ -41,10 +41,10 @@ impl Answer {
     /// The error for a text that has this answer and no model.
     fn without_a_model(self) -> Diagnostic {
         match self {
-            Answer::Satisfiable => Diagnostic::error("the solver says that there is a model, but did not print it")
+            Status::Satisfiable => Diagnostic::error("the solver says that there is a model, but did not print it")
                 .with_help("have it print the model; MiniSat does so only to a file, as in `minisat in.cnf model.txt`"),
-            Answer::Unsatisfiable => Diagnostic::error("the solver found no model: the formula is unsatisfiable"),
-            Answer::Unknown => Diagnostic::error("the solver gave up, so it is unknown whether there is a model")
+            Status::Unsatisfiable => Diagnostic::error("the solver found no model: the formula is unsatisfiable"),
+            Status::Unknown => Diagnostic::error("the solver gave up, so it is unknown whether there is a model")
                 .with_help("give it more time or memory"),
         }
     }
@@ -59,10 +59,10 @@ pub(super) fn models(output: &str, variables: usize, meter: &Meter) -> Result<Ve
         let mut words = words(line, start).peekable();
         let mark = words.next_if(|&(word, _)| word == "s" || word == "v").map(|(word, _)| word);
         let Some((first, place)) = words.peek().cloned() else { continue };
-        if let Some(said) = Answer::named(first) {
+        if let Some(said) = Status::named(first) {
             // A search for all models ends with "unsatisfiable", so the first answer is the formula's.
             answer.get_or_insert((said, place));
-            found.boundary = if said == Answer::Satisfiable { Boundary::Sure } else { found.boundary };
+            found.boundary = if said == Status::Satisfiable { Boundary::Sure } else { found.boundary };
             words.next();
         } else if mark != Some("v") && !first.starts_with(|c: char| c.is_ascii_digit() || "+-[](){}".contains(c)) {
             stray.get_or_insert((first, place));

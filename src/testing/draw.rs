@@ -84,10 +84,10 @@ impl Dice<'_> {
             _ => None,
         };
         let length = self.within(self.ranges.length.clone());
-        self.block(length, 0, false, &mut Walk { map, pose, has_function: false })
+        self.block(length, 0, false, &mut Wander { map, pose, has_function: false })
     }
 
-    fn block(&mut self, mut left: usize, depth: usize, in_loop: bool, walk: &mut Walk) -> Vec<Statement> {
+    fn block(&mut self, mut left: usize, depth: usize, in_loop: bool, walk: &mut Wander) -> Vec<Statement> {
         let mut statements = Vec::new();
         while left > 0 {
             left -= 1;
@@ -115,7 +115,7 @@ impl Dice<'_> {
         statements
     }
 
-    fn compound(&mut self, size: usize, depth: usize, in_loop: bool, walk: &mut Walk) -> Statement {
+    fn compound(&mut self, size: usize, depth: usize, in_loop: bool, walk: &mut Wander) -> Statement {
         match self.within(0..=9) {
             0..=2 => Statement::If(Sight::Open, self.block(size, depth, in_loop, walk)),
             3..=5 => Statement::If(Sight::Closed, self.block(size, depth, in_loop, &mut walk.clone())),
@@ -128,7 +128,7 @@ impl Dice<'_> {
         }
     }
 
-    fn action(&mut self, walk: &mut Walk) -> Action {
+    fn action(&mut self, walk: &mut Wander) -> Action {
         let actions = &self.ranges.actions;
         let is_blocked = walk.is_blocked() && !self.one_in(10);
         let preferred: &[Action] = if is_blocked { &[Action::Left, Action::Right] } else { &[Action::Forward] };
@@ -145,13 +145,13 @@ impl Dice<'_> {
 
 /// A guess at where the robot is. It knows no doors, jumps or repeats, which only makes some programs crash.
 #[derive(Clone)]
-struct Walk<'w> {
+struct Wander<'w> {
     map: &'w Draft,
     pose: Option<(Cell, Heading)>,
     has_function: bool,
 }
 
-impl Walk<'_> {
+impl Wander<'_> {
     fn is_blocked(&self) -> bool {
         let ahead = self.pose.map(|(cell, heading)| self.map.tile(cell.ahead(heading)));
         matches!(ahead, Some(None | Some(Tile::Wall | Tile::Lava | Tile::Box)))

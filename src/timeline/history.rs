@@ -6,7 +6,7 @@ use crate::engine::logic::Plain;
 use crate::geometry::{Cell, Tick};
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
-use crate::rules::facts::{Event, Fact};
+use crate::rules::facts::{Fact, WorldEvent};
 use crate::rules::ledger::Ledger;
 use crate::rules::track::Track;
 
@@ -69,7 +69,7 @@ impl History {
     /// What `events` make true.
     pub fn of(
         level: &Level,
-        events: impl Iterator<Item = Event>,
+        events: impl Iterator<Item = WorldEvent>,
         bits: impl Iterator<Item = Bit>,
         meter: &Meter,
     ) -> Result<History, Stop> {

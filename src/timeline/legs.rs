@@ -10,7 +10,7 @@ use crate::geometry::Tick;
 
 /// A stretch of one robot's life in which its tick only rises, or one repeated jump of an idle robot.
 #[derive(Clone, Debug)]
-pub(super) struct Leg {
+pub(crate) struct Leg {
     pub robot: usize,
     /// The leg begins where the step before these landed, or at the robot's first pose.
     pub steps: Range<usize>,
@@ -28,18 +28,7 @@ pub(super) struct Legs(Vec<Leg>);
 
 impl Legs {
     pub fn new(robots: &[Robot]) -> Legs {
-        let mut legs: Vec<Leg> = Vec::new();
-        let mut ranges: Vec<Range<usize>> = Vec::new();
-        for (number, robot) in robots.iter().enumerate() {
-            // A copy has lived its original's past.
-            let generation = robot.copied_from.map_or(0, |from| {
-                let original = &legs[ranges[from.robot].clone()];
-                original[original.partition_point(|leg| leg.steps.end <= from.step).min(original.len() - 1)].generation
-            });
-            let start = legs.len();
-            cut(number, robot, generation, &mut legs);
-            ranges.push(start..legs.len());
-        }
+        let mut legs = by_robot(robots).concat();
         legs.sort_by_key(|leg| leg.first_tick);
         fill_latest(&mut legs);
         Legs(legs)
@@ -59,8 +48,24 @@ impl Legs {
     }
 }
 
-fn cut(number: usize, robot: &Robot, mut generation: u32, legs: &mut Vec<Leg>) {
-    let first_leg = legs.len();
+/// The legs of each robot, in the order lived.
+pub(crate) fn by_robot(robots: &[Robot]) -> Vec<Vec<Leg>> {
+    let mut lives: Vec<Vec<Leg>> = Vec::new();
+    for (number, robot) in robots.iter().enumerate() {
+        // A copy has lived its original's past.
+        let generation = robot.copied_from.map_or(0, |from| leg_of(&lives[from.robot], from.step).generation);
+        lives.push(cut(number, robot, generation));
+    }
+    lives
+}
+
+/// The leg of `life` in which `step` is taken, or the last.
+pub(crate) fn leg_of(life: &[Leg], step: usize) -> &Leg {
+    &life[life.partition_point(|leg| leg.steps.end <= step).min(life.len() - 1)]
+}
+
+fn cut(number: usize, robot: &Robot, mut generation: u32) -> Vec<Leg> {
+    let mut legs = Vec::new();
     let leg = |step: usize, tick, generation| Leg {
         robot: number,
         steps: step..step,
@@ -92,9 +97,10 @@ fn cut(number: usize, robot: &Robot, mut generation: u32, legs: &mut Vec<Leg>) {
         }
     }
     legs.push(current);
-    for at in (first_leg + 1..legs.len()).rev() {
+    for at in (1..legs.len()).rev() {
         legs[at - 1].relived_from = legs[at - 1].relived_from.min(legs[at].relived_from);
     }
+    legs
 }
 
 fn fill_latest(legs: &mut [Leg]) -> Tick {

@@ -1,7 +1,7 @@
 //! One self-consistent run, and the world as it was in it.
 
 pub(crate) mod history;
-mod legs;
+pub(crate) mod legs;
 mod replay;
 pub(crate) mod run;
 mod step;

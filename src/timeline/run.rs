@@ -6,23 +6,23 @@ use super::history::{Answers, Bit, History};
 use super::step::{Ending, Jump, Pose, Robot, Step, StepId};
 use crate::geometry::{Cell, Tick};
 use crate::lang::machine::Machine;
-use crate::lang::{Action, ActionOutcome, Program};
+use crate::lang::{ActionOutcome, Program};
 use crate::level::Level;
 use crate::limits::{Meter, Phase, Stop};
 use crate::rules::action::{self, End, Move, Passage, Source, State, Vehicle};
-use crate::rules::facts::{Event, Fact, Surroundings};
+use crate::rules::facts::{Fact, Surroundings, WorldEvent};
 
 /// What the robots did. It is a timeline only if its events make true exactly what they read.
 #[derive(Default)]
 pub(crate) struct Run {
     pub robots: Vec<Robot>,
     /// In the order in which they were run: each start in turn, with its copies side by side.
-    pub events: Vec<(Event, StepId)>,
+    pub events: Vec<(WorldEvent, StepId)>,
     /// Every read, if they were asked for; otherwise only those of hidden bits.
     pub reads: Vec<(Fact, bool, StepId)>,
     pub targets: Vec<(Cell, StepId)>,
-    /// For a recording, how each logged action with an outcome, by its index, turned out for each robot.
-    pub outcomes: Vec<(usize, ActionOutcome, StepId)>,
+    /// For a recording, how each step turned out, with the index of its logged outcome if it has one.
+    pub outcomes: Vec<(Option<usize>, ActionOutcome, StepId)>,
 }
 
 impl Run {
@@ -58,9 +58,9 @@ impl Run {
     pub fn first_unmet_expectation(&self, program: &Program) -> Option<usize> {
         let actions = &program.recording()?.actions;
         let mut borne_out = vec![false; actions.len()];
-        self.outcomes
-            .iter()
-            .for_each(|(index, outcome, _)| borne_out[*index] |= actions[*index].is_borne_out_by(outcome));
+        for (index, outcome) in self.outcomes.iter().filter_map(|(index, outcome, _)| Some(((*index)?, outcome))) {
+            borne_out[index] |= actions[index].is_borne_out_by(outcome);
+        }
         program.expectations().find(|&index| !borne_out[index])
     }
 }
@@ -83,7 +83,7 @@ impl<A: Answers> Surroundings for Recorder<'_, A> {
         value
     }
 
-    fn cause(&mut self, event: Event) {
+    fn cause(&mut self, event: WorldEvent) {
         self.run.events.push((event, self.at));
     }
 
@@ -224,19 +224,18 @@ impl<A: Answers> Runner<'_, A> {
         self.meter.hold_items::<(Step, Jump)>(1)?;
         let Recorder { run, at, .. } = &mut self.world;
         let robot = &mut run.robots[at.robot];
-        let span = match moved.source {
-            Source::Statement(pc) => {
-                run.outcomes
-                    .extend(self.program.expectation(pc).map(|(index, _)| (index, moved.outcome(after, end), *at)));
-                Some(self.program.code().at(pc).span)
-            }
+        let pc = match moved.source {
+            Source::Statement(pc) => Some(pc),
             Source::Idle(why) => {
                 robot.idle.get_or_insert(why);
                 None
             }
         };
+        let (span, outcome) = (pc.map(|pc| self.program.code().at(pc).span), moved.outcome(after, end));
+        if self.program.recording().is_some() {
+            run.outcomes.push((pc.and_then(|pc| self.program.expectation(pc)).map(|(index, _)| index), outcome, *at));
+        }
         let State { tick, cell, heading, energy, .. } = *stood;
-        let saw = (moved.action == Action::Look && end.is_none()).then_some(after.sight);
         robot.steps.push(Step {
             action: moved.action,
             tick,
@@ -244,7 +243,7 @@ impl<A: Answers> Runner<'_, A> {
             heading,
             energy,
             holding: after.holding,
-            saw,
+            saw: outcome.saw,
             span,
             jump: None,
             repeats: 0,

@@ -120,10 +120,8 @@ impl Timeline {
     pub fn world_at(&self, tick: Tick) -> World {
         let (level, index) = (&self.level, self.level.index());
         let holds = |fact| self.fact(fact) == Some(true);
-        let places = index.boxes.iter().copied().chain(self.history.boxes.iter().map(|flips| flips.cell));
-        let mut boxes: Vec<_> = places.filter(|&cell| holds(Fact::Box { cell, tick })).collect();
-        boxes.sort_unstable();
-        boxes.dedup();
+        let mut boxes = self.box_places();
+        boxes.retain(|&cell| holds(Fact::Box { cell, tick }));
         World {
             tick,
             time_left: level.deadline().map(|deadline| deadline.saturating_sub(tick).max(0)),
@@ -141,6 +139,15 @@ impl Timeline {
         }
     }
 
+    /// Every cell on which a box ever rests, in order.
+    pub(crate) fn box_places(&self) -> Vec<Cell> {
+        let moved = self.history.boxes.iter().map(|flips| flips.cell);
+        let mut places: Vec<_> = self.level.index().boxes.iter().copied().chain(moved).collect();
+        places.sort_unstable();
+        places.dedup();
+        places
+    }
+
     pub(crate) fn door_at(&self, cell: Cell, tick: Tick) -> Door {
         let decide = |condition| match condition {
             Condition::Fixed(holds) => Some(holds),
@@ -151,7 +158,11 @@ impl Timeline {
             cell,
             open: decide(terrain::deadly(&self.level, cell, tick)).map(|deadly| !deadly),
             looks: closed.map(|closed| if closed { Sight::Closed } else { Sight::Open }),
-            changes_in: terrain::next_timed_change(self.level.tile(cell), tick)
+            changes_in: self
+                .level
+                .tile(cell)
+                .changes_at()
+                .filter(|&change| change > tick)
                 .map(|change| change.saturating_sub(tick)),
         }
     }
@@ -185,18 +196,18 @@ impl Timeline {
         self.legs()
             .at(tick)
             .into_iter()
-            .flat_map(move |leg| Visit { robot: &self.robots[leg.robot], leg, tick }.selves())
+            .flat_map(move |leg| Stay { robot: &self.robots[leg.robot], leg, tick }.selves())
     }
 }
 
 /// One leg at one of its ticks.
-struct Visit<'t> {
+struct Stay<'t> {
     robot: &'t Robot,
     leg: &'t Leg,
     tick: Tick,
 }
 
-impl<'t> Visit<'t> {
+impl<'t> Stay<'t> {
     fn selves(&self) -> Vec<(Presence, Option<&'t Step>)> {
         let steps = &self.robot.steps[self.leg.steps.clone()];
         if let [step] = steps

@@ -80,7 +80,7 @@ impl Discrepancy {
         let history = run.history(level, meter)?;
         let past = history.on(level);
         let unmet = run.first_unmet_expectation(program);
-        let attempt = run.outcomes.iter().find(|&&(index, ..)| Some(index) == unmet);
+        let attempt = run.outcomes.iter().find(|&&(index, ..)| index.is_some() && index == unmet);
         let misread = run
             .reads
             .iter()
@@ -173,12 +173,5 @@ fn culprit(program: &Program, run: &Run, at: StepId) -> Culprit {
 }
 
 fn outcome_of(run: &Run, at: StepId) -> Option<ActionOutcome> {
-    let robot = run.robots.get(at.robot)?;
-    let step = robot.steps.get(at.step)?;
-    Some(ActionOutcome {
-        cell: step.landing().0,
-        moved_box: step.holding != robot.steps[..at.step].last().is_some_and(|before| before.holding),
-        saw: step.saw,
-        crashed: at.step + 1 == robot.steps.len() && matches!(robot.ending, Ending::Crashed { .. }),
-    })
+    run.outcomes.iter().find(|outcome| outcome.2 == at).map(|outcome| outcome.1)
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::problem::Problem;
-use crate::engine::question::Question;
+use crate::engine::inquiry::Inquiry;
 use crate::engine::stream::Stream;
 use crate::error::Error;
 use crate::lang::Program;
@@ -26,7 +26,7 @@ use crate::timeline::Timeline;
 pub fn timelines(level: &Level, program: &Program, limits: &Limits) -> Result<Timelines, Error> {
     let meter = Meter::start(limits);
     let problem = Problem::new(level, program, false, &meter)?;
-    Ok(Timelines(Stream::list(Question::new(problem), None, meter)))
+    Ok(Timelines(Stream::list(Inquiry::new(problem), None, meter)))
 }
 
 /// A lazy list of timelines. It is complete if it ends without an error; after an error it yields nothing more.

@@ -9,7 +9,7 @@ mod strategy_tests;
 mod verdict;
 pub(crate) mod wires;
 
-pub use crate::engine::question::Verdict;
+pub use crate::engine::inquiry::Verdict;
 pub use discrepancy::{Culprit, Discrepancy, Influence};
 pub use listing::{Timelines, timelines};
 pub(crate) use verdict::report;

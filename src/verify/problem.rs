@@ -3,7 +3,7 @@
 use super::wires::{self, Wires};
 use crate::engine::circuit::Values;
 use crate::engine::encoding::Encoding;
-use crate::engine::question::Encoded;
+use crate::engine::inquiry::Encoded;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;

@@ -5,7 +5,7 @@ use std::cell::Cell as Counter;
 use proptest::prelude::*;
 
 use super::problem::Problem;
-use crate::engine::question::Question;
+use crate::engine::inquiry::Inquiry;
 use crate::engine::stream::Stream;
 use crate::limits::{Limits, Meter};
 use crate::shortcuts::Strategy as Shortcuts;
@@ -57,7 +57,7 @@ fn solved(Case { level, program }: &Case, strategy: Shortcuts) -> (usize, Option
     let meter = Meter::start(&Limits::default());
     let problem = std::sync::Arc::new(Problem::with_strategy(level, program, strategy, false, &meter).unwrap());
     let size = problem.encoding.circuit.size() + problem.runs.graph.nodes().len();
-    let list = Stream::list(Question::<Problem>::new(problem), None, meter);
+    let list = Stream::list(Inquiry::<Problem>::new(problem), None, meter);
     let mut timelines: Vec<_> = list.take(MOST_TIMELINES + 1).map(Result::unwrap).collect();
     timelines.sort_by_cached_key(|timeline| format!("{:?}", timeline.history()));
     (size, (timelines.len() <= MOST_TIMELINES).then_some(timelines))
@@ -66,7 +66,7 @@ fn solved(Case { level, program }: &Case, strategy: Shortcuts) -> (usize, Option
 #[test]
 fn no_shortcut_loses_or_invents_a_timeline() {
     let (compared, mattered) = (Counter::new(0), SWITCHES.map(|_| Counter::new(0)));
-    for_all(400, (generate::cases(), any::<u32>()), |(case, mix)| {
+    for_all(1500, (generate::cases(), any::<u32>()), |(case, mix)| {
         let (_, Some(expected)) = solved(&case, PLAIN) else { return };
         compared.update(|count| count + 1);
         let size_with = |strategy| {
@@ -80,7 +80,7 @@ fn no_shortcut_loses_or_invents_a_timeline() {
             mattered.update(|count| count + u32::from(alone != none || without != all));
         }
     });
-    assert!(compared.get() >= 380, "only {compared:?} cases had few enough timelines");
+    assert!(compared.get() >= 1400, "only {compared:?} cases had few enough timelines");
     for ((name, _), mattered) in SWITCHES.iter().zip(&mattered) {
         println!("{name} changed the formula in {} cases", mattered.get());
         assert!(mattered.get() > 0, "no case tries {name}");

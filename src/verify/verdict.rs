@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::discrepancy::Discrepancy;
 use super::problem::Problem;
 use crate::engine::circuit::Lit;
-use crate::engine::question::{Question, Verdict};
+use crate::engine::inquiry::{Inquiry, Verdict};
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
@@ -39,14 +39,14 @@ pub struct Report {
 /// ```
 pub fn check(level: &Level, program: &Program, limits: &Limits) -> Result<Report, Error> {
     let meter = Meter::start(limits);
-    report(&Question::new(Problem::new(level, program, false, &meter)?), &meter)
+    report(&Inquiry::new(Problem::new(level, program, false, &meter)?), &meter)
 }
 
-/// The verdict over the timelines that `question` asks about.
-pub(crate) fn report(question: &Question<Problem>, meter: &Meter) -> Result<Report, Error> {
-    let (verdict, witness) = question.verdict(meter)?;
+/// The verdict over the timelines that `inquiry` asks about.
+pub(crate) fn report(inquiry: &Inquiry<Problem>, meter: &Meter) -> Result<Report, Error> {
+    let (verdict, witness) = inquiry.verdict(meter)?;
     let (Problem { level, program, .. }, has_no_timeline) =
-        (&*question.world, witness.is_none() && question.admitted == Lit::TRUE);
+        (&*inquiry.world, witness.is_none() && inquiry.admitted == Lit::TRUE);
     let discrepancy = if has_no_timeline { Discrepancy::find(level, program, meter)? } else { None };
     Ok(Report { verdict, witness, discrepancy })
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::markup::{CELL, Escaped, centre, put};
-use super::tiles::{self, Look};
+use super::tiles::{self, Appearance};
 use crate::geometry::Cell;
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
@@ -60,7 +60,7 @@ impl Board {
         for (row, y) in level.rows().zip(0..) {
             for (&tile, x) in row.iter().zip(0..) {
                 meter.work(2)?;
-                let Some(Look { kind, sprite, colour, label, .. }) = tiles::look(tile) else { continue };
+                let Some(Appearance { kind, sprite, colour, label, .. }) = tiles::look(tile) else { continue };
                 if board.key.iter().all(|entry| entry.name != kind) {
                     board.key.push(KeyEntry { name: kind, sprite, colour });
                 }
@@ -76,7 +76,7 @@ impl Board {
                     })
                 });
                 let name = format!("{kind} {label}").trim_end().to_owned();
-                let timer = tiles::timer(tile).map(|tick| tick.to_string());
+                let timer = tile.changes_at().map(|tick| tick.to_string());
                 board.fixtures.push(Fixture { cell, name, colour, track, timer });
             }
         }
@@ -150,7 +150,7 @@ fn outline(level: &Level, tile: Tile, meter: &Meter) -> Result<String, Stop> {
 }
 
 /// A portal's letter is in its middle. Any other label is on a tag, which is in the corner if robots linger there.
-fn label(tile: Tile, look: &Look) -> String {
+fn label(tile: Tile, look: &Appearance) -> String {
     let text = Escaped(&look.label);
     let centred = r#"text-anchor="middle" font-weight="700""#;
     match tile {

@@ -1,11 +1,11 @@
-//! A causal graph, tied to the moments and selves of a reel.
+//! A causal graph, tied to the moments and selves of a playback.
 
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::reel::Reel;
+use super::playback::Playback;
 use crate::diagnostic::Span;
 use crate::explain::{CausalGraph, Event, Kind, Link, Narrator, loops_of};
 use crate::geometry::{Cell, Tick};
@@ -14,21 +14,21 @@ use crate::limits::{Meter, Stop};
 const MOST_NODES: usize = 250;
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Graph {
-    lanes: Vec<Lane>,
-    nodes: Vec<Node>,
-    edges: Vec<Edge>,
+pub(super) struct DrawnGraph {
+    lanes: Vec<GraphLane>,
+    nodes: Vec<DrawnNode>,
+    edges: Vec<DrawnEdge>,
     left_out: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Lane {
+struct GraphLane {
     name: String,
     colour: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Node {
+struct DrawnNode {
     text: String,
     tone: Tone,
     looped: bool,
@@ -50,7 +50,7 @@ enum Tone {
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Edge {
+struct DrawnEdge {
     from: usize,
     to: usize,
     kind: Link,
@@ -107,17 +107,17 @@ impl<'g> Excerpt<'g> {
         self.shown.iter().filter_map(|&node| self.graph[node].tick)
     }
 
-    /// `reel` must have a moment for each of the [`ticks`](Excerpt::ticks).
-    pub fn tie_to(&self, reel: &Reel, narrator: &Narrator) -> Graph {
+    /// `playback` must have a moment for each of the [`ticks`](Excerpt::ticks).
+    pub fn tie_to(&self, playback: &Playback, narrator: &Narrator) -> DrawnGraph {
         let mut actors: Vec<_> = self.shown.iter().filter_map(|&node| self.graph[node].actor).map(Some).collect();
         actors.sort_unstable_by_key(|actor| actor.map(|actor| (actor.robot, actor.generation)));
         actors.dedup();
         // The world goes between the first two selves, since most arrows lead to it or from it.
         actors.insert(actors.len().min(1), None);
-        let lanes = actors.iter().map(|actor| match actor.map(|actor| (actor, reel.legs_of(actor).next())) {
-            None => Lane { name: "the world".into(), colour: None },
-            Some((_, Some((_, leg)))) => Lane { name: leg.name.clone(), colour: Some(leg.colour) },
-            Some((actor, None)) => Lane {
+        let lanes = actors.iter().map(|actor| match actor.map(|actor| (actor, playback.legs_of(actor).next())) {
+            None => GraphLane { name: "the world".into(), colour: None },
+            Some((_, Some((_, leg)))) => GraphLane { name: leg.name.clone(), colour: Some(leg.colour) },
+            Some((actor, None)) => GraphLane {
                 name: format!("self {} of robot {}", u64::from(actor.generation) + 1, actor.robot),
                 colour: None,
             },
@@ -125,14 +125,14 @@ impl<'g> Excerpt<'g> {
         let node = |index: &NodeIndex| {
             let event = &self.graph[*index];
             let leg = event.actor.zip(event.tick).and_then(|(actor, tick)| {
-                reel.legs_of(actor).find(|(_, leg)| (leg.first().tick..=leg.last().tick).contains(&tick))
+                playback.legs_of(actor).find(|(_, leg)| (leg.first().tick..=leg.last().tick).contains(&tick))
             });
-            Node {
+            DrawnNode {
                 text: narrator.phrase(event),
                 tone: tone(event),
                 looped: self.loop_of.contains_key(index),
                 lane: actors.iter().position(|&actor| actor == event.actor).unwrap_or(0),
-                at: event.tick.map(|tick| reel.clock.moment(tick)),
+                at: event.tick.map(|tick| playback.clock.moment(tick)),
                 leg: leg.map(|(number, _)| number),
                 cell: event.cell,
                 span: event.span,
@@ -142,10 +142,10 @@ impl<'g> Excerpt<'g> {
             self.graph.edges(*source).filter_map(move |edge| {
                 let to = self.shown.binary_search(&edge.target()).ok()?;
                 let looped = self.loop_of.get(source).is_some_and(|at| self.loop_of.get(&edge.target()) == Some(at));
-                Some(Edge { from, to, kind: *edge.weight(), looped })
+                Some(DrawnEdge { from, to, kind: *edge.weight(), looped })
             })
         });
-        Graph {
+        DrawnGraph {
             lanes: lanes.collect(),
             nodes: self.shown.iter().map(node).collect(),
             edges: edges.collect(),

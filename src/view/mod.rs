@@ -9,7 +9,7 @@ mod board;
 mod route;
 mod trail;
 
-mod reel;
+mod playback;
 
 mod graph;
 mod runs;

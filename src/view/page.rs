@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::board::Board;
 use super::markup::{BOARD_STYLE, Escaped, SPRITES};
-use super::runs::{Listing, Run, Studio};
+use super::runs::{Listing, RunBuilder, ShownRun};
 use crate::diagnostic::Span;
-use crate::engine::question::Question;
+use crate::engine::inquiry::Inquiry;
 use crate::engine::stream::Stream;
 use crate::error::Error;
 use crate::explain::{self, Explanation, Narrator};
@@ -65,7 +65,7 @@ pub struct Page {
     markup: String,
     listing: Listing,
     needed: Vec<Span>,
-    runs: Vec<Run>,
+    runs: Vec<ShownRun>,
     /// What is not shown.
     notes: Vec<String>,
 }
@@ -78,27 +78,27 @@ impl Page {
         let explanation = explain::explain_within(level, program, &meter)?;
         let Explanation { verdict, timeline: witness, refutation, needed, more_needed, discrepancy, .. } = &explanation;
         let board = Board::new(level, &meter)?;
-        let studio = Studio { board: &board, narrator: Narrator::new(level, program), meter: &meter };
+        let builder = RunBuilder { board: &board, narrator: Narrator::new(level, program), meter: &meter };
         let (mut runs, mut notes) = (Vec::new(), Vec::new());
         if let Some(witness) = witness {
-            runs.push(studio.timeline("Timeline 1".into(), witness, Some(&explanation.graph))?);
+            runs.push(builder.timeline("Timeline 1".into(), witness, Some(&explanation.graph))?);
             for other in others(witness, listing_meter)? {
                 let other = other?;
                 if runs.len() == MOST_TIMELINES {
                     notes.push(format!("The list is not complete: there are more than {MOST_TIMELINES} timelines."));
                     break;
                 }
-                runs.push(studio.timeline(format!("Timeline {}", runs.len() + 1), &other, None)?);
+                runs.push(builder.timeline(format!("Timeline {}", runs.len() + 1), &other, None)?);
             }
         }
         for (case, number) in refutation.cases.iter().zip(1..=MOST_CASES) {
-            runs.extend(case.playback.as_ref().map(|playback| studio.case(number, case, playback)).transpose()?);
+            runs.extend(case.playback.as_ref().map(|playback| builder.case(number, case, playback)).transpose()?);
         }
         if refutation.truncated || refutation.cases.len() > MOST_CASES {
             notes.push("There are more cases than these.".into());
         }
         for piece in needed.iter().take(MOST_NEEDED) {
-            runs.push(studio.without(piece)?);
+            runs.push(builder.without(piece)?);
         }
         let shown = needed.len().min(MOST_NEEDED);
         if needed.len() + more_needed.len() > shown {
@@ -151,6 +151,6 @@ impl Page {
 /// Every timeline but `witness`.
 fn others(witness: &Timeline, meter: Meter) -> Result<impl Iterator<Item = Result<Timeline, Error>>, Error> {
     let problem = Problem::new(witness.level(), witness.program(), false, &meter)?;
-    let all = Stream::list(Question::new(problem), None, meter);
+    let all = Stream::list(Inquiry::new(problem), None, meter);
     Ok(all.filter(move |timeline| timeline.as_ref() != Ok(witness)))
 }

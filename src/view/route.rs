@@ -11,6 +11,7 @@ use crate::geometry::{Cell, Heading, Sight, Tick};
 use crate::lang::Action;
 use crate::limits::{Meter, Stop};
 use crate::rules::action::Vehicle;
+use crate::timeline::legs::{self, Leg};
 use crate::timeline::{Ending, Robot, Step, Timeline};
 
 pub(super) const MOST_ROBOTS: usize = 500;
@@ -19,11 +20,11 @@ const MOST_STEPS: usize = 10_000;
 /// An idle robot on a time tile jumps again and again. This many of the first jumps are shown, and the last.
 const FIRST_REPEATS: u32 = 2;
 /// What a key frame and its JSON take, by a cautious estimate.
-const BEAT_BYTES: usize = 1024;
+const FRAME_BYTES: usize = 1024;
 
 /// A robot at one tick, just after an action or a landing.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Beat {
+pub(super) struct KeyFrame {
     #[serde(skip)]
     pub tick: Tick,
     /// The moment of `tick`, once the clock is known.
@@ -48,7 +49,7 @@ pub(super) struct Beat {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Exit {
+pub(super) enum RouteEnd {
     Jump,
     /// The next steps are left out.
     Cut,
@@ -56,9 +57,9 @@ pub(super) enum Exit {
     End,
 }
 
-/// A stretch of one robot's life in which its tick only rises. It has at least one beat.
+/// A leg of one robot's life, or the part of one that is shown. It has at least one frame.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Leg {
+pub(super) struct Route {
     pub robot: usize,
     #[serde(skip)]
     pub generation: u32,
@@ -69,42 +70,39 @@ pub(super) struct Leg {
     /// The name, short enough to write on the robot.
     pub badge: String,
     pub colour: &'static str,
-    pub beats: Vec<Beat>,
-    pub exit: Exit,
+    pub frames: Vec<KeyFrame>,
+    pub exit: RouteEnd,
     pub exit_text: String,
     /// The earliest tick to which the robot later goes back. From then on, this self is a ghost.
     #[serde(skip)]
     pub relived_from: Option<Tick>,
 }
 
-impl Leg {
-    pub fn first(&self) -> &Beat {
-        &self.beats[0]
+impl Route {
+    pub fn first(&self) -> &KeyFrame {
+        &self.frames[0]
     }
 
-    pub fn last(&self) -> &Beat {
-        &self.beats[self.beats.len() - 1]
+    pub fn last(&self) -> &KeyFrame {
+        &self.frames[self.frames.len() - 1]
     }
 }
 
 /// The legs of the first [`MOST_ROBOTS`] robots, by robot and then in the order lived.
-pub(super) fn legs(timeline: &Timeline, meter: &Meter) -> Result<Vec<Leg>, Stop> {
+pub(super) fn legs(timeline: &Timeline, meter: &Meter) -> Result<Vec<Route>, Stop> {
     let robots = &timeline.robots()[..timeline.robots().len().min(MOST_ROBOTS)];
     let all_steps: usize = robots.iter().map(|robot| robot.steps.len()).sum();
     let allowance = if all_steps <= MOST_STEPS { MOST_STEPS } else { MOST_STEPS / robots.len() };
     let mut legs = Vec::new();
-    for (number, robot) in robots.iter().enumerate() {
-        let generation = robot.copied_from.map_or(0, |from| from.generation(robots));
-        // A lineage may hold nearly all the steps.
-        meter.work(all_steps)?;
-        meter.hold(BEAT_BYTES * 2 * (robot.steps.len().min(allowance) + 8))?;
-        legs.extend(Cutter::new(number, robot, generation).cut(robot, allowance, meter)?);
+    for (robot, life) in robots.iter().zip(legs::by_robot(robots)) {
+        meter.hold(FRAME_BYTES * 2 * (robot.steps.len().min(allowance) + 8))?;
+        legs.extend(Cutter::new(robot, &life).cut(allowance, meter)?);
     }
     name_selves(&mut legs, timeline.robots().len());
     Ok(legs)
 }
 
-fn name_selves(legs: &mut [Leg], robots: usize) {
+fn name_selves(legs: &mut [Route], robots: usize) {
     let travels = legs.iter().any(|leg| leg.generation > 0);
     for (one_self, number) in legs.chunk_by_mut(|a, b| (a.robot, a.generation) == (b.robot, b.generation)).zip(0..) {
         for leg in one_self {
@@ -120,16 +118,17 @@ fn name_selves(legs: &mut [Leg], robots: usize) {
     }
 }
 
-struct Cutter {
-    robot: usize,
-    generation: u32,
-    beats: Vec<Beat>,
-    legs: Vec<Leg>,
+/// Draws the legs of one life, and cuts them further where steps are left out.
+struct Cutter<'c> {
+    robot: &'c Robot,
+    life: &'c [Leg],
+    frames: Vec<KeyFrame>,
+    legs: Vec<Route>,
 }
 
-impl Cutter {
-    fn new(number: usize, robot: &Robot, generation: u32) -> Cutter {
-        let first = Beat {
+impl<'c> Cutter<'c> {
+    fn new(robot: &'c Robot, life: &'c [Leg]) -> Cutter<'c> {
+        let first = KeyFrame {
             tick: robot.first.tick,
             at: 0,
             step: None,
@@ -142,46 +141,38 @@ impl Cutter {
             span: None,
             deed: "starts",
         };
-        Cutter { robot: number, generation, beats: vec![first], legs: Vec::new() }
+        Cutter { robot, life, frames: vec![first], legs: Vec::new() }
     }
 
-    fn cut(mut self, robot: &Robot, allowance: usize, meter: &Meter) -> Result<Vec<Leg>, Stop> {
-        let left_out = allowance * 3 / 4..robot.steps.len().saturating_sub(allowance - allowance * 3 / 4);
-        for (index, step) in robot.steps.iter().enumerate() {
+    fn cut(mut self, allowance: usize, meter: &Meter) -> Result<Vec<Route>, Stop> {
+        let Robot { steps, ending, .. } = self.robot;
+        let left_out = allowance * 3 / 4..steps.len().saturating_sub(allowance - allowance * 3 / 4);
+        for (index, step) in steps.iter().enumerate() {
             meter.work(4)?;
             if !left_out.contains(&index) {
                 self.add_repeats(index, step);
-                continue;
+            } else if index == left_out.start {
+                self.close((index, 0), RouteEnd::Cut, format!("takes {} steps that are not shown", left_out.len()));
             }
-            if index == left_out.start {
-                self.close(Exit::Cut, format!("takes {} steps that are not shown", left_out.len()), None);
-            }
-            self.generation += step.times_back();
         }
-        let exit = if robot.ending.loses() { Exit::Harm } else { Exit::End };
-        self.close(exit, describe(robot.ending), None);
-        let mut earliest = None;
-        for leg in self.legs.iter_mut().rev() {
-            earliest = leg.relived_from.into_iter().chain(earliest).min();
-            leg.relived_from = earliest;
-        }
+        self.close((steps.len(), 0), if ending.loses() { RouteEnd::Harm } else { RouteEnd::End }, describe(*ending));
         Ok(self.legs)
     }
 
     fn add_repeats(&mut self, index: usize, step: &Step) {
         let shown_first = if step.stride() == 1 { 1 } else { FIRST_REPEATS };
-        (0..shown_first.min(step.repeats)).for_each(|repeat| self.add(index, &step.nth(repeat)));
+        (0..shown_first.min(step.repeats)).for_each(|repeat| self.add(index, repeat));
         if step.stride() != 1 && step.repeats > shown_first {
-            let skipped = step.repeats - shown_first;
-            self.close(Exit::Cut, format!("makes the same jump {skipped} more times, which are not shown"), None);
-            self.generation += step.times_back().min(skipped);
+            let text = format!("makes the same jump {} more times, which are not shown", step.repeats - shown_first);
+            self.close((index, shown_first), RouteEnd::Cut, text);
         }
-        self.add(index, &step.nth(step.repeats));
+        self.add(index, step.repeats);
     }
 
-    fn add(&mut self, index: usize, step: &Step) {
+    fn add(&mut self, index: usize, repeat: u32) {
+        let step = &self.robot.steps[index].nth(repeat);
         let Step { tick, cell, heading, energy, holding, saw, span, .. } = *step;
-        let beat = Beat {
+        let frame = KeyFrame {
             tick,
             at: 0,
             step: Some(index),
@@ -195,39 +186,44 @@ impl Cutter {
             deed: deed(step),
         };
         // A copy's first step is its landing, at the tick of its first pose.
-        self.beats.pop_if(|last| last.tick == tick);
+        self.frames.pop_if(|last| last.tick == tick);
         match &step.jump {
-            None => self.beats.push(beat),
+            None => self.frames.push(frame),
             Some(jump) if jump.tick == tick => {
-                self.beats.push(Beat { cell: jump.cell, via: Some(cell).filter(|&cell| cell != jump.cell), ..beat });
+                self.frames.push(KeyFrame {
+                    cell: jump.cell,
+                    via: Some(cell).filter(|&cell| cell != jump.cell),
+                    ..frame
+                });
             }
             Some(jump) => {
-                self.beats.push(Beat { saw: None, ..beat });
+                self.frames.push(KeyFrame { saw: None, ..frame });
                 let how = match jump.by {
                     Vehicle::Rewind => "rewinds",
                     _ if jump.tick < tick => "jumps back",
                     _ => "jumps ahead",
                 };
-                let relived_from = Some(jump.tick).filter(|&landing| landing < tick);
-                self.close(Exit::Jump, format!("{how} to tick {}", jump.tick), relived_from);
-                self.generation += step.times_back();
-                self.beats.push(Beat { tick: jump.tick, cell: jump.cell, deed: "lands", ..beat });
+                self.close((index, repeat), RouteEnd::Jump, format!("{how} to tick {}", jump.tick));
+                self.frames.push(KeyFrame { tick: jump.tick, cell: jump.cell, deed: "lands", ..frame });
             }
         }
     }
 
-    fn close(&mut self, exit: Exit, exit_text: String, relived_from: Option<Tick>) {
-        self.legs.push(Leg {
-            robot: self.robot,
-            generation: self.generation,
+    /// Ends the route at one repeat of one step.
+    fn close(&mut self, (index, repeat): (usize, u32), exit: RouteEnd, exit_text: String) {
+        let leg = legs::leg_of(self.life, index);
+        let times_back = self.robot.steps.get(index).map_or(0, Step::times_back).min(repeat);
+        self.legs.push(Route {
+            robot: leg.robot,
+            generation: leg.generation + times_back,
             self_number: 0,
             name: String::new(),
             badge: String::new(),
             colour: "",
-            beats: std::mem::take(&mut self.beats),
+            frames: std::mem::take(&mut self.frames),
             exit,
             exit_text,
-            relived_from,
+            relived_from: Some(leg.relived_from).filter(|&tick| tick < Tick::MAX),
         });
     }
 }

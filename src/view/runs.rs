@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::board::Board;
-use super::graph::{Excerpt, Graph};
-use super::reel::Reel;
+use super::graph::{DrawnGraph, Excerpt};
+use super::playback::Playback;
 use crate::explain::{self, Case, CausalGraph, Kind, Narrator, Needed};
 use crate::geometry::{Cell, Tick};
 use crate::lang::Program;
@@ -18,13 +18,13 @@ const MOST_LINES: usize = 5000;
 const MOST_BITS: usize = 6;
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Run {
+pub(super) struct ShownRun {
     label: String,
-    outcome: Outcome,
+    outcome: RunKind,
     story: String,
     #[serde(flatten)]
-    reel: Reel,
-    graph: Graph,
+    playback: Playback,
+    graph: DrawnGraph,
     contradiction: Option<Contradiction>,
     /// Its program, if that is not the page's.
     listing: Option<Listing>,
@@ -32,7 +32,7 @@ pub(super) struct Run {
 
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Outcome {
+enum RunKind {
     Won,
     Lost,
     Impossible,
@@ -65,61 +65,62 @@ impl Listing {
 }
 
 /// Makes the runs of one level.
-pub(super) struct Studio<'s> {
+pub(super) struct RunBuilder<'s> {
     pub board: &'s Board,
     pub narrator: Narrator<'s>,
     pub meter: &'s Meter,
 }
 
-impl Studio<'_> {
-    fn run(&self, label: String, timeline: &Timeline, graph: &CausalGraph) -> Result<Run, Stop> {
+impl RunBuilder<'_> {
+    fn run(&self, label: String, timeline: &Timeline, graph: &CausalGraph) -> Result<ShownRun, Stop> {
         let excerpt = Excerpt::new(graph, self.meter)?;
         let unfounded = graph.node_weights().filter_map(|event| match event.kind {
             Kind::Supposed { fact, .. } => Some(fact),
             _ => None,
         });
-        let reel = Reel::new(timeline, &unfounded.collect(), self.board, excerpt.ticks().collect(), self.meter)?;
-        let (outcome, word) = if timeline.is_won() { (Outcome::Won, "Won") } else { (Outcome::Lost, "Lost") };
+        let playback =
+            Playback::new(timeline, &unfounded.collect(), self.board, excerpt.ticks().collect(), self.meter)?;
+        let (outcome, word) = if timeline.is_won() { (RunKind::Won, "Won") } else { (RunKind::Lost, "Lost") };
         let story = format!("{word}: {}.{}", render::summary(timeline), hidden_bits(timeline));
-        let graph = excerpt.tie_to(&reel, &self.narrator);
-        Ok(Run { label, outcome, story, reel, graph, contradiction: None, listing: None })
+        let graph = excerpt.tie_to(&playback, &self.narrator);
+        Ok(ShownRun { label, outcome, story, playback, graph, contradiction: None, listing: None })
     }
 
     /// `graph` is the timeline's, if that is at hand.
-    pub fn timeline(&self, label: String, timeline: &Timeline, graph: Option<&CausalGraph>) -> Result<Run, Stop> {
+    pub fn timeline(&self, label: String, timeline: &Timeline, graph: Option<&CausalGraph>) -> Result<ShownRun, Stop> {
         match graph {
             Some(graph) => self.run(label, timeline, graph),
             None => self.run(label, timeline, &self.meter.scoped(|| explain::graph_of(timeline, self.meter))?),
         }
     }
 
-    pub fn without(&self, needed: &Needed) -> Result<Run, Stop> {
+    pub fn without(&self, needed: &Needed) -> Result<ShownRun, Stop> {
         let run = self.timeline(format!("Without line {}", needed.span.line), &needed.lost, None)?;
         let story = format!(
             "Without the code on line {} that never runs, this would be a timeline: {}.",
             needed.span.line,
             render::summary(&needed.lost)
         );
-        Ok(Run { story, listing: Some(Listing::of(&needed.without)), ..run })
+        Ok(ShownRun { story, listing: Some(Listing::of(&needed.without)), ..run })
     }
 
-    pub fn case(&self, number: usize, case: &Case, playback: &Timeline) -> Result<Run, Stop> {
-        let run = self.run(format!("Case {number}"), playback, &case.graph)?;
+    pub fn case(&self, number: usize, case: &Case, timeline: &Timeline) -> Result<ShownRun, Stop> {
+        let run = self.run(format!("Case {number}"), timeline, &case.graph)?;
         let Claim { fact, value } = case.contradicted;
         let (supposed, caused) = (self.narrator.claims(&[case.contradicted]), Claim { fact, value: !value });
-        let (leg, tick) = plain_point(case, &run.reel);
+        let (leg, tick) = plain_point(case, &run.playback);
         let contradiction = Contradiction {
             text: format!(
                 "Contradiction: it was supposed that {supposed}, but it follows that {}.",
                 self.narrator.claims(&[caused])
             ),
-            at: run.reel.clock.moment(fact.tick().unwrap_or(tick)),
-            cell: place_of(fact, case.relied_on_at, playback),
+            at: run.playback.clock.moment(fact.tick().unwrap_or(tick)),
+            cell: place_of(fact, case.relied_on_at, timeline),
             leg,
-            plain_at: run.reel.clock.moment(tick),
+            plain_at: run.playback.clock.moment(tick),
         };
         let story = format!("A run that can't happen. Suppose {}.", self.narrator.claims(&case.supposed));
-        Ok(Run { outcome: Outcome::Impossible, story, contradiction: Some(contradiction), ..run })
+        Ok(ShownRun { outcome: RunKind::Impossible, story, contradiction: Some(contradiction), ..run })
     }
 }
 
@@ -136,30 +137,32 @@ fn hidden_bits(timeline: &Timeline) -> String {
 
 /// The leg and tick at which a case has been both relied on and refuted. If it fails because something doesn't
 /// happen, that is plain only once the program has nothing more to do.
-fn plain_point(case: &Case, reel: &Reel) -> (usize, Tick) {
+fn plain_point(case: &Case, playback: &Playback) -> (usize, Tick) {
     let robot = case.refuted_at.or(case.relied_on_at).map_or(0, |at| at.robot);
     let last_deed = || case.robots.get(robot)?.steps.iter().rposition(|step| step.span.is_some());
     let relied_on = case.relied_on_at.filter(|at| at.robot == robot).map(|at| at.step);
     let step = case.refuted_at.map(|at| at.step).or_else(last_deed).max(relied_on);
-    let legs = reel.legs.iter().map(|drawn| &drawn.leg).enumerate().filter(|(_, leg)| leg.robot == robot);
-    let mut beats = legs.flat_map(|(number, leg)| leg.beats.iter().map(move |beat| (number, beat))).peekable();
-    let Some((leg, beat)) = beats.find(|(_, beat)| beat.step >= step) else { return (0, reel.legs[0].leg.last().tick) };
+    let legs = playback.legs.iter().map(|drawn| &drawn.leg).enumerate().filter(|(_, leg)| leg.robot == robot);
+    let mut frames = legs.flat_map(|(number, leg)| leg.frames.iter().map(move |frame| (number, frame))).peekable();
+    let Some((leg, frame)) = frames.find(|(_, frame)| frame.step >= step) else {
+        return (0, playback.legs[0].leg.last().tick);
+    };
     // One step may be a long wait, or end in a look after a jump.
-    match (beats.next_if(|(_, next)| next.step == beat.step), case.contradicted.fact.tick()) {
-        (Some((same, end)), Some(tick)) if same == leg => (leg, tick.clamp(beat.tick, end.tick)),
+    match (frames.next_if(|(_, next)| next.step == frame.step), case.contradicted.fact.tick()) {
+        (Some((same, end)), Some(tick)) if same == leg => (leg, tick.clamp(frame.tick, end.tick)),
         (Some((next, landing)), Some(tick)) if landing.tick == tick => (next, tick),
-        _ => (leg, beat.tick),
+        _ => (leg, frame.tick),
     }
 }
 
 /// The cell that `fact` is about. For a signal, that is the door which the step `relied_on_at` is in or looks at.
-fn place_of(fact: Fact, relied_on_at: Option<StepId>, playback: &Timeline) -> Option<Cell> {
+fn place_of(fact: Fact, relied_on_at: Option<StepId>, timeline: &Timeline) -> Option<Cell> {
     if let Fact::Box { cell, .. } | Fact::Clash { cell, .. } = fact {
         return Some(cell);
     }
     let (at, tick) = (relied_on_at?, fact.tick()?);
-    let step = playback.robots().get(at.robot)?.steps.get(at.step)?;
+    let step = timeline.robots().get(at.robot)?.steps.get(at.step)?;
     let ahead = step.landing().0.ahead(step.heading);
-    let decides = |&cell: &Cell| matches!(terrain::deadly(playback.level(), cell, tick), Condition::When(read, _) if read == fact);
+    let decides = |&cell: &Cell| matches!(terrain::deadly(timeline.level(), cell, tick), Condition::When(read, _) if read == fact);
     [step.cell, ahead].into_iter().find(decides)
 }

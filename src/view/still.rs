@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::{BORDER, Board};
 use super::markup::{BOARD_STYLE, CELL, Escaped, SPRITES, centre, put};
-use super::reel::box_places;
-use super::route::{self, Exit, Leg};
+use super::route::{self, Route, RouteEnd};
 use super::tiles::{self, Unfounded};
 use super::trail;
 use crate::error::Error;
@@ -47,15 +46,15 @@ pub fn still(timeline: &Timeline, limits: &Limits) -> Result<String, Error> {
     let (meter, level) = (Meter::start(limits), timeline.level());
     let (board, legs) = (Board::new(level, &meter)?, route::legs(timeline, &meter)?);
     let mut visits = FxHashMap::<Cell, Tick>::default();
-    for beat in legs.iter().flat_map(|leg| &leg.beats) {
-        visits.entry(beat.cell).or_insert(beat.tick);
+    for frame in legs.iter().flat_map(|leg| &leg.frames) {
+        visits.entry(frame.cell).or_insert(frame.tick);
     }
     let sprite_of = |cell| {
-        let tick = visits.get(&cell).copied().or(tiles::is_door(level.tile(cell)).then_some(0))?;
+        let tick = visits.get(&cell).copied().or(level.tile(cell).is_door().then_some(0))?;
         Some(tiles::sprite_at(timeline, &Unfounded::new(), cell, tick))
     };
     let mut map = board.draw(level, sprite_of, &meter)?;
-    for cell in box_places(timeline) {
+    for cell in timeline.box_places() {
         meter.work(8)?;
         meter.hold(256)?;
         let is_there = |tick| timeline.fact(Fact::Box { cell, tick }) == Some(true);
@@ -96,7 +95,7 @@ pub fn still(timeline: &Timeline, limits: &Limits) -> Result<String, Error> {
     ))
 }
 
-fn stroke(leg: &Leg) -> String {
+fn stroke(leg: &Route) -> String {
     let dashes = DASHES[leg.self_number % DASHES.len()];
     format!(
         r#"fill="none" stroke="{}" stroke-width="2.4" stroke-linecap="round" stroke-dasharray="{dashes}""#,
@@ -104,13 +103,13 @@ fn stroke(leg: &Leg) -> String {
     )
 }
 
-fn way(leg: &Leg) -> String {
+fn way(leg: &Route) -> String {
     Some(trail::path(leg))
         .filter(|path| !path.is_empty())
         .map_or(String::new(), |path| format!("<path {} d=\"{path}\"/>\n", stroke(leg)))
 }
 
-fn robot(leg: &Leg, (x, y): (i32, i32), degrees: i32, scale: f64) -> String {
+fn robot(leg: &Route, (x, y): (i32, i32), degrees: i32, scale: f64) -> String {
     let size = if leg.badge.len() > 2 { 9 } else { 13 };
     format!(
         r##"<g transform="translate({x} {y}) scale({scale})" color="{}"><use href="#nv-robot" transform="rotate({degrees})"/><text y="{}" font-size="{size}" font-weight="700" text-anchor="middle" fill="#fff">{}</text></g>
@@ -122,7 +121,7 @@ fn robot(leg: &Leg, (x, y): (i32, i32), degrees: i32, scale: f64) -> String {
 }
 
 /// Each self where it begins, and each crash.
-fn ends(legs: &[Leg]) -> String {
+fn ends(legs: &[Route]) -> String {
     let (mut out, mut arrivals) = (String::new(), FxHashMap::<Cell, usize>::default());
     for leg in legs {
         let (first, (x, y)) = (leg.first(), centre(leg.first().cell));
@@ -136,7 +135,7 @@ fn ends(legs: &[Leg]) -> String {
             ((x + dx, y + dy), 0.55)
         };
         out += &robot(leg, place, -90 * first.heading as i32, scale);
-        if leg.exit == Exit::Harm {
+        if leg.exit == RouteEnd::Harm {
             let (x, y) = trail::end(leg);
             let [x, y] = [x, y].map(|cells| (cells + 0.5) * f64::from(CELL));
             put!(out, "<use href=\"#nv-crash\" transform=\"translate({x} {y}) scale(.8)\"/>\n");
@@ -146,7 +145,7 @@ fn ends(legs: &[Leg]) -> String {
 }
 
 /// The tick of each move, on the edge that it crosses. An edge has room for two each way.
-fn tick_beads(legs: &[Leg]) -> String {
+fn tick_beads(legs: &[Route]) -> String {
     let moves = || legs.iter().flat_map(|leg| trail::strides(leg).map(move |stride| (leg, stride)));
     let mut out = String::new();
     if moves().count() > MOST_NUMBERED_MOVES {
@@ -155,7 +154,7 @@ fn tick_beads(legs: &[Leg]) -> String {
     let mut crossings = FxHashMap::<_, Vec<Tick>>::default();
     for (leg, stride) in moves() {
         let earlier = crossings.entry((stride.from, stride.to)).or_default();
-        if earlier.len() < 2 && !(leg.exit == Exit::Harm && stride.tick == leg.last().tick) {
+        if earlier.len() < 2 && !(leg.exit == RouteEnd::Harm && stride.tick == leg.last().tick) {
             let ((x, y), text) = (stride.point(CELL / 2 + 12 * earlier.len() as i32), tiles::brief(stride.tick));
             let half = 3 + 2 * text.chars().count() as i32;
             put!(
@@ -176,7 +175,7 @@ fn tick_beads(legs: &[Leg]) -> String {
 }
 
 /// The caption's markup and its height.
-fn caption(timeline: &Timeline, board: &Board, legs: &[Leg]) -> (String, i32) {
+fn caption(timeline: &Timeline, board: &Board, legs: &[Route]) -> (String, i32) {
     let mut page = Caption { out: String::new(), y: 0 };
     if let Some(title) = timeline.level().title() {
         page.text(0, title, TITLE_LINE, 28, &format!(r#"{INK} font-size="21" font-weight="700""#));

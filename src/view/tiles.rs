@@ -6,14 +6,13 @@ use super::markup::wiring_colour;
 use crate::geometry::{Cell, Sight, Tick};
 use crate::level::Tile;
 use crate::rules::facts::Fact;
-use crate::rules::terrain;
 use crate::timeline::Timeline;
 use crate::timeline::history::Answers;
 
 const PLAIN: &str = "#7d879c";
 const TIME: &str = "#8a5cf0";
 
-pub(super) struct Look {
+pub(super) struct Appearance {
     /// What the key calls every tile of this kind.
     pub kind: &'static str,
     pub sprite: &'static str,
@@ -25,7 +24,7 @@ pub(super) struct Look {
 }
 
 /// Floor has no look. Nor has a box's first place, since the box is drawn wherever it is.
-pub(super) fn look(tile: Tile) -> Option<Look> {
+pub(super) fn look(tile: Tile) -> Option<Appearance> {
     let fixed = |kind, sprite, hint: &str| (kind, sprite, PLAIN, String::new(), hint.to_owned());
     let wired = |kind, sprite, signal: u32, hint| (kind, sprite, wiring_colour(signal), signal.to_string(), hint);
     let (kind, sprite, colour, label, hint) = match tile {
@@ -77,7 +76,7 @@ pub(super) fn look(tile: Tile) -> Option<Look> {
             format!("decided by hidden bit {bit}"),
         ),
     };
-    Some(Look { kind, sprite, colour, label, hint })
+    Some(Appearance { kind, sprite, colour, label, hint })
 }
 
 /// A tick in few enough characters to fit on a tile.
@@ -104,19 +103,9 @@ fn signal_of(tile: Tile) -> Option<u32> {
     }
 }
 
-/// The tick at which a timed door opens or closes.
-pub(super) fn timer(tile: Tile) -> Option<Tick> {
-    terrain::next_timed_change(tile, Tick::MIN)
-}
-
-pub(super) fn is_door(tile: Tile) -> bool {
-    timer(tile).is_some()
-        || matches!(tile, Tile::OpeningDoor { .. } | Tile::ClosingDoor { .. } | Tile::HiddenDoor { .. })
-}
-
 /// Whether the tile's sprite depends on the timeline.
 pub(super) fn can_change(tile: Tile) -> bool {
-    is_door(tile) || signal_of(tile).is_some() || tile == Tile::Target
+    tile.is_door() || signal_of(tile).is_some() || tile == Tile::Target
 }
 
 /// The facts of a supposed run that are as its robots read them, and not as its events make them.
@@ -125,7 +114,7 @@ pub(super) type Unfounded = BTreeSet<Fact>;
 /// The sprite of the tile in `cell` at `tick`. Doors are as robots find them, and buttons as robots press them.
 pub(super) fn sprite_at(timeline: &Timeline, unfounded: &Unfounded, cell: Cell, tick: Tick) -> String {
     let tile = timeline.level().tile(cell);
-    if is_door(tile) {
+    if tile.is_door() {
         let door = timeline.door_at(cell, tick);
         return match (door.open, door.looks) {
             (Some(true), Some(Sight::Open)) => "door-open",
@@ -153,5 +142,5 @@ pub(super) fn changes(timeline: &Timeline, cell: Cell) -> impl Iterator<Item = T
     let (level, tile) = (timeline.level(), timeline.level().tile(cell));
     let next_flip =
         move |&tick: &Tick| timeline.history().on(level).next_change(Fact::Signal { signal: signal_of(tile)?, tick });
-    std::iter::successors(next_flip(&Tick::MIN), next_flip).chain(timer(tile)).chain(timeline.first_hit(cell))
+    std::iter::successors(next_flip(&Tick::MIN), next_flip).chain(tile.changes_at()).chain(timeline.first_hit(cell))
 }

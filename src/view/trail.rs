@@ -1,7 +1,7 @@
 //! The line that a leg draws on the map. It keeps to the right, so that the way back is beside the way there.
 
 use super::markup::{CELL, centre, put};
-use super::route::{Exit, Leg};
+use super::route::{Route, RouteEnd};
 use crate::geometry::{Cell, Tick};
 
 /// How far from a cell's centre a straight stretch begins. The bends are in between.
@@ -23,9 +23,9 @@ impl Stride {
     }
 }
 
-pub(super) fn strides(leg: &Leg) -> impl Iterator<Item = Stride> {
+pub(super) fn strides(leg: &Route) -> impl Iterator<Item = Stride> {
     let side = [6, 8, 7][leg.self_number % 3];
-    leg.beats
+    leg.frames
         .windows(2)
         .map(move |pair| Stride {
             from: pair[0].cell,
@@ -37,7 +37,7 @@ pub(super) fn strides(leg: &Leg) -> impl Iterator<Item = Stride> {
 }
 
 /// SVG path data for the leg's walk, which breaks off at each portal.
-pub(super) fn path(leg: &Leg) -> String {
+pub(super) fn path(leg: &Route) -> String {
     let (mut path, mut previous) = (String::new(), None::<Stride>);
     let pair = |(x, y)| format!("{x} {y}");
     for stride in strides(leg) {
@@ -53,10 +53,10 @@ pub(super) fn path(leg: &Leg) -> String {
 }
 
 /// Where the leg ends, in cells. A robot that walks into harm gets only part of the way.
-pub(super) fn end(leg: &Leg) -> (f64, f64) {
+pub(super) fn end(leg: &Route) -> (f64, f64) {
     let last = leg.last().cell;
-    let before = match &leg.beats[..] {
-        [.., before, _] if leg.exit == Exit::Harm && leg.last().via.is_none() => before.cell,
+    let before = match &leg.frames[..] {
+        [.., before, _] if leg.exit == RouteEnd::Harm && leg.last().via.is_none() => before.cell,
         _ => last,
     };
     let between = |from: i32, to: i32| f64::from(from) + 0.375 * f64::from(to - from);

@@ -248,6 +248,17 @@ pub const LONG_RUNS: Flavour = Flavour {
     ..TIME_TILES
 };
 
+/// A way back that no robot can reach leaves tick order in force. A portal may lead round the wall.
+pub const WALLED_OFF: Flavour = Flavour {
+    name: "walled-off ways back",
+    tiles: "# *:-3 >:T a +:S ]:S",
+    runway: "]:0,[:0,]:0,^:0 +:0,A,/:0,]:0 #,#,1,*:-3 *:-2,>:0,a",
+    width: 6..=8,
+    height: 1..=1,
+    robots: 1..=2,
+    ..TIME_TILES
+};
+
 /// Rules that the other flavours keep apart.
 pub const EVERYTHING: Flavour = Flavour {
     name: "everything",
@@ -263,7 +274,7 @@ pub const EVERYTHING: Flavour = Flavour {
     ..BOXES_AND_REWINDS
 };
 
-pub const FLAVOURS: [Flavour; 15] = [
+pub const FLAVOURS: [Flavour; 16] = [
     TIME_TILES,
     CROWD,
     LONER,
@@ -278,5 +289,6 @@ pub const FLAVOURS: [Flavour; 15] = [
     IDLERS,
     IDLERS_WITH_BOXES,
     LONG_RUNS,
+    WALLED_OFF,
     EVERYTHING,
 ];

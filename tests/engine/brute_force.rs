@@ -36,7 +36,8 @@ struct Table {
 }
 
 fn trees(facts: usize) -> impl Strategy<Value = Tree> {
-    let atom = (0..EVENTS + facts / 2, 0..facts.max(1)).prop_map(|(event, fact)| if event < EVENTS { Tree::Event(event) } else { Tree::Fact(fact) });
+    let atom = (0..EVENTS + facts / 2, 0..facts.max(1))
+        .prop_map(|(event, fact)| if event < EVENTS { Tree::Event(event) } else { Tree::Fact(fact) });
     atom.prop_recursive(2, 6, 3, |inner| {
         prop_oneof![
             inner.clone().prop_map(|tree| Tree::Not(tree.into())),
@@ -166,7 +167,12 @@ fn brute_force(table: &Table, needs_cause: impl Fn(usize) -> bool) -> BTreeSet<S
             facts[fact] = definition.as_ref().map_or(if_free, |tree| tree.value(&facts, &events, &mut BTreeSet::new()));
         }
         let won = table.won.value(&facts, &events, &mut met);
-        read.iter().all(|&fact| !needs_cause(fact) || facts[fact] == guess(fact)).then_some(Story { facts, events, actors, won })
+        read.iter().all(|&fact| !needs_cause(fact) || facts[fact] == guess(fact)).then_some(Story {
+            facts,
+            events,
+            actors,
+            won,
+        })
     };
     (0..1 << FACTS).filter_map(story).collect()
 }
@@ -181,12 +187,14 @@ fn every_answer_is_that_of_brute_force() {
         let all = StudyOf::new(table, &limits).unwrap();
         let study = condition.map_or(all.clone(), |condition| all.given(&condition.formula()));
 
-        let mut listed: Vec<_> = study.timelines(&limits).unwrap().map(|timeline| Story::of(&timeline.unwrap())).collect();
+        let mut listed: Vec<_> =
+            study.timelines(&limits).unwrap().map(|timeline| Story::of(&timeline.unwrap())).collect();
         listed.sort();
         assert!(listed.iter().eq(&expected), "{listed:?} are not {expected:?}");
         let (count, winning) = (study.count(&limits).unwrap(), expected.iter().filter(|story| story.won).count());
         assert_eq!((count.timelines, count.winning), (expected.len().into(), winning.into()));
-        let drawn: Vec<_> = study.samples(1, &limits).unwrap().take(4).map(|drawn| Story::of(&drawn.unwrap())).collect();
+        let drawn: Vec<_> =
+            study.samples(1, &limits).unwrap().take(4).map(|drawn| Story::of(&drawn.unwrap())).collect();
         assert!(drawn.is_empty() == expected.is_empty() && drawn.iter().all(|story| expected.contains(story)));
 
         let verdict = match expected.len() {
@@ -196,13 +204,20 @@ fn every_answer_is_that_of_brute_force() {
         };
         let (report, proof) = (study.check(&limits).unwrap(), study.proof(&limits).unwrap());
         assert_eq!((report.verdict, proof.verdict, proof.drat.is_none()), (verdict, verdict, verdict == Verdict::Lose));
-        assert_eq!(report.witness.map(|witness| witness.is_won()), (verdict != Verdict::Paradox).then_some(verdict == Verdict::Win));
+        assert_eq!(
+            report.witness.map(|witness| witness.is_won()),
+            (verdict != Verdict::Paradox).then_some(verdict == Verdict::Win)
+        );
 
         let true_in = expected.iter().filter(|story| story.bears_out(&claim)).count();
-        let findings = [study.always(&claim.formula(), &limits).unwrap(), study.sometimes(&claim.formula(), &limits).unwrap()];
+        let findings =
+            [study.always(&claim.formula(), &limits).unwrap(), study.sometimes(&claim.formula(), &limits).unwrap()];
         for (finding, holds) in findings.into_iter().zip([true_in > 0 && true_in == expected.len(), true_in > 0]) {
             assert_eq!(finding.holds, holds);
-            assert_eq!(finding.timeline.map(|shown| Story::of(&shown).bears_out(&claim)), (!expected.is_empty()).then_some(holds));
+            assert_eq!(
+                finding.timeline.map(|shown| Story::of(&shown).bears_out(&claim)),
+                (!expected.is_empty()).then_some(holds)
+            );
         }
     });
     assert!(seen.iter().all(|count| count.get() >= 100), "too few with no timeline, one or several: {seen:?}");
@@ -218,7 +233,10 @@ fn a_minimal_paradox_is_one_and_no_part_of_it_is() {
         of_several.update(|count| count + u32::from(facts.len() > 1));
         assert!(brute_force(&table, |fact| facts.contains(&fact)).is_empty());
         for spared in &facts {
-            assert!(!brute_force(&table, |fact| fact != *spared && facts.contains(&fact)).is_empty(), "{spared} isn't needed");
+            assert!(
+                !brute_force(&table, |fact| fact != *spared && facts.contains(&fact)).is_empty(),
+                "{spared} isn't needed"
+            );
         }
     });
     assert!(of_several.get() >= 20);
@@ -232,7 +250,8 @@ fn a_causal_graph_has_the_causes_and_the_loop() {
     let definitions = vec![Some(Tree::Event(3)), Some(Tree::Any(vec![Tree::Fact(0), Tree::Event(0)]))];
     let limits = Limits::default();
     let study = StudyOf::new(Table { acts, definitions, won: Tree::Event(0) }, &limits).unwrap();
-    let graph_where = |claim| study.sometimes(&claim, &limits).unwrap().timeline.unwrap().causal_graph(&limits).unwrap();
+    let graph_where =
+        |claim| study.sometimes(&claim, &limits).unwrap().timeline.unwrap().causal_graph(&limits).unwrap();
 
     let graph = graph_where(Formula::event(0));
     let [found] = &engine::loops(&graph, &limits).unwrap()[..] else { panic!("there is one loop") };

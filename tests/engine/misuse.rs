@@ -51,7 +51,9 @@ fn an_act_that_is_not_pure_is_an_error() {
     ];
     for (number, impurity) in by_calls.into_iter().enumerate() {
         let calls = AtomicU32::new(0);
-        let act = move |actor, scene: &mut Scene<Sketch>| if actor == 0 { impurity(calls.fetch_add(1, Ordering::Relaxed), scene) } else { vec![] };
+        let act = move |actor, scene: &mut Scene<Sketch>| {
+            if actor == 0 { impurity(calls.fetch_add(1, Ordering::Relaxed), scene) } else { vec![] }
+        };
         let answer = verdict(sketch(act, free));
         assert!(matches!(&answer, Err(Error::ImpureAct(why)) if why.contains("actor 0")), "{number}: {answer:?}");
     }
@@ -141,7 +143,8 @@ fn a_fact_s_name_stays_inside_its_comment() {
     }
     let study = StudyOf::new(Sly, &Limits::default()).unwrap().given(&Formula::fact(Sly));
     let dimacs = study.dimacs(&Limits::default()).unwrap();
-    let clauses: Vec<_> = dimacs.split(['\n', '\r']).filter(|line| !line.is_empty() && !line.starts_with(['c', 'p'])).collect();
+    let clauses: Vec<_> =
+        dimacs.split(['\n', '\r']).filter(|line| !line.is_empty() && !line.starts_with(['c', 'p'])).collect();
     assert_eq!(clauses, ["-1 0", "2 0"], "{dimacs}");
 }
 

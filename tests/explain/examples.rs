@@ -27,10 +27,9 @@ fn newcomb_is_explained_as_a_win_a_paradox_and_a_loss() {
 }
 
 #[test]
+#[ignore = "needs Paradox Maze's levels in the folder NOVIKOV_GAME_LEVELS"]
 fn the_newcomb_level_of_the_game_is_explained_in_a_few_lines() {
-    let Some(folder) = std::env::var_os("NOVIKOV_GAME_LEVELS") else {
-        return println!("skipped: NOVIKOV_GAME_LEVELS is not set");
-    };
+    let folder = std::env::var_os("NOVIKOV_GAME_LEVELS").expect("NOVIKOV_GAME_LEVELS is set");
     let cases = std::fs::read_to_string(std::path::Path::new(&folder).join("cases.jsonl")).unwrap();
     for line in cases.lines().rev().take(3) {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();

@@ -47,6 +47,7 @@ agree! {
     idle_robots: 300 of IDLERS,
     idle_robots_with_boxes: 200 of IDLERS_WITH_BOXES,
     many_forks: 100 of LONG_RUNS,
+    walled_off_ways_back: 300 of WALLED_OFF,
     everything: 300 of EVERYTHING,
 }
 

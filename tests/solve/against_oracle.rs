@@ -79,9 +79,9 @@ fn proofs_agree_with_trying_every_small_program() {
     };
     let all = ["fd", "lt", "rt", "sleep", "record", "rewind", "grab", "drop"];
     let (walks, hauls) = (parse(4, &all[..4]), parse(3, &all));
-    let tiny = FLAVOURS[..11].iter().map(|flavour| Flavour { energy: 2..=6, ..flavour.clone() }.levels());
+    let tiny = FLAVOURS.iter().map(|flavour| Flavour { energy: 2..=6, ..flavour.clone() }.levels());
     let (cases, proofs, wins) = (Counter::new(0), Counter::new(0), Counter::new(0));
-    for_all(16, (Union::new(tiny), 2..5_i32, 0..2_i32), |(level, x, y)| {
+    for_all(24, (Union::new(tiny), 2..5_i32, 0..2_i32), |(level, x, y)| {
         let level =
             with_targets(&level, &[Cell::new(x.min(level.width() as i32 - 1), y.min(level.height() as i32 - 1))]);
         let has_boxes = oracle::cells(&level).any(|(_, tile)| tile == Tile::Box);
@@ -100,7 +100,7 @@ fn proofs_agree_with_trying_every_small_program() {
 #[test]
 fn no_proof_is_beaten_by_a_planted_program() {
     let (planted, proofs) = (Counter::new(0), Counter::new(0));
-    let flavours = Union::new(FLAVOURS[..11].iter().map(Flavour::cases));
+    let flavours = Union::new(FLAVOURS.iter().map(Flavour::cases));
     for_all(1500, (flavours, any::<[Index; 3]>()), |(Case { level, program }, [first, second, cut])| {
         let timelines = oracle::timelines(&level, &program).unwrap_or_default();
         let steps: Vec<_> = timelines.iter().take(1).flat_map(oracle::Timeline::steps).map(|step| step.cell).collect();
@@ -123,6 +123,7 @@ fn no_proof_is_beaten_by_a_planted_program() {
 /// A start that ends in `stop` leaves nothing to choose, so the search's own model of the world gives a verdict.
 #[test]
 fn a_finished_program_can_be_completed_exactly_if_it_wins() {
+    let (wins, losses) = (Counter::new(0), Counter::new(0));
     for_all(800, (generate::cases(), any::<bool>()), |(Case { level, program }, keeps_targets)| {
         let level = if keeps_targets { level } else { with_targets(&level, &[]) };
         let Some(expected) = judge(&level, &program) else { return };
@@ -130,6 +131,9 @@ fn a_finished_program_can_be_completed_exactly_if_it_wins() {
         if let Some(outcome) = solve_within(&level, &Options::default().starting_with(start), 16) {
             assert_eq!(outcome.solution().map(|found| found.cost), expected);
             assert!(outcome.solution().map_or(outcome == Outcome::Impossible, |found| found.is_minimal));
+            if expected.is_some() { &wins } else { &losses }.update(|count| count + 1);
         }
     });
+    println!("{} completed, {} impossible", wins.get(), losses.get());
+    assert!(wins.get() >= 100 && losses.get() >= 100 && wins.get() + losses.get() >= 720);
 }

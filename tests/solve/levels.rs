@@ -41,10 +41,9 @@ fn first_box_gets_its_box_carried() {
 }
 
 #[test]
+#[ignore = "needs Paradox Maze's levels in the folder NOVIKOV_GAME_LEVELS"]
 fn the_games_levels_are_solved() {
-    let Some(folder) = std::env::var_os("NOVIKOV_GAME_LEVELS") else {
-        return println!("skipped: NOVIKOV_GAME_LEVELS is not set");
-    };
+    let folder = std::env::var_os("NOVIKOV_GAME_LEVELS").expect("NOVIKOV_GAME_LEVELS is set");
     let (mut solved, mut unsolved) = (Vec::new(), Vec::new());
     for entry in Path::new(&folder).read_dir().unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir()) {
         let level = Level::load(entry.path().join("map.csv")).unwrap();

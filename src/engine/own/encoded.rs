@@ -9,8 +9,8 @@ use super::unrolling::{self, EventId, Unrolled};
 use crate::engine::circuit::{Circuit, Lit, Values};
 use crate::engine::encoding::Encoding;
 use crate::engine::export::{Named, WireNames};
+use crate::engine::inquiry::Encoded;
 use crate::engine::logic::Logic;
-use crate::engine::question::Encoded;
 use crate::error::Error;
 use crate::limits::{Meter, Stop};
 

@@ -11,8 +11,8 @@ use super::timeline::TimelineOf;
 use crate::engine::circuit::Lit;
 use crate::engine::count::Count;
 use crate::engine::export::Evidence;
+use crate::engine::inquiry::{Encoded, Inquiry, Verdict};
 use crate::engine::logic::Logic;
-use crate::engine::question::{Encoded, Question, Verdict};
 use crate::engine::stream::Stream;
 use crate::error::Error;
 use crate::limits::{Limits, Meter};
@@ -85,7 +85,7 @@ impl<R: Rules> StudyOf<R> {
     /// The verdict, without listing the timelines.
     pub fn check(&self, limits: &Limits) -> Result<ReportOf<R>, Error> {
         let meter = Meter::start(limits);
-        let (verdict, witness) = self.question(&meter)?.verdict(&meter)?;
+        let (verdict, witness) = self.inquiry(&meter)?.verdict(&meter)?;
         Ok(ReportOf { verdict, witness })
     }
 
@@ -102,27 +102,27 @@ impl<R: Rules> StudyOf<R> {
     /// Every timeline, each exactly once, lazily.
     pub fn timelines(&self, limits: &Limits) -> Result<TimelinesOf<R>, Error> {
         let meter = Meter::start(limits);
-        Ok(TimelinesOf(Stream::list(self.question(&meter)?, None, meter)))
+        Ok(TimelinesOf(Stream::list(self.inquiry(&meter)?, None, meter)))
     }
 
     /// Counts the timelines exactly, without listing them.
     pub fn count(&self, limits: &Limits) -> Result<Count, Error> {
         let meter = Meter::start(limits);
-        self.question(&meter)?.count(&meter)
+        self.inquiry(&meter)?.count(&meter)
     }
 
     /// Timelines drawn uniformly and independently, without end unless there are none. The same seed gives the same
     /// draws.
     pub fn samples(&self, seed: u64, limits: &Limits) -> Result<TimelinesOf<R>, Error> {
         let meter = Meter::start(limits);
-        Stream::draw(self.question(&meter)?, seed, meter).map(TimelinesOf)
+        Stream::draw(self.inquiry(&meter)?, seed, meter).map(TimelinesOf)
     }
 
     /// Why there is no timeline: facts that can't all be what the events make them, though they can if any one is
     /// let off. It is `None` if there is a timeline, and empty if no run at all meets the study's conditions.
     pub fn minimal_paradox(&self, limits: &Limits) -> Result<Option<Vec<R::Fact>>, Error> {
         let meter = Meter::start(limits);
-        let ids = self.question(&meter)?.minimal_paradox(&meter)?;
+        let ids = self.inquiry(&meter)?.minimal_paradox(&meter)?;
         Ok(ids.map(|ids| ids.into_iter().map(|id| self.world.theory.definitions.get(id).0.clone()).collect()))
     }
 
@@ -130,35 +130,35 @@ impl<R: Rules> StudyOf<R> {
     /// [`Study::dimacs`](crate::Study::dimacs), and names facts and events by their `Debug` text.
     pub fn dimacs(&self, limits: &Limits) -> Result<String, Error> {
         let meter = Meter::start(limits);
-        Ok(self.question(&meter)?.dimacs(&self.conditions_as_text(), &meter)?)
+        Ok(self.inquiry(&meter)?.dimacs(&self.conditions_as_text(), &meter)?)
     }
 
     /// The verdict, with its evidence.
     pub fn proof(&self, limits: &Limits) -> Result<ProofOf<R>, Error> {
         let meter = Meter::start(limits);
         let Evidence { verdict, witness, cnf, drat } =
-            self.question(&meter)?.prove(&self.conditions_as_text(), &meter)?;
+            self.inquiry(&meter)?.prove(&self.conditions_as_text(), &meter)?;
         Ok(ProofOf { verdict, witness, cnf, drat })
     }
 
     fn look_for(&self, claim: &Formula<R>, preferred: bool, meter: &Meter) -> Result<FindingOf<R>, Error> {
-        let (question, claim) = self.ask(claim, meter)?;
-        let (holds, timeline) = question.look_for(claim, preferred, meter)?.unzip();
+        let (inquiry, claim) = self.ask(claim, meter)?;
+        let (holds, timeline) = inquiry.look_for(claim, preferred, meter)?.unzip();
         Ok(FindingOf { holds: holds == Some(true), timeline })
     }
 
-    fn question(&self, meter: &Meter) -> Result<Question<EncodedRules<R>>, Error> {
+    fn inquiry(&self, meter: &Meter) -> Result<Inquiry<EncodedRules<R>>, Error> {
         Ok(self.ask(&Formula::constant(true), meter)?.0)
     }
 
     /// The timelines that meet the study's conditions, and the value of `claim` in them.
-    fn ask(&self, claim: &Formula<R>, meter: &Meter) -> Result<(Question<EncodedRules<R>>, Lit), Error> {
+    fn ask(&self, claim: &Formula<R>, meter: &Meter) -> Result<(Inquiry<EncodedRules<R>>, Lit), Error> {
         let mut circuit = self.world.encoding().circuit.clone();
         let mut compile = |formula| self.world.compile(formula, &mut circuit, meter);
         let (conditions, claim) =
             (self.conditions.iter().map(&mut compile).collect::<Result<Vec<_>, _>>()?, compile(claim)?);
         let admitted = circuit.all(conditions);
-        Ok((Question::given(self.world.clone(), circuit, admitted), claim))
+        Ok((Inquiry::given(self.world.clone(), circuit, admitted), claim))
     }
 
     fn conditions_as_text(&self) -> Vec<String> {

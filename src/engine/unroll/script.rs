@@ -9,12 +9,12 @@
 
 /// The answers of the current run. `T` is what the caller needs to go on from the true side of a fork.
 pub(crate) struct Script<T> {
-    steps: Vec<Answer<T>>,
+    steps: Vec<ScriptedRead<T>>,
     /// How many reads the current run has made.
     reads: usize,
 }
 
-struct Answer<T> {
+struct ScriptedRead<T> {
     value: bool,
     /// Present while the true side is still owed.
     untaken: Option<T>,
@@ -45,17 +45,17 @@ impl<T> Script<T> {
     /// Answers a read that can go only one way.
     #[inline]
     pub fn give(&mut self, value: bool) -> bool {
-        self.push(Answer { value, untaken: None })
+        self.push(ScriptedRead { value, untaken: None })
     }
 
     /// Answers false, and owes a run that answers true.
     #[inline]
     pub fn fork(&mut self, if_true: T) -> bool {
-        self.push(Answer { value: false, untaken: Some(if_true) })
+        self.push(ScriptedRead { value: false, untaken: Some(if_true) })
     }
 
     #[inline]
-    fn push(&mut self, answer: Answer<T>) -> bool {
+    fn push(&mut self, answer: ScriptedRead<T>) -> bool {
         debug_assert!(!self.is_retracing(), "a read that was answered before must be retraced");
         let value = answer.value;
         self.steps.push(answer);
@@ -69,7 +69,7 @@ impl<T> Script<T> {
         self.reads = 0;
         loop {
             if let Some(if_true) = self.steps.pop()?.untaken {
-                self.steps.push(Answer { value: true, untaken: None });
+                self.steps.push(ScriptedRead { value: true, untaken: None });
                 return Some(if_true);
             }
         }

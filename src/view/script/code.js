@@ -87,7 +87,7 @@ export function codePanel(data, run) {
   /** @param {Now} now */
   function show(now) {
     const active = present(run, now).flatMap((leg) => {
-      const { span } = poseAt(leg, timeOf(leg, now)).beat;
+      const { span } = poseAt(leg, timeOf(leg, now)).frame;
       return span ? { span, leg } : [];
     });
     highlight(active.slice(0, MOST_MARKED_SELVES));

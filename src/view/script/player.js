@@ -16,8 +16,8 @@ function describe(run, leg, now) {
   const exit = leg.exit_text.replace(" -", " −");
   if (now.leap && leg === now.leg) return `${leg.name} ${exit}`;
   const time = timeOf(leg, now);
-  const { beat, settled } = poseAt(leg, time);
-  const deed = time >= lastMoment(leg) ? `${beat.deed}, and ${exit}` : beat.deed;
+  const { frame, settled } = poseAt(leg, time);
+  const deed = time >= lastMoment(leg) ? `${frame.deed}, and ${exit}` : frame.deed;
   return `${leg.name} ${deed} · energy ${spell(energyAt(run, leg, Math.round(time)))}${settled.holding ? " · holds a box" : ""}`;
 }
 

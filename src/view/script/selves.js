@@ -46,7 +46,7 @@ export function selves(run) {
       .map((leg) => ({ leg, ...poseAt(leg, leg === now.leap?.to ? firstMoment(leg) : timeOf(leg, now)) }));
     for (const [leg, { group }] of figures) if (presence(leg, now) === 0) group.remove();
     for (const pose of poses) {
-      const { leg, beat } = pose;
+      const { leg, frame } = pose;
       const parts = figures.get(leg) ?? figure(leg);
       figures.set(leg, parts);
       if (!parts.group.parentNode) element.append(parts.group);
@@ -62,7 +62,7 @@ export function selves(run) {
       set(parts.body, { href: isGhost ? "#nv-ghost" : "#nv-robot" });
       set(parts.load, { display: pose.settled.holding ? null : "none" });
       set(parts.halo, { display: leg === followed ? null : "none" });
-      const sees = Math.abs(beat.at - now.time) < 0.5 ? beat.saw : undefined;
+      const sees = Math.abs(frame.at - now.time) < 0.5 ? frame.saw : undefined;
       set(parts.gaze, { d: sees ? { open: "M14 0L52-12v24z", closed: "M14 0L24-12v24z" }[sees] : null });
     }
     return poses.find((pose) => pose.leg === followed) ?? poses.at(-1);

@@ -20,7 +20,7 @@ function placesOf(data, run) {
   const fixtures = new Map(data.board.fixtures.map((fixture) => [keyOf(fixture.cell), fixture]));
   /** @type {Map<string, {row: number, fixture: Fixture | undefined}>} */
   const places = new Map();
-  const visited = run.legs.flatMap((leg) => leg.beats.flatMap((beat) => [beat.via, beat.cell]));
+  const visited = run.legs.flatMap((leg) => leg.frames.flatMap((frame) => [frame.via, frame.cell]));
   for (const cell of [...visited, run.contradiction?.cell]) {
     if (cell && !places.has(keyOf(cell)))
       places.set(keyOf(cell), { row: places.size, fixture: fixtures.get(keyOf(cell)) });
@@ -51,8 +51,8 @@ export function spacetimePanel(data, run, seek) {
 
   /** @param {Leg} leg @param {number} time */
   function heightAt(leg, time) {
-    const index = lastUpTo(leg.beats, (beat) => beat.at, time);
-    const [from, to] = [leg.beats[index], leg.beats[index + 1]];
+    const index = lastUpTo(leg.frames, (frame) => frame.at, time);
+    const [from, to] = [leg.frames[index], leg.frames[index + 1]];
     if (!to || time <= from.at) return yOf(from.cell);
     return mix(yOf(from.cell), yOf(to.via ?? to.cell), (time - from.at) / (to.at - from.at));
   }
@@ -110,7 +110,7 @@ export function spacetimePanel(data, run, seek) {
 
   /** @param {Leg} leg @param {number} index */
   function lifeline(leg, index) {
-    const points = leg.beats.flatMap(({ at, via, cell }) =>
+    const points = leg.frames.flatMap(({ at, via, cell }) =>
       (via ? [via, cell] : [cell]).map((cell) => `${xOf(at)} ${yOf(cell)}`),
     );
     const [start, end] = [points[0], points[points.length - 1]];
@@ -120,7 +120,7 @@ export function spacetimePanel(data, run, seek) {
       ...[start, end].map((point) => svg("circle", { r: 3, transform: `translate(${point})`, fill: "currentColor" })),
     ];
     if (leg.exit === "jump") {
-      const landing = run.legs[index + 1].beats[0];
+      const landing = run.legs[index + 1].frames[0];
       const [x, y] = [xOf(landing.at), yOf(landing.cell)];
       const bend = `${(xOf(lastMoment(leg)) + x) / 2} ${Math.max(-6, y - 30)}`;
       parts.push(svg("path", { class: "nv-leap", d: `M${end}Q${bend} ${x} ${y}` }));
@@ -134,7 +134,7 @@ export function spacetimePanel(data, run, seek) {
     /** @type {number[][]} */
     const taken = [];
     for (const leg of run.legs.filter((leg) => leg.badge && run.legs.length <= MOST_BOLD_LEGS)) {
-      const spots = leg.beats.map((beat) => [xOf(beat.at), yOf(beat.cell)]);
+      const spots = leg.frames.map((frame) => [xOf(frame.at), yOf(frame.cell)]);
       const spot = spots.find(([x, y]) => taken.every((other) => Math.hypot(other[0] - x, other[1] - y) > 15));
       if (!spot) continue;
       taken.push(spot);

@@ -45,14 +45,14 @@
  * @property {string} name
  * @property {string} badge
  * @property {string} colour
- * @property {Beat[]} beats
+ * @property {KeyFrame[]} frames
  * @property {"jump" | "cut" | "harm" | "end"} exit
  * @property {string} exit_text
  * @property {number | null} ghost_from
  * @property {string} trail
  * @property {[number, number]} end
  *
- * @typedef {object} Beat A key frame.
+ * @typedef {object} KeyFrame A robot at one tick.
  * @property {number} at
  * @property {Cell} cell
  * @property {Cell} [via]

@@ -1,12 +1,12 @@
 //! One run, made ready to play.
 //!
-//! Ticks can be 10^18 apart, and JavaScript's numbers can't hold them. So a reel lists the ticks that are worth
+//! Ticks can be 10^18 apart, and JavaScript's numbers can't hold them. So a playback lists the ticks that are worth
 //! showing, as text, and everything else names a *moment*: an index into that list.
 
 use serde::Serialize;
 
 use super::board::Board;
-use super::route::{self, Leg};
+use super::route::{self, Route};
 use super::tiles::{self, Unfounded};
 use super::trail;
 use crate::explain::Actor;
@@ -46,7 +46,7 @@ impl Clock {
         changes: impl Iterator<Item = Tick>,
         sprite_at: impl Fn(Tick) -> String,
         meter: &Meter,
-    ) -> Result<Track, Stop> {
+    ) -> Result<SpriteTrack, Stop> {
         let mut track = vec![(0, sprite_at(self.0[0]))];
         for moment in changes.map(|tick| self.moment(tick)) {
             meter.work(8)?;
@@ -67,29 +67,29 @@ impl Serialize for Clock {
 }
 
 /// Each sprite with the moment from which it shows. The first is from moment 0.
-type Track = Vec<(usize, String)>;
+type SpriteTrack = Vec<(usize, String)>;
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Reel {
+pub(super) struct Playback {
     #[serde(rename = "ticks")]
     pub clock: Clock,
     pub legs: Vec<DrawnLeg>,
     /// One for each of the board's tracks.
-    tracks: Vec<Track>,
-    boxes: Vec<(Cell, Track)>,
+    tracks: Vec<SpriteTrack>,
+    boxes: Vec<(Cell, SpriteTrack)>,
     robots_left_out: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct DrawnLeg {
     #[serde(flatten)]
-    pub leg: Leg,
+    pub leg: Route,
     ghost_from: Option<usize>,
     trail: String,
     end: (f64, f64),
 }
 
-impl Reel {
+impl Playback {
     /// `wanted` are further ticks that must have a moment.
     pub fn new(
         timeline: &Timeline,
@@ -97,10 +97,10 @@ impl Reel {
         board: &Board,
         wanted: Vec<Tick>,
         meter: &Meter,
-    ) -> Result<Reel, Stop> {
+    ) -> Result<Playback, Stop> {
         let legs = route::legs(timeline, meter)?;
         let mut ticks = wanted;
-        ticks.extend(legs.iter().flat_map(|leg| &leg.beats).map(|beat| beat.tick));
+        ticks.extend(legs.iter().flat_map(|leg| &leg.frames).map(|frame| frame.tick));
         let moves = &timeline.history().boxes;
         let changes = board.tracked.iter().flat_map(|&cell| tiles::changes(timeline, cell));
         let changes = changes.chain(moves.iter().flat_map(|flips| flips.changes.iter().copied()));
@@ -122,33 +122,24 @@ impl Reel {
             meter.hold(256)?;
             Ok((cell, clock.track(changes.iter().copied(), |tick| sprite(tick).into(), meter)?))
         };
-        let draw = |mut leg: Leg| {
-            meter.work(32 * leg.beats.len())?;
-            leg.beats.iter_mut().for_each(|beat| beat.at = clock.moment(beat.tick));
+        let draw = |mut leg: Route| {
+            meter.work(32 * leg.frames.len())?;
+            leg.frames.iter_mut().for_each(|frame| frame.at = clock.moment(frame.tick));
             let ghost_from = leg.relived_from.map(|tick| clock.moment(tick));
             Ok(DrawnLeg { ghost_from, trail: trail::path(&leg), end: trail::end(&leg), leg })
         };
-        Ok(Reel {
+        Ok(Playback {
             legs: legs.into_iter().map(draw).collect::<Result<_, Stop>>()?,
             tracks: board.tracked.iter().map(tile_track).collect::<Result<_, _>>()?,
-            boxes: box_places(timeline).into_iter().map(box_track).collect::<Result<_, Stop>>()?,
+            boxes: timeline.box_places().into_iter().map(box_track).collect::<Result<_, Stop>>()?,
             robots_left_out: timeline.robots().len().saturating_sub(route::MOST_ROBOTS),
             clock,
         })
     }
 
     /// The legs of one self, with their indices.
-    pub fn legs_of(&self, actor: Actor) -> impl Iterator<Item = (usize, &Leg)> {
+    pub fn legs_of(&self, actor: Actor) -> impl Iterator<Item = (usize, &Route)> {
         let legs = self.legs.iter().map(|drawn| &drawn.leg).enumerate();
         legs.filter(move |(_, leg)| (leg.robot, leg.generation) == (actor.robot, actor.generation))
     }
-}
-
-/// Every cell on which a box ever rests.
-pub(super) fn box_places(timeline: &Timeline) -> Vec<Cell> {
-    let moved = timeline.history().boxes.iter().map(|flips| flips.cell);
-    let mut places: Vec<_> = timeline.level().index().boxes.iter().copied().chain(moved).collect();
-    places.sort_unstable();
-    places.dedup();
-    places
 }

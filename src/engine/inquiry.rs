@@ -52,7 +52,7 @@ impl fmt::Display for Verdict {
 }
 
 /// The timelines of a world in which some condition holds.
-pub(crate) struct Question<W> {
+pub(crate) struct Inquiry<W> {
     pub world: Arc<W>,
     /// The encoding's circuit with more gates, if the question needs any.
     extended: Option<Circuit>,
@@ -60,15 +60,15 @@ pub(crate) struct Question<W> {
     pub admitted: Lit,
 }
 
-impl<W: Encoded> Question<W> {
+impl<W: Encoded> Inquiry<W> {
     /// About all timelines.
-    pub fn new(world: impl Into<Arc<W>>) -> Question<W> {
-        Question { world: world.into(), extended: None, admitted: Lit::TRUE }
+    pub fn new(world: impl Into<Arc<W>>) -> Inquiry<W> {
+        Inquiry { world: world.into(), extended: None, admitted: Lit::TRUE }
     }
 
     /// About the timelines in which `admitted` holds. `circuit` extends the encoding's.
-    pub fn given(world: Arc<W>, circuit: Circuit, admitted: Lit) -> Question<W> {
-        Question { world, extended: Some(circuit), admitted }
+    pub fn given(world: Arc<W>, circuit: Circuit, admitted: Lit) -> Inquiry<W> {
+        Inquiry { world, extended: Some(circuit), admitted }
     }
 
     pub fn encoding(&self) -> &Encoding<W::Fact> {
@@ -97,7 +97,7 @@ impl<W: Encoded> Question<W> {
         self.encoding().cnf(self.circuit(), demands, watched, meter)
     }
 
-    /// A model of [`cnf`](Question::cnf).
+    /// A model of [`cnf`](Inquiry::cnf).
     pub fn model(&self, wanted: Lit, meter: &Meter) -> Result<Option<Values>, Error> {
         if [self.admitted, wanted].contains(&Lit::FALSE) {
             return Ok(None);

@@ -13,7 +13,7 @@ impl Query {
         let (index, lines) = (level.index(), program.code().statement_lines());
         let mut warnings = Vec::new();
         self.visit_atoms(&mut |atom| {
-            let doubt = match atom {
+            let reason = match atom {
                 Atom::Signal(signal, _) if !index.signals.contains_key(&signal) => {
                     format!("the level has no signal {signal}")
                 }
@@ -28,7 +28,7 @@ impl Query {
                 }
                 _ => return,
             };
-            let warning = Diagnostic::warning(format!("part of the query is always false: {doubt}"));
+            let warning = Diagnostic::warning(format!("part of the query is always false: {reason}"));
             if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
                 warnings.push(warning);
             }

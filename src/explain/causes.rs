@@ -1,0 +1,44 @@
+//! The causal graph of a run, from its two halves: the robots' lives, and the origins of what they read.
+
+use super::event::CausalGraph;
+use super::lives;
+use super::origins::Origins;
+use crate::engine::logic::Plain;
+use crate::lang::Program;
+use crate::level::Level;
+use crate::limits::{Meter, Stop};
+use crate::rules::facts::{Claim, Fact};
+use crate::rules::ledger::Ledger;
+use crate::timeline::Timeline;
+use crate::timeline::run::Run;
+
+/// The causal graph of `run`, which has all its reads. The `wanted` facts get a node even if no robot reads them.
+pub(super) fn of_run(
+    level: &Level,
+    program: &Program,
+    run: &Run,
+    wanted: &[Fact],
+    meter: &Meter,
+) -> Result<CausalGraph, Stop> {
+    let events = run.events.iter().map(|&(event, _)| (event, true)).collect();
+    let ledger = Ledger::of(level, &mut Plain, events, meter)?;
+    let mut origins = Origins::new(level, &ledger, wanted, meter);
+    lives::add(&mut origins, program, run)?;
+    origins.finish()
+}
+
+pub(crate) fn graph_of(timeline: &Timeline, meter: &Meter) -> Result<CausalGraph, Stop> {
+    of_run(timeline.level(), timeline.program(), &reading_run(timeline, meter)?, &[], meter)
+}
+
+/// The run of `timeline`, with every read noted.
+pub(super) fn reading_run(timeline: &Timeline, meter: &Meter) -> Result<Run, Stop> {
+    Run::new(timeline.level(), timeline.program(), &timeline.history().on(timeline.level()), true, meter)
+}
+
+/// The first fact that is read in `lost` and is otherwise in `won`.
+pub(super) fn parting(lost: &Timeline, won: &Timeline, meter: &Meter) -> Result<Option<Claim>, Stop> {
+    let reads = meter.scoped(|| reading_run(lost, meter))?.reads;
+    let differing = reads.into_iter().find(|&(fact, value, _)| won.fact(fact) == Some(!value));
+    Ok(differing.map(|(fact, value, _)| Claim { fact, value }))
+}
