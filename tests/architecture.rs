@@ -54,7 +54,12 @@ impl Visit<'_> for File {
                 flatten(&import.tree, &[], &mut paths);
                 match import.vis {
                     syn::Visibility::Inherited => self.imports.extend(paths),
-                    _ => self.passes_on.extend(paths.into_iter().map(|path| (path[path.len() - 1].clone(), path))),
+                    _ => self.passes_on.extend(
+                        paths
+                            .into_iter()
+                            .filter(|path| path.len() > 1)
+                            .map(|path| (path[path.len() - 1].clone(), path)),
+                    ),
                 }
             }
             syn::Item::Struct(syn::ItemStruct { ident, .. })

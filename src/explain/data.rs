@@ -28,7 +28,7 @@ pub struct Explanation {
     pub timeline: Option<Timeline>,
     /// The causal graph of that timeline. For a paradox it is empty, and each case has its own.
     #[serde(with = "node_link")]
-    #[cfg_attr(feature = "schemars", schemars(with = "node_link::Graph"))]
+    #[cfg_attr(feature = "schemars", schemars(with = "node_link::NodeLinkGraph"))]
     pub graph: CausalGraph,
     /// The causal loops of that graph.
     pub loops: Vec<Loop>,
@@ -101,7 +101,7 @@ pub struct Case {
     pub reads: Vec<Reading>,
     /// The causal graph of the run.
     #[serde(with = "node_link")]
-    #[cfg_attr(feature = "schemars", schemars(with = "node_link::Graph"))]
+    #[cfg_attr(feature = "schemars", schemars(with = "node_link::NodeLinkGraph"))]
     pub graph: CausalGraph,
     /// The run in a world that is as its robots suppose, for drawing. It is no timeline, so no user may get it.
     #[serde(skip)]

@@ -9,7 +9,7 @@ use super::event::{CausalGraph, Event, Link};
 /// What led to what in one run, in the node-link form that networkx reads.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "CausalGraph"))]
-pub(super) struct Graph<N = Vec<Node>, E = Vec<Edge>> {
+pub(super) struct NodeLinkGraph<N = Vec<NodeLinkNode>, E = Vec<NodeLinkEdge>> {
     /// Always true.
     directed: bool,
     /// Always true: two events can be linked in more than one way.
@@ -20,7 +20,7 @@ pub(super) struct Graph<N = Vec<Node>, E = Vec<Edge>> {
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "CausalNode"))]
-pub(super) struct Node {
+pub(super) struct NodeLinkNode {
     /// Its index in the nodes.
     id: usize,
     /// The event in one line, for people.
@@ -31,7 +31,7 @@ pub(super) struct Node {
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "CausalEdge"))]
-pub(super) struct Edge {
+pub(super) struct NodeLinkEdge {
     /// The cause.
     source: usize,
     /// Its effect.
@@ -70,13 +70,17 @@ pub fn flat_node_link(graph: &CausalGraph) -> impl Serialize {
     with_nodes(graph, Flat)
 }
 
-fn with_nodes<N: Serialize>(graph: &CausalGraph, form: fn(Node) -> N) -> impl Serialize {
+fn with_nodes<N: Serialize>(graph: &CausalGraph, form: fn(NodeLinkNode) -> N) -> impl Serialize {
     let nodes = graph.raw_nodes().iter().enumerate();
-    let nodes = nodes.map(move |(id, node)| form(Node { id, label: node.weight.to_string(), event: node.weight }));
+    let nodes =
+        nodes.map(move |(id, node)| form(NodeLinkNode { id, label: node.weight.to_string(), event: node.weight }));
     let edges = graph.raw_edges().iter();
-    let edges =
-        edges.map(|edge| Edge { source: edge.source().index(), target: edge.target().index(), link: edge.weight });
-    Graph { directed: true, multigraph: true, nodes: Streamed(nodes), edges: Streamed(edges) }
+    let edges = edges.map(|edge| NodeLinkEdge {
+        source: edge.source().index(),
+        target: edge.target().index(),
+        link: edge.weight,
+    });
+    NodeLinkGraph { directed: true, multigraph: true, nodes: Streamed(nodes), edges: Streamed(edges) }
 }
 
 /// A list whose items are made one at a time, as they are written.
@@ -88,7 +92,7 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
     }
 }
 
-struct Flat(Node);
+struct Flat(NodeLinkNode);
 
 impl Serialize for Flat {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -115,15 +119,15 @@ pub(super) fn serialize<S: Serializer>(graph: &CausalGraph, serializer: S) -> Re
 }
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<CausalGraph, D::Error> {
-    let Graph { nodes, edges, .. } = <Graph>::deserialize(deserializer)?;
+    let NodeLinkGraph { nodes, edges, .. } = <NodeLinkGraph>::deserialize(deserializer)?;
     let mut graph = CausalGraph::with_capacity(nodes.len(), edges.len());
-    for Node { id, event, .. } in nodes {
+    for NodeLinkNode { id, event, .. } in nodes {
         let index = graph.add_node(event).index();
         if id != index {
             return Err(de::Error::custom(format!("nodes[{index}] has the id {id}, but ids must count up from 0")));
         }
     }
-    for (index, Edge { source, target, link }) in edges.into_iter().enumerate() {
+    for (index, NodeLinkEdge { source, target, link }) in edges.into_iter().enumerate() {
         if source.max(target) >= graph.node_count() {
             return Err(de::Error::custom(format!("edges[{index}] names a node that the graph doesn't have")));
         }

@@ -49,7 +49,7 @@ pub struct Why {
     pub circular: bool,
     /// The timeline's causal graph, with that fact in it.
     #[serde(with = "node_link")]
-    #[cfg_attr(feature = "schemars", schemars(with = "node_link::Graph"))]
+    #[cfg_attr(feature = "schemars", schemars(with = "node_link::NodeLinkGraph"))]
     pub graph: CausalGraph,
 }
 

@@ -4,22 +4,13 @@ use std::sync::Arc;
 
 use super::gate::{Gate, rank_signals};
 use super::index::Index;
+use super::lint;
+use super::maze::{Level, Origin, Parts, Settings};
+use super::source::{Provenance, Site};
 use super::tile::Tile;
-use super::{Level, Origin, Parts, lint};
 use crate::bounds;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::geometry::{Cell, Sight, Tick};
-
-/// Everything about a level but its map.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Settings {
-    pub title: Option<String>,
-    pub rewinds: u32,
-    pub deadline: Option<Tick>,
-    pub initial_look: Sight,
-    pub solution: Option<String>,
-    pub gates: Vec<Gate>,
-}
 
 /// A level in the making. See [`Level::builder`].
 ///
@@ -37,41 +28,23 @@ pub struct LevelBuilder {
     settings: Settings,
 }
 
-/// What a reader knows of its file, so that messages can speak of it.
-pub(super) struct Reading<'r> {
-    /// Points a message at its site in the file.
-    pub locate: &'r dyn Fn(Diagnostic, Site) -> Diagnostic,
-    /// How far from the top left of a spreadsheet the map starts.
-    pub corner: Cell,
-    /// The names of the warnings that the file says are meant.
-    pub allowed: &'r [String],
-}
-
-impl Reading<'_> {
-    /// For a level that comes from no file, or from one in which its parts have no place.
-    pub const NONE: Reading<'static> =
-        Reading { locate: &|diagnostic, _| diagnostic, corner: Cell::new(0, 0), allowed: &[] };
-
-    /// Names a cell as a spreadsheet's user counts, from 1.
-    pub fn row_and_column(&self, cell: Cell) -> String {
-        format!(" in row {}, column {}", self.corner.y + cell.y + 1, self.corner.x + cell.x + 1)
-    }
-}
-
-/// The part of a level that an error is about, so that a reader can point into its file.
-#[derive(Clone, Copy)]
-pub(super) enum Site {
-    Map,
-    Cell(Cell),
-    Gate(usize),
-    Deadline,
-}
-
 pub(super) fn check_area(width: usize, height: usize) -> Result<(), Diagnostic> {
     if width.max(1).saturating_mul(height) > bounds::CELLS {
         return Err(Diagnostic::error(format!("the map is over the limit of {} cells", bounds::CELLS)));
     }
     Ok(())
+}
+
+impl Level {
+    /// Starts a level from its rows, top first. They must be equally long.
+    pub fn builder<R: IntoIterator<Item = Tile>>(rows: impl IntoIterator<Item = R>) -> LevelBuilder {
+        LevelBuilder::new(rows.into_iter().map(|row| row.into_iter().collect()).collect(), Settings::default())
+    }
+
+    /// A builder that holds this level, for making a variant of it.
+    pub fn to_builder(&self) -> LevelBuilder {
+        LevelBuilder::new(self.rows().map(<[Tile]>::to_vec).collect(), self.0.settings.clone())
+    }
 }
 
 impl LevelBuilder {
@@ -117,17 +90,17 @@ impl LevelBuilder {
 
     /// Checks the level as a file would be checked.
     pub fn build(self) -> Result<Level, Diagnostic> {
-        self.finish(&Reading::NONE)
+        self.finish(&Provenance::NONE)
     }
 
-    pub(super) fn finish(self, reading: &Reading) -> Result<Level, Diagnostic> {
-        let locate = |(diagnostic, site)| (reading.locate)(diagnostic, site);
-        let mut level = self.check(reading).map_err(locate)?;
-        level.origin_mut().warnings = lint::warnings(&level, reading).into_iter().map(locate).collect();
+    pub(super) fn finish(self, provenance: &Provenance) -> Result<Level, Diagnostic> {
+        let locate = |(diagnostic, site)| (provenance.locate)(diagnostic, site);
+        let mut level = self.check(provenance).map_err(locate)?;
+        level.origin_mut().warnings = lint::warnings(&level, provenance).into_iter().map(locate).collect();
         Ok(level)
     }
 
-    fn check(self, reading: &Reading) -> Result<Level, (Diagnostic, Site)> {
+    fn check(self, provenance: &Provenance) -> Result<Level, (Diagnostic, Site)> {
         let LevelBuilder { rows, settings } = self;
         let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
         check_area(width, height).map_err(|error| (error, Site::Map))?;
@@ -148,13 +121,13 @@ impl LevelBuilder {
             for (x, &tile) in row.iter().enumerate().filter(|(_, tile)| !matches!(tile, Tile::Floor | Tile::Wall)) {
                 let cell = Cell::new(x as i32, y as i32);
                 if let Some(flaw) = flaw_in(tile) {
-                    let message = format!("{}{}: {flaw}", quoted(&tile.to_string()), reading.row_and_column(cell));
+                    let message = format!("{}{}: {flaw}", quoted(&tile.to_string()), provenance.row_and_column(cell));
                     return Err((Diagnostic::error(message), Site::Cell(cell)));
                 }
                 index.add(cell, tile);
             }
         }
-        check_cast(&index, reading)?;
+        check_cast(&index, provenance)?;
         Ok(Level(Arc::new(Parts { width, height, tiles: rows.concat(), settings, index, origin: Origin::default() })))
     }
 }
@@ -194,7 +167,7 @@ fn check_gates(gates: &[Gate]) -> Result<rustc_hash::FxHashMap<u32, u32>, (Diagn
 }
 
 /// Checks the robots and boxes.
-fn check_cast(index: &Index, reading: &Reading) -> Result<(), (Diagnostic, Site)> {
+fn check_cast(index: &Index, provenance: &Provenance) -> Result<(), (Diagnostic, Site)> {
     if index.starts.is_empty() {
         let error = Diagnostic::error("the level has no robot");
         return Err((error.with_help("add a start cell, such as `$R:50`: facing right, with 50 energy"), Site::Map));
@@ -202,7 +175,7 @@ fn check_cast(index: &Index, reading: &Reading) -> Result<(), (Diagnostic, Site)
     match index.copying_portal() {
         Some(portal) if !index.boxes.is_empty() => {
             let error =
-                Diagnostic::error(format!("the portal{} has several destinations", reading.row_and_column(portal)));
+                Diagnostic::error(format!("the portal{} has several destinations", provenance.row_and_column(portal)));
             Err((error.with_help("in a level with boxes, a portal may have only one"), Site::Cell(portal)))
         }
         _ => Ok(()),

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::builder::{LevelBuilder, Reading, Settings, Site, check_area};
-use super::labels::{Edge, Labels};
+use super::builder::{LevelBuilder, check_area};
+use super::labels::{Labels, Margin};
+use super::maze::Settings;
 use super::notation::{self, Misspelling};
+use super::source::{Provenance, Site};
 use super::{Level, Tile};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::geometry::{Cell, Sight};
@@ -53,9 +55,9 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
         let place = line.and_then(|line| Splitter::new(separator).place_of(line, corner.x + cell.x));
         place.map_or(diagnostic.clone(), |place| diagnostic.at(shared.clone(), place))
     };
-    let reading = Reading { locate: &locate, corner, ..Reading::NONE };
-    let rows = read_rows(lines.clone(), &mut splitter, &reading, &mut warnings)?;
-    let mut level = LevelBuilder::new(rows, settings).finish(&reading)?;
+    let provenance = Provenance { locate: &locate, corner, ..Provenance::NONE };
+    let rows = read_rows(lines.clone(), &mut splitter, &provenance, &mut warnings)?;
+    let mut level = LevelBuilder::new(rows, settings).finish(&provenance)?;
     level.origin_mut().warnings.splice(..0, warnings);
     Ok(level)
 }
@@ -63,10 +65,10 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
 fn read_rows<'s>(
     lines: impl Iterator<Item = Line<'s>>,
     splitter: &mut Splitter,
-    reading: &Reading,
+    provenance: &Provenance,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Vec<Tile>>, Diagnostic> {
-    let (left, top) = (reading.corner.x as usize, reading.corner.y as usize);
+    let (left, top) = (provenance.corner.x as usize, provenance.corner.y as usize);
     // Spreadsheets leave stray empty rows and columns, which look just like floor.
     let (mut rows, mut width, mut filled_width, mut empty_row) = (Vec::new(), 0, 0, None);
     for (y, line) in lines.enumerate() {
@@ -77,7 +79,7 @@ fn read_rows<'s>(
             }
             let cell = Cell::new(row.len() as i32, y as i32);
             let describe = |flaw: Misspelling| {
-                (reading.locate)(flaw.describe(field, &reading.row_and_column(cell)), Site::Cell(cell))
+                (provenance.locate)(flaw.describe(field, &provenance.row_and_column(cell)), Site::Cell(cell))
             };
             row.push(notation::parse(field).map_err(describe)?);
             filled = if field.is_empty() { filled } else { row.len() };
@@ -163,7 +165,7 @@ impl Splitter {
     }
 
     fn labels<'s>(&mut self, lines: impl Iterator<Item = Line<'s>> + Clone) -> (Labels, Option<Diagnostic>) {
-        let (mut top, mut left) = (Edge::default(), Edge::default());
+        let (mut top, mut left) = (Margin::default(), Margin::default());
         if let Some(line) = lines.clone().next() {
             _ = self.split(line, |field, _| top.push(field).then_some(()).ok_or(()));
         }

@@ -9,8 +9,10 @@ use serde_json::value::RawValue;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::builder::{LevelBuilder, Reading, Settings, Site, check_area};
+use super::builder::{LevelBuilder, check_area};
 use super::literal::Literal;
+use super::maze::Settings;
+use super::source::{Provenance, Site};
 use super::{Gate, Level, Tile, notation, toml_text};
 use crate::diagnostic::{Diagnostic, in_plain_words, nearest, quoted};
 use crate::geometry::{Cell, Sight, Tick};
@@ -50,7 +52,7 @@ fn rows(map: &str) -> impl Iterator<Item = std::str::SplitWhitespace<'_>> {
 }
 
 impl Document {
-    fn tiles(&self, reading: &Reading) -> Result<Vec<Vec<Tile>>, (Diagnostic, Site)> {
+    fn tiles(&self, provenance: &Provenance) -> Result<Vec<Vec<Tile>>, (Diagnostic, Site)> {
         let mut tiles = Vec::new();
         for (y, fields) in rows(&self.map).enumerate() {
             let mut row = Vec::new();
@@ -59,7 +61,7 @@ impl Document {
                 check_area(x + 1, y + 1).map_err(|error| (error, Site::Map))?;
                 if field.contains(',') {
                     let error =
-                        Diagnostic::error(format!("unknown cell {}{}", quoted(field), reading.row_and_column(cell)));
+                        Diagnostic::error(format!("unknown cell {}{}", quoted(field), provenance.row_and_column(cell)));
                     return Err((
                         error.with_help("in TOML, spaces separate the cells, and floor is `.`"),
                         Site::Cell(cell),
@@ -67,7 +69,7 @@ impl Document {
                 }
                 row.push(
                     notation::parse(field)
-                        .map_err(|flaw| (flaw.describe(field, &reading.row_and_column(cell)), Site::Cell(cell)))?,
+                        .map_err(|flaw| (flaw.describe(field, &provenance.row_and_column(cell)), Site::Cell(cell)))?,
                 );
             }
             tiles.push(row);
@@ -75,8 +77,8 @@ impl Document {
         Ok(tiles)
     }
 
-    fn build(&self, reading: &Reading) -> Result<Level, Diagnostic> {
-        let tiles = self.tiles(reading).map_err(|(error, site)| (reading.locate)(error, site))?;
+    fn build(&self, provenance: &Provenance) -> Result<Level, Diagnostic> {
+        let tiles = self.tiles(provenance).map_err(|(error, site)| (provenance.locate)(error, site))?;
         let settings = Settings {
             title: self.title.clone(),
             rewinds: self.rewinds,
@@ -85,12 +87,12 @@ impl Document {
             solution: self.solution.clone(),
             gates: self.gate.clone(),
         };
-        LevelBuilder::new(tiles, settings).finish(reading)
+        LevelBuilder::new(tiles, settings).finish(provenance)
     }
 
     fn into_level(self) -> Result<Level, Diagnostic> {
         self.format.map_or(Ok(()), input::check_format)?;
-        self.build(&Reading::NONE)
+        self.build(&Provenance::NONE)
     }
 
     /// Finds `cell` in `literal`, the map's string as the file spells it, by matching the cells before it in turn.
@@ -165,7 +167,7 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
         place.map_or(diagnostic.clone(), |place| diagnostic.at(shared.clone(), place))
     };
     let allowed = toml_text::allowed_warnings(&mended);
-    let mut level = document.build(&Reading { locate: &locate, allowed: &allowed, ..Reading::NONE })?;
+    let mut level = document.build(&Provenance { locate: &locate, allowed: &allowed, ..Provenance::NONE })?;
     level.origin_mut().solution = span("solution").map(|range| Literal { source: shared, range });
     Ok(level)
 }

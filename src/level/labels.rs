@@ -14,13 +14,13 @@ pub(super) struct Labels {
 
 /// The fields along the top or the left of a table, from the corner on.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Edge {
+pub(super) struct Margin {
     has_empty_corner: bool,
     numbers: usize,
     has_others: bool,
 }
 
-impl Edge {
+impl Margin {
     /// Takes the next field, and says whether the edge still counts from 0.
     pub fn push(&mut self, field: &str) -> bool {
         match field {
@@ -39,7 +39,7 @@ impl Edge {
 
 impl Labels {
     /// The warning says what was made of the edges. It is also given for one that may just as well be cells.
-    pub fn find(top: Edge, left: Edge) -> (Labels, Option<Diagnostic>) {
+    pub fn find(top: Margin, left: Margin) -> (Labels, Option<Diagnostic>) {
         let are_both = top.count(true) > 1 && left.count(true) > 0;
         let (columns, rows) = (top.count(false), left.count(false));
         let labels =

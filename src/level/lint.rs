@@ -1,7 +1,7 @@
 //! Warnings about a level that is legal, but has a part that does nothing.
 
 use super::Level;
-use super::builder::{Reading, Site};
+use super::source::{Provenance, Site};
 use super::tile::Tile;
 use crate::bounds;
 use crate::diagnostic::Diagnostic;
@@ -53,19 +53,19 @@ impl Lint {
 }
 
 /// The first few warnings that the file doesn't allow.
-pub(super) fn warnings(level: &Level, reading: &Reading) -> Vec<(Diagnostic, Site)> {
+pub(super) fn warnings(level: &Level, provenance: &Provenance) -> Vec<(Diagnostic, Site)> {
     let of_map = level.index().targets.is_empty().then_some((Lint::Target, Site::Map));
     let of_gates = level.gates().iter().enumerate().flat_map(|(number, gate)| {
         let inputs = gate.all.iter().filter_map(|&input| lacking_source(level, input));
         inputs.chain(lacking_effect(level, gate.signal)).map(move |lint| (lint, Site::Gate(number)))
     });
     let subject = |site| match site {
-        Site::Cell(cell) => format!("`{}`{}", level.tile(cell), reading.row_and_column(cell)),
+        Site::Cell(cell) => format!("`{}`{}", level.tile(cell), provenance.row_and_column(cell)),
         Site::Gate(number) => format!("the gate for signal {}", level.gates()[number].signal),
         Site::Map | Site::Deadline => "the level".into(),
     };
     let found = of_map.into_iter().chain(of_cells(level)).chain(of_gates);
-    let unmeant = found.filter(|(lint, _)| !reading.allowed.iter().any(|name| name == lint.name()));
+    let unmeant = found.filter(|(lint, _)| !provenance.allowed.iter().any(|name| name == lint.name()));
     unmeant.take(bounds::WARNINGS).map(|(lint, site)| (lint.describe(&subject(site)), site)).collect()
 }
 

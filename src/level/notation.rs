@@ -72,8 +72,8 @@ pub(super) fn parse(text: &str) -> Result<Tile, Misspelling> {
 }
 
 fn parse_with_fields(symbol: u8, text: &str) -> Result<Tile, Misspelling> {
-    type Reader = fn(&mut Fields) -> Result<Tile, Misspelling>;
-    let (form, read): (_, Reader) = match symbol {
+    type CellReader = fn(&mut Fields) -> Result<Tile, Misspelling>;
+    let (form, read): (_, CellReader) = match symbol {
         b'$' => ("a start is written `$R:50`: R, U, L or D, then the energy", |fields| {
             Ok(Tile::Start { heading: fields.heading()?, energy: fields.number()? })
         }),

@@ -2,9 +2,10 @@
 
 use super::context::SearchContext;
 use super::opening::{Opening, Then};
+use super::outcome::{Outcome, Solution};
 use super::search::{Search, SearchStatus};
 use super::style::{PLAIN, Style};
-use super::{Outcome, Solution, plan, script};
+use super::{plan, script};
 use crate::engine::inquiry::Inquiry;
 use crate::error::Error;
 use crate::geometry::Cell;

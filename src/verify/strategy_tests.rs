@@ -74,10 +74,12 @@ fn no_shortcut_loses_or_invents_a_timeline() {
             assert!(timelines.as_ref() == Some(&expected), "{strategy:?} gives other timelines");
             size
         };
-        let [none, all, ..] = [PLAIN, with(|_| true), with(|at| mix >> at & 1 == 1), Shortcuts::TUNED].map(size_with);
+        let [none, all, mixed, _] =
+            [PLAIN, with(|_| true), with(|at| mix >> at & 1 == 1), Shortcuts::TUNED].map(size_with);
         for (switch, mattered) in mattered.iter().enumerate() {
             let (alone, without) = (size_with(with(|at| at == switch)), size_with(with(|at| at != switch)));
-            mattered.update(|count| count + u32::from(alone != none || without != all));
+            let toggled = size_with(with(|at| (mix >> at & 1 == 1) != (at == switch)));
+            mattered.update(|count| count + u32::from(alone != none || without != all || toggled != mixed));
         }
     });
     assert!(compared.get() >= 1400, "only {compared:?} cases had few enough timelines");

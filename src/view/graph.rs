@@ -69,15 +69,15 @@ fn tone(event: &Event) -> Tone {
 }
 
 /// The part of a causal graph that is shown.
-pub(super) struct Excerpt<'g> {
+pub(super) struct DrawnPart<'g> {
     graph: &'g CausalGraph,
     shown: Vec<NodeIndex>,
     loop_of: FxHashMap<NodeIndex, usize>,
 }
 
-impl<'g> Excerpt<'g> {
+impl<'g> DrawnPart<'g> {
     /// Of a large graph, it keeps the first failure and its nearest causes, and then each robot's first events.
-    pub fn new(graph: &'g CausalGraph, meter: &Meter) -> Result<Excerpt<'g>, Stop> {
+    pub fn new(graph: &'g CausalGraph, meter: &Meter) -> Result<DrawnPart<'g>, Stop> {
         let loops = loops_of(graph, meter)?;
         let members =
             loops.iter().enumerate().flat_map(|(at, found)| found.members.iter().map(move |&node| (node, at)));
@@ -100,14 +100,14 @@ impl<'g> Excerpt<'g> {
             facts.for_each(|fact| keep(&mut shown, fact));
         }
         shown.sort_unstable();
-        Ok(Excerpt { graph, shown, loop_of: members.collect() })
+        Ok(DrawnPart { graph, shown, loop_of: members.collect() })
     }
 
     pub fn ticks(&self) -> impl Iterator<Item = Tick> {
         self.shown.iter().filter_map(|&node| self.graph[node].tick)
     }
 
-    /// `playback` must have a moment for each of the [`ticks`](Excerpt::ticks).
+    /// `playback` must have a moment for each of the [`ticks`](DrawnPart::ticks).
     pub fn tie_to(&self, playback: &Playback, narrator: &Narrator) -> DrawnGraph {
         let mut actors: Vec<_> = self.shown.iter().filter_map(|&node| self.graph[node].actor).map(Some).collect();
         actors.sort_unstable_by_key(|actor| actor.map(|actor| (actor.robot, actor.generation)));

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::board::Board;
-use super::graph::{DrawnGraph, Excerpt};
+use super::graph::{DrawnGraph, DrawnPart};
 use super::playback::Playback;
 use crate::explain::{self, Case, CausalGraph, Kind, Narrator, Needed};
 use crate::geometry::{Cell, Tick};
@@ -73,7 +73,7 @@ pub(super) struct RunBuilder<'s> {
 
 impl RunBuilder<'_> {
     fn run(&self, label: String, timeline: &Timeline, graph: &CausalGraph) -> Result<ShownRun, Stop> {
-        let excerpt = Excerpt::new(graph, self.meter)?;
+        let excerpt = DrawnPart::new(graph, self.meter)?;
         let unfounded = graph.node_weights().filter_map(|event| match event.kind {
             Kind::Supposed { fact, .. } => Some(fact),
             _ => None,

@@ -22,7 +22,7 @@ pub struct Check {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Json<'r> {
+pub struct CheckJson<'r> {
     #[serde(flatten)]
     report: &'r Report,
     /// Why, in one line for people.
@@ -41,7 +41,7 @@ impl Check {
         if session.json() {
             // Writing a long timeline out takes longer than finding it, and a win is not about any one of them.
             report.witness.take_if(|_| report.verdict == Verdict::Win && !self.witness);
-            out.json(&Json { report: &report, reason })?;
+            out.json(&CheckJson { report: &report, reason })?;
         } else {
             out.line(format!("{}: {reason}", out.paint(report.verdict, report.verdict)))?;
             out.map(&level, report.witness.as_ref())?;

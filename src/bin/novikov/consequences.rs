@@ -15,7 +15,7 @@ pub struct Consequences {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Json<'c> {
+pub struct ConsequencesJson<'c> {
     /// Null if there is no timeline.
     consequences: Option<&'c [Consequence]>,
 }
@@ -26,7 +26,7 @@ impl Consequences {
         session.clear_progress();
         let mut out = session.output();
         match &found {
-            _ if session.json() => out.json(&Json { consequences: found.as_deref() })?,
+            _ if session.json() => out.json(&ConsequencesJson { consequences: found.as_deref() })?,
             None => out.line(self.topic.nothing_found())?,
             Some(all) => {
                 for (holds, heading) in

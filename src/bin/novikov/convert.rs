@@ -17,16 +17,16 @@ pub struct Convert {
     output: Option<PathBuf>,
     /// The format to write. The default goes by the output's name, or is the one that the level is not in.
     #[arg(long, value_enum)]
-    to: Option<Format>,
+    to: Option<LevelFormat>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
-enum Format {
+enum LevelFormat {
     Csv,
     Toml,
 }
 
-fn format_of(path: &Path) -> Option<Format> {
+fn format_of(path: &Path) -> Option<LevelFormat> {
     clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
 }
 
@@ -38,16 +38,16 @@ impl Convert {
         level.check_intact()?;
         session.warn(level.warnings());
         session.check_time()?;
-        let is_toml = format_of(&self.level) == Some(Format::Toml);
+        let is_toml = format_of(&self.level) == Some(LevelFormat::Toml);
         let whole = || if is_toml { Ok(level.clone()) } else { self.with_solution_beside(level.clone()) };
         let format = self.to.or(self.output.as_deref().and_then(format_of)).unwrap_or(if is_toml {
-            Format::Csv
+            LevelFormat::Csv
         } else {
-            Format::Toml
+            LevelFormat::Toml
         });
         let mut text = || match format {
-            Format::Toml => Ok(whole()?.to_toml()),
-            Format::Csv => self.to_csv(&level, &mut files),
+            LevelFormat::Toml => Ok(whole()?.to_toml()),
+            LevelFormat::Csv => self.to_csv(&level, &mut files),
         };
         match &self.output {
             Some(path) => text().and_then(|text| files.text(path, &text))?,

@@ -35,7 +35,7 @@ enum Format {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Json<'d, D> {
+pub struct ExplainJson<'d, D> {
     #[serde(flatten)]
     data: &'d D,
     /// The same in words, for people.
@@ -100,7 +100,7 @@ impl Explain {
         let mut out = session.output();
         match self.format.unwrap_or(if session.json() { Format::Json } else { Format::Text }) {
             Format::Text => out.text(text),
-            Format::Json => out.json(&Json { data, text }),
+            Format::Json => out.json(&ExplainJson { data, text }),
             Format::Dot => out.text(diagram.to_dot()),
             Format::Mermaid => out.text(diagram.to_mermaid()),
         }

@@ -25,7 +25,7 @@ pub struct Fmt {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Json<'j> {
+pub struct FmtJson<'j> {
     file: &'j str,
     /// Whether the file was laid out otherwise.
     changed: bool,
@@ -59,7 +59,7 @@ impl Fmt {
         let mut out = session.output();
         for (name, changed, text) in &results {
             if session.json() {
-                out.json(&Json { file: name, changed: *changed, program: text })?;
+                out.json(&FmtJson { file: name, changed: *changed, program: text })?;
             } else if self.check && *changed {
                 out.line(format_args!("{name} is not laid out"))?;
             } else if !self.check && !self.write {

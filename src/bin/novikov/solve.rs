@@ -32,7 +32,7 @@ pub struct Solve {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
-pub enum Json<'s> {
+pub enum SolveJson<'s> {
     Solved(&'s Solution),
     Impossible { program: () },
 }
@@ -49,11 +49,11 @@ impl Solve {
         session.clear_progress();
         let (mut out, scope) = (Output::new(), if self.hint.is_some() { " that starts this way" } else { "" });
         match &outcome {
-            Outcome::Solved(solution) if session.json() => out.json(&Json::Solved(solution))?,
+            Outcome::Solved(solution) if session.json() => out.json(&SolveJson::Solved(solution))?,
             Outcome::Solved(solution) => {
                 out.text(format_args!("{}{}", report(&level, solution, scope), solution.program))?
             }
-            Outcome::Impossible if session.json() => out.json(&Json::Impossible { program: () })?,
+            Outcome::Impossible if session.json() => out.json(&SolveJson::Impossible { program: () })?,
             Outcome::Impossible => {
                 let word = out.paint("impossible", Verdict::Lose);
                 out.line(format_args!("{word}: no program{scope} wins with the energy that the level gives"))?;

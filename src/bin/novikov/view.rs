@@ -22,7 +22,7 @@ pub struct View {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Json {
+pub struct ViewJson {
     verdict: Verdict,
     /// The path of the file that was written.
     output: String,
@@ -49,7 +49,7 @@ impl View {
         files.commit()?;
         let mut out = session.output();
         if session.json() {
-            out.json(&Json { verdict, output: path.to_string() })?;
+            out.json(&ViewJson { verdict, output: path.to_string() })?;
         } else {
             out.line(format!("{}: wrote {path}", out.paint(verdict, verdict)))?;
         }

@@ -12,7 +12,7 @@ use std::time::Instant;
 use novikov::{Diagnostic, Program, Stop, Verdict, render};
 use rayon::prelude::*;
 
-pub use table::Json;
+pub use table::FolderJson;
 
 use crate::failure::{Answer, Failure};
 use crate::inputs::{Inputs, read_program};

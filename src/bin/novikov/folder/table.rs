@@ -12,7 +12,7 @@ const NO_PROGRAM: &str = "it has no program";
 
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
-pub enum Json<'r> {
+pub enum FolderJson<'r> {
     Checked {
         level: &'r str,
         verdict: Verdict,
@@ -36,13 +36,13 @@ pub fn print(rows: &[Row], json: bool) -> Result<(), Failure> {
     if json { rows.iter().map(to_json).try_for_each(|line| out.json(&line)) } else { print_text(rows, &mut out) }
 }
 
-fn to_json(Row { name: level, outcome, .. }: &Row) -> Json<'_> {
+fn to_json(Row { name: level, outcome, .. }: &Row) -> FolderJson<'_> {
     match outcome {
-        Outcome::Checked(verdict, reason) => Json::Checked { level, verdict: *verdict, reason },
-        Outcome::Skipped => Json::Skipped { level, skipped: NO_PROGRAM },
+        Outcome::Checked(verdict, reason) => FolderJson::Checked { level, verdict: *verdict, reason },
+        Outcome::Skipped => FolderJson::Skipped { level, skipped: NO_PROGRAM },
         Outcome::Failed(failure) => {
             let cause = if let Failure::Library(error) = failure { Some(error) } else { None };
-            Json::Failed { level, error: failure.message(), cause }
+            FolderJson::Failed { level, error: failure.message(), cause }
         }
     }
 }

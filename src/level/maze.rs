@@ -1,0 +1,196 @@
+//! A checked level, and what can be asked of it.
+
+use std::sync::Arc;
+
+use super::gate::Gate;
+use super::index::Index;
+use super::literal::Literal;
+use super::tile::Tile;
+use crate::diagnostic::Diagnostic;
+use crate::geometry::{Cell, Sight, Tick};
+
+/// A checked maze, with its robots and settings. Clones are cheap.
+///
+/// ```
+/// use novikov::{Heading, Level, Tile};
+///
+/// let read = Level::from_csv("$R:5,,@")?;
+/// let start = Tile::Start { heading: Heading::Right, energy: 5 };
+/// let built = Level::builder([[start, Tile::Floor, Tile::Target]]).build()?;
+/// assert_eq!(read, built);
+/// # Ok::<(), novikov::Diagnostic>(())
+/// ```
+#[derive(Clone)]
+pub struct Level(pub(super) Arc<Parts>);
+
+#[derive(Clone)]
+pub(super) struct Parts {
+    pub width: usize,
+    pub height: usize,
+    pub tiles: Vec<Tile>,
+    pub settings: Settings,
+    pub index: Index,
+    pub origin: Origin,
+}
+
+/// Everything about a level but its map.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Settings {
+    pub title: Option<String>,
+    pub rewinds: u32,
+    pub deadline: Option<Tick>,
+    pub initial_look: Sight,
+    pub solution: Option<String>,
+    pub gates: Vec<Gate>,
+}
+
+/// What reading a level left to say about its file. It is no part of the level's value.
+#[derive(Clone, Default)]
+pub(super) struct Origin {
+    pub file: Option<String>,
+    pub warnings: Vec<Diagnostic>,
+    /// The warning that some bytes could not be read.
+    pub garbled: Option<Diagnostic>,
+    pub solution: Option<Literal>,
+}
+
+impl Level {
+    pub(super) fn origin_mut(&mut self) -> &mut Origin {
+        &mut Arc::make_mut(&mut self.0).origin
+    }
+
+    /// Fails if the title or the solution had bytes that could not be read, which writing the level would lose.
+    pub fn check_intact(&self) -> Result<(), Diagnostic> {
+        let mut texts = self.title().into_iter().chain(self.solution());
+        match &self.0.origin.garbled {
+            Some(warning) if texts.any(|text| text.contains(char::REPLACEMENT_CHARACTER)) => {
+                Err(warning.clone().into_error())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The same level with no stored solution.
+    #[must_use]
+    pub fn without_solution(mut self) -> Level {
+        Arc::make_mut(&mut self.0).settings.solution = None;
+        self.origin_mut().solution = None;
+        self
+    }
+
+    /// The same level with another initial look.
+    #[must_use]
+    pub fn with_initial_look(mut self, sight: Sight) -> Level {
+        Arc::make_mut(&mut self.0).settings.initial_look = sight;
+        self
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.0.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.0.height
+    }
+
+    /// What is in `cell`. Everything outside the map is wall.
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> Tile {
+        let Parts { width, height, tiles, .. } = &*self.0;
+        match (usize::try_from(cell.x), usize::try_from(cell.y)) {
+            (Ok(x), Ok(y)) if x < *width && y < *height => tiles[y * width + x],
+            _ => Tile::Wall,
+        }
+    }
+
+    /// The rows, top first.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Tile]> {
+        self.0.tiles.chunks(self.0.width)
+    }
+
+    /// The level's name.
+    pub fn title(&self) -> Option<&str> {
+        self.0.settings.title.as_deref()
+    }
+
+    /// How many times each robot may rewind.
+    pub fn rewinds(&self) -> u32 {
+        self.0.settings.rewinds
+    }
+
+    /// The tick at which robots leave the world.
+    #[inline]
+    pub fn deadline(&self) -> Option<Tick> {
+        self.0.settings.deadline
+    }
+
+    /// What conditionals test before the first `look`.
+    pub fn initial_look(&self) -> Sight {
+        self.0.settings.initial_look
+    }
+
+    /// The text of the program to use when none is given.
+    pub fn solution(&self) -> Option<&str> {
+        self.0.settings.solution.as_deref()
+    }
+
+    /// The gates between signals.
+    pub fn gates(&self) -> &[Gate] {
+        &self.0.settings.gates
+    }
+
+    /// What the reader skipped or doubted in the file, and the first 20 parts of the level that do nothing.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let Origin { garbled, warnings, .. } = &self.0.origin;
+        garbled.iter().chain(warnings).map(|warning| self.in_own_file(warning.clone())).collect()
+    }
+
+    /// Moves an error or a warning about the text of the [`solution`](Level::solution) to its place in the level's file.
+    ///
+    /// ```
+    /// use novikov::{Level, Program};
+    ///
+    /// let level = Level::parse("map = '$R:1 @'\nsolution = 'fdd;'")?;
+    /// let error = level.locate_in_solution(Program::parse(level.solution().unwrap()).unwrap_err());
+    /// assert_eq!((error.span().map(|span| span.line), error.column()), (Some(2), Some(13)));
+    /// # Ok::<(), novikov::Diagnostic>(())
+    /// ```
+    #[must_use]
+    pub fn locate_in_solution(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match (&self.0.origin.solution, self.solution()) {
+            (Some(literal), Some(solution)) => self.in_own_file(literal.locate(diagnostic, solution)),
+            _ => diagnostic,
+        }
+    }
+
+    fn in_own_file(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match &self.0.origin.file {
+            Some(file) => diagnostic.in_file(file),
+            None => diagnostic,
+        }
+    }
+
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
+        (0..self.0.width as i32).contains(&cell.x) && (0..self.0.height as i32).contains(&cell.y)
+    }
+
+    #[inline]
+    pub(crate) fn index(&self) -> &Index {
+        &self.0.index
+    }
+
+    #[inline]
+    pub(crate) fn has_boxes(&self) -> bool {
+        !self.0.index.boxes.is_empty()
+    }
+}
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Level) -> bool {
+        self.0.width == other.0.width && self.0.tiles == other.0.tiles && self.0.settings == other.0.settings
+    }
+}
+
+impl Eq for Level {}
