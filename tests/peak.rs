@@ -18,6 +18,8 @@ const BUDGET_MIB: u64 = 64;
 /// As docs/limits.md states it.
 const ALLOWANCE_MIB: u64 = 32;
 const TIMEOUT: &str = "2";
+/// A folder is checked as on a machine with this many cores.
+const THREADS: usize = 8;
 
 /// The commands that take a level and a program, with their flags.
 const SOLVING: [&str; 14] = [
@@ -61,7 +63,7 @@ fn write_cases(folder: &Path) {
     let (level, program) = families::forks(400).parse();
     let forks = level.to_builder().solution(program.source()).build().unwrap().to_toml();
     fs::create_dir(folder.join("folder")).unwrap();
-    (0..6).for_each(|number| fs::write(folder.join(format!("folder/{number}.toml")), turning(1_500_000)).unwrap());
+    (0..THREADS).for_each(|number| fs::write(folder.join(format!("folder/{number}.toml")), &forks).unwrap());
     for (name, text) in [
         ("long-run.toml", &*turning(100_000)),
         ("endless.toml", &turning(1_000_000_000)),
@@ -78,7 +80,7 @@ fn write_cases(folder: &Path) {
 
 fn novikov(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_novikov"));
-    command.args(arguments.split_whitespace()).current_dir(folder);
+    command.args(arguments.split_whitespace()).current_dir(folder).env("RAYON_NUM_THREADS", THREADS.to_string());
     command
 }
 

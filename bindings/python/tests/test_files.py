@@ -1,8 +1,7 @@
 """Files that are likely mistakes, or that can't be written back whole."""
 
-import pytest
-
 import novikov
+import pytest
 from novikov import Level, Program, Timeline
 
 

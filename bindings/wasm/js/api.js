@@ -50,16 +50,21 @@ export { NovikovError } from "./error.js";
  */
 
 /**
- * Checks a level. Bytes may be UTF-8 or UTF-16. `tiles` has the rows, top first.
+ * Checks a level. Bytes may be UTF-8, or UTF-16 with a byte-order mark. `tiles` has the rows, top first.
+ * If some of the title or solution could not be read, a warning says so, and asking for `toml` throws.
  * @param {string | Uint8Array | Level} source
  * @returns {{level: Level, toml: string, tiles: Tile[][], warnings: Warning[]}}
  */
 export function readLevel(source) {
-  return data(() => wasm.read_level(bytes(source)));
+  const read = data(() => wasm.read_level(bytes(source)));
+  if (read.toml !== null) return read;
+  const get = () => data(() => wasm.level_toml(bytes(source)));
+  return Object.defineProperty(read, "toml", { get, enumerable: false });
 }
 
 /**
- * Checks a program or a recording. `formatted` has one statement a line, and is null for a recording.
+ * Checks a program or a recording. `formatted` has one statement a line. It is null for a recording, for bytes that
+ * could not all be read, and where it would pass the default memory budget.
  * @param {string | Uint8Array | Recording} source
  * @returns {{program: string | Recording, formatted: string | null, warnings: Warning[]}}
  */

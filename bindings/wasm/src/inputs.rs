@@ -40,7 +40,15 @@ pub fn case(level: &str, program: Option<String>) -> Result<(Level, Program), Fa
 pub fn read_level(bytes: &[u8]) -> Json {
     let level = Level::read(bytes)?;
     let tiles: Vec<_> = level.rows().collect();
-    to_json(&json!({ "level": level, "toml": level.to_toml(), "tiles": tiles, "warnings": warnings(level.warnings()) }))
+    let toml = level.check_intact().is_ok().then(|| level.to_toml());
+    to_json(&json!({ "level": level, "toml": toml, "tiles": tiles, "warnings": warnings(level.warnings()) }))
+}
+
+#[wasm_bindgen]
+pub fn level_toml(bytes: &[u8]) -> Json {
+    let level = Level::read(bytes)?;
+    level.check_intact()?;
+    to_json(&level.to_toml())
 }
 
 #[wasm_bindgen]

@@ -86,6 +86,20 @@ test("a playback answers a frame loop, and says why", () => {
   assert.throws(() => new Playback({ ...check(LOOP, WALK).witness, won: true }), { kind: "input" });
 });
 
+test("bytes that are not UTF-8 open with a warning, and are not written back", () => {
+  const level = readLevel(Buffer.from("title = 'café'\nmap = '$R:1 @'", "latin1"));
+  const program = readProgram(Buffer.from("// café\nfd;", "latin1"));
+  for (const { warnings } of [level, program]) assert.match(warnings[0].text, /save the file as UTF-8/);
+  assert.equal(check(level.level, program.program).verdict, "win");
+  assert.equal(program.formatted, null);
+  assert.throws(() => level.toml, { kind: "input" });
+});
+
+test("a level's likely mistakes and its solution's errors are placed in its text", () => {
+  assert.equal(readLevel("$R:9,[:7,@").warnings[0].column, 6);
+  assert.throws(() => check("map = '$R:1 @'\nsolution = 'fdd;'"), /2 \| solution/);
+});
+
 test("a span becomes a range of the string", () => {
   const source = "\ufeff// é→😀\nfd;";
   const { span } = check("$R:1,@", source).witness.robots[0].steps[0];

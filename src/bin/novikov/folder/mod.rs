@@ -68,7 +68,7 @@ struct Checker<'c> {
 impl Checker<'_> {
     /// Gives each level an equal share of the limits, and then shares what is left among those that need more.
     fn check_in_rounds(&self, rows: &Rows) -> Result<(), Failure> {
-        let mut workers = std::thread::available_parallelism().map_or(1, usize::from);
+        let mut workers = rayon::current_num_threads();
         // Each level that has no answer yet, with the share that was too little and the limit that it reached.
         let mut open: Vec<(usize, Option<(Share, Stop)>)> =
             rows.open().into_iter().map(|number| (number, None)).collect();
