@@ -60,7 +60,10 @@ fn write_repeated(path: &Path, parts: &[(&str, usize)]) {
 
 fn write_cases(folder: &Path) {
     let turning = |energy: u32| format!("map = '$R:{energy} . @ ^:0 [:0'\nsolution = 'forever {{ lt; }}'");
-    let (level, program) = families::forks(400).parse();
+    let mut forks = families::forks(400);
+    // `--why` asks about signal 0.
+    forks.level += "^:0,[:0\n";
+    let (level, program) = forks.parse();
     let forks = level.to_builder().solution(program.source()).build().unwrap().to_toml();
     fs::create_dir(folder.join("folder")).unwrap();
     (0..THREADS).for_each(|number| fs::write(folder.join(format!("folder/{number}.toml")), &forks).unwrap());
