@@ -33,28 +33,38 @@ impl Misspelling {
                     bounds::TICK,
                     u32::MAX
                 )),
-            Misspelling::Unknown => error.with_help(likely_cause(text)),
+            Misspelling::Unknown => error.with_help(likely_cause(text).map_or_else(all_cells, String::from)),
         }
     }
 }
 
-fn likely_cause(text: &str) -> &'static str {
+fn likely_cause(text: &str) -> Option<&'static str> {
     let starts_with_digit = text.starts_with(|c: char| c.is_ascii_digit());
-    if (text.starts_with('#') && text.ends_with(['?', '!', 'A'])) || text.starts_with("Err:") || text.starts_with('=') {
-        "a spreadsheet took this cell for a formula; format the cells as text and type it again"
-    } else if starts_with_digit && text.contains([':', '/', '-']) {
-        "a spreadsheet turned this cell into a time or date; format the cells as text and type it again"
-    } else if starts_with_digit && text.contains(['.', ',']) {
-        "a spreadsheet gave this number decimals; format the cells as text, and write `0`, `1` or `2`"
-    } else if text.contains('\u{fffd}') {
-        "save the file as UTF-8"
-    } else if text.starts_with(['\u{2013}', '\u{2014}', '\u{2212}']) {
-        "write the minus sign as a plain `-`"
-    } else if text.contains(char::is_whitespace) {
-        "in a CSV level, commas separate the cells"
-    } else {
-        "a cell is one of . # 0 1 2 @ % A-Z a-z, or starts with one of $ ( ) * > ^ + - [ ] | _ ~ /"
-    }
+    Some(
+        if (text.starts_with('#') && text.ends_with(['?', '!', 'A']))
+            || text.starts_with("Err:")
+            || text.starts_with('=')
+        {
+            "a spreadsheet took this cell for a formula; format the cells as text and type it again"
+        } else if starts_with_digit && text.contains([':', '/', '-']) {
+            "a spreadsheet turned this cell into a time or date; format the cells as text and type it again"
+        } else if starts_with_digit && text.contains(['.', ',']) {
+            "a spreadsheet gave this number decimals; format the cells as text, and write `0`, `1` or `2`"
+        } else if text.contains('\u{fffd}') {
+            "save the file as UTF-8"
+        } else if text.starts_with(['\u{2013}', '\u{2014}', '\u{2212}']) {
+            "write the minus sign as a plain `-`"
+        } else if text.contains(char::is_whitespace) {
+            "in a CSV level, commas separate the cells"
+        } else {
+            return None;
+        },
+    )
+}
+
+fn all_cells() -> String {
+    let symbols: Vec<_> = READERS.iter().map(|reader| reader.symbol.to_string()).collect();
+    format!("a cell is one of . # 0 1 2 @ % A-Z a-z, or starts with one of {}", symbols.join(" "))
 }
 
 pub(super) fn parse(text: &str) -> Result<Tile, Misspelling> {
@@ -67,43 +77,60 @@ pub(super) fn parse(text: &str) -> Result<Tile, Misspelling> {
         [b'%'] => Ok(Tile::Box),
         [letter @ b'A'..=b'Z'] => Ok(Tile::Portal { letter: letter.into() }),
         [letter @ b'a'..=b'z'] => Ok(Tile::Destination { letter: letter.to_ascii_uppercase().into() }),
-        [symbol, ..] => parse_with_fields(symbol, text),
+        _ => parse_with_fields(text),
     }
 }
 
-fn parse_with_fields(symbol: u8, text: &str) -> Result<Tile, Misspelling> {
-    type CellReader = fn(&mut Fields) -> Result<Tile, Misspelling>;
-    let (form, read): (_, CellReader) = match symbol {
-        b'$' => ("a start is written `$R:50`: R, U, L or D, then the energy", |fields| {
-            Ok(Tile::Start { heading: fields.heading()?, energy: fields.number()? })
-        }),
-        b'(' => {
-            ("an opening timed door is written `(:5`", |fields| Ok(Tile::OpeningTimedDoor { tick: fields.number()? }))
-        }
-        b')' => {
-            ("a closing timed door is written `):5`", |fields| Ok(Tile::ClosingTimedDoor { tick: fields.number()? }))
-        }
-        b'*' => {
-            ("a time portal is written `*:-2` or `*:+3`", |fields| Ok(Tile::TimePortal { shift: fields.number()? }))
-        }
-        b'>' => ("a time gate is written `>:4`", |fields| Ok(Tile::TimeGate { tick: fields.number()? })),
-        b'^' => ("a button is written `^:1`", |fields| Ok(Tile::Button { signal: fields.number()? })),
-        b'+' => ("an on toggle is written `+:1`", |fields| Ok(Tile::OnToggle { signal: fields.number()? })),
-        b'-' => ("an off toggle is written `-:1`", |fields| Ok(Tile::OffToggle { signal: fields.number()? })),
-        b'[' => ("an opening door is written `[:1`", |fields| Ok(Tile::OpeningDoor { signal: fields.number()? })),
-        b']' => ("a closing door is written `]:1`", |fields| Ok(Tile::ClosingDoor { signal: fields.number()? })),
-        b'_' => ("a plate is written `_:1`", |fields| Ok(Tile::Plate { signal: fields.number()? })),
-        b'/' => ("a switch is written `/:1`", |fields| Ok(Tile::Switch { signal: fields.number()? })),
-        b'~' => ("a timed button is written `~:1:5`: the signal, then the ticks", |fields| {
-            Ok(Tile::TimedButton { signal: fields.number()?, ticks: fields.number()? })
-        }),
-        b'|' => ("a hidden door is written `|:1:--:++`: the bit, then two pairs of signs", |fields| {
-            Ok(Tile::HiddenDoor { bit: fields.number()?, when_0: fields.face()?, when_1: fields.face()? })
-        }),
-        _ => return Err(Misspelling::Unknown),
+/// How to read the cells that start with `symbol`.
+struct CellReader {
+    symbol: char,
+    /// The help for a malformed one.
+    form: &'static str,
+    read: fn(&mut Fields) -> Result<Tile, Misspelling>,
+}
+
+/// Makes [`READERS`] from a row for each tile. They also form a match, so that a tile with no row doesn't compile.
+macro_rules! readers {
+    ($one_character:pat, $($symbol:literal => $tile:ident { $($field:ident: $kind:ident),* }, $form:literal;)*) => {
+        const READERS: &[CellReader] = &[$(CellReader {
+            symbol: $symbol,
+            form: $form,
+            read: |fields| Ok(Tile::$tile { $($field: fields.$kind()?),* }),
+        }),*];
+
+        const _: fn(Tile) = |tile| match tile {
+            $one_character $(| Tile::$tile { .. })* => {}
+        };
     };
-    let mut fields = Fields { rest: text[1..].split(':'), form };
-    if symbol != b'$' && !fields.next()?.is_empty() {
+}
+
+readers! {
+    // `parse` reads these itself.
+    Tile::Floor | Tile::Wall | Tile::Lava | Tile::Hologram | Tile::Target | Tile::Box
+        | Tile::Portal { .. } | Tile::Destination { .. },
+    '$' => Start { heading: heading, energy: number }, "a start is written `$R:50`: R, U, L or D, then the energy";
+    '(' => OpeningTimedDoor { tick: number }, "an opening timed door is written `(:5`";
+    ')' => ClosingTimedDoor { tick: number }, "a closing timed door is written `):5`";
+    '*' => TimePortal { shift: number }, "a time portal is written `*:-2` or `*:+3`";
+    '>' => TimeGate { tick: number }, "a time gate is written `>:4`";
+    '^' => Button { signal: number }, "a button is written `^:1`";
+    '+' => OnToggle { signal: number }, "an on toggle is written `+:1`";
+    '-' => OffToggle { signal: number }, "an off toggle is written `-:1`";
+    '[' => OpeningDoor { signal: number }, "an opening door is written `[:1`";
+    ']' => ClosingDoor { signal: number }, "a closing door is written `]:1`";
+    '|' => HiddenDoor { bit: number, when_0: face, when_1: face },
+        "a hidden door is written `|:1:--:++`: the bit, then two pairs of signs";
+    '_' => Plate { signal: number }, "a plate is written `_:1`";
+    '~' => TimedButton { signal: number, ticks: number },
+        "a timed button is written `~:1:5`: the signal, then the ticks";
+    '/' => Switch { signal: number }, "a switch is written `/:1`";
+}
+
+fn parse_with_fields(text: &str) -> Result<Tile, Misspelling> {
+    let &CellReader { symbol, form, read } =
+        READERS.iter().find(|reader| text.starts_with(reader.symbol)).ok_or(Misspelling::Unknown)?;
+    let mut fields = Fields { rest: text[symbol.len_utf8()..].split(':'), form };
+    if symbol != '$' && !fields.next()?.is_empty() {
         return Err(fields.malformed());
     }
     let tile = read(&mut fields)?;
