@@ -63,7 +63,7 @@ impl<R: Rules> Definitions<R> {
                     ));
                 }
                 let definition = rules.define(&fact);
-                meter.work(8 + terms_of(&definition).len())?;
+                meter.poll()?;
                 meter.hold_items::<(R::Fact, Definition<R>, [usize; 3])>(1)?;
                 meter.hold_items::<Term<R::Fact, R::Event>>(terms_of(&definition).len())?;
                 path.insert(fact);

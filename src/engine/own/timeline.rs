@@ -75,7 +75,7 @@ impl<R: Rules> TimelineOf<R> {
             if !is_as_unrolled || !act.next.iter().all(&is_known_actor) {
                 return Err(impure_act(actor));
             }
-            meter.work(16 + act.reads.len() + act.events.len())?;
+            meter.poll()?;
             meter.hold(3 * act.bytes())?;
             actors.extend(act.next.iter().cloned());
             events.extend(act.events.iter().cloned());

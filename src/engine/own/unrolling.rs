@@ -111,7 +111,8 @@ impl<R: Rules> Cast<'_, R> {
     ) -> Result<(ActOf<R>, Way<()>), Error> {
         let (Theory { rules, definitions, .. }, meter) = (&mut *self.theory, self.meter);
         let impure = || impure_act(actor);
-        meter.work(16)?;
+        // There is no telling how long a user's code takes.
+        meter.poll()?;
         let mut probe = unroller.probe(&mut self.script, way);
         let mut earlier = earlier_reads.iter().map(|(fact, _)| fact);
         let mut read = |fact: &R::Fact| {
