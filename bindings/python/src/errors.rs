@@ -23,6 +23,8 @@ fn exception(py: Python, error: &Error) -> PyResult<PyErr> {
         Error::Input(_) => "InputError",
         Error::Stopped(_) => "LimitError",
         Error::NotATimeline(_) => "ReplayError",
+        Error::CyclicDefinition(_) => "CyclicDefinitionError",
+        Error::ImpureAct(_) => "ImpureActError",
         _ => "Error",
     };
     let raised = instance(py, class, error.to_string())?;
@@ -35,6 +37,7 @@ fn exception(py: Python, error: &Error) -> PyResult<PyErr> {
             raised.setattr("column", diagnostic.column())?;
         }
         Error::Stopped(stop) => raised.setattr("limit", limit_name(py, *stop)?)?,
+        Error::CyclicDefinition(facts) => raised.setattr("facts", facts)?,
         _ => {}
     }
     Ok(PyErr::from_value(raised))

@@ -14,6 +14,7 @@ mod timeline;
 mod listing;
 mod results;
 
+mod engine;
 mod explain;
 mod solve;
 mod study;
@@ -22,6 +23,8 @@ mod restore;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::engine::{Scene, StudyOf, TimelineOf, TimelinesOf};
     #[pymodule_export]
     use crate::explain::{Explanation, Page, explain, view};
     #[pymodule_export]

@@ -1,9 +1,9 @@
 //! Runs a call within its limits, without the GIL, and yet within reach of Ctrl-C.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use novikov::{CancelFlag, Error, Limits, Progress};
+use novikov::{CancelFlag, Error, Limits, Progress, Stop};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -14,11 +14,47 @@ use crate::errors::OrRaise;
 
 pub type Keywords<'py> = Bound<'py, PyDict>;
 
+const MIB: usize = 1 << 20;
+const DEFAULT_BUDGET: usize = 1024 * MIB;
+
 /// The limits of one call, and whatever Python raised while it ran.
 pub struct Call {
     limits: Limits,
+    deadline: Option<Instant>,
+    budget: usize,
     listeners: Arc<Listeners>,
-    raised: Arc<Mutex<Option<PyErr>>>,
+    pub alarm: Arc<Alarm>,
+}
+
+/// Stops a call for an exception, which can't pass through the library, and keeps it for the caller.
+#[derive(Default)]
+pub struct Alarm {
+    flag: CancelFlag,
+    raised: Mutex<Option<PyErr>>,
+}
+
+impl Alarm {
+    /// The first exception is kept, as any other only follows from it.
+    pub fn raise(&self, error: PyErr) {
+        // Dropping an exception can run Python code, so that is not done under the lock.
+        let earlier = self.slot().take();
+        let first = earlier.unwrap_or(error);
+        *self.slot() = Some(first);
+        self.flag.cancel();
+    }
+
+    pub fn check(&self, py: Python) -> PyResult<()> {
+        let raised = self.slot().as_ref().map(|error| error.clone_ref(py));
+        match raised {
+            Some(error) => Err(error),
+            None if self.flag.is_cancelled() => Err(Stop::Cancelled).or_raise(py),
+            None => Ok(()),
+        }
+    }
+
+    fn slot(&self) -> MutexGuard<'_, Option<PyErr>> {
+        self.raised.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// What Python hears from, or says to, a running call.
@@ -57,14 +93,14 @@ impl Call {
     }
 
     pub fn with_default_timeout(py: Python, keywords: Option<&Keywords>, mut timeout: Duration) -> PyResult<Call> {
-        let (mut limits, mut listeners) = (Limits::default(), Listeners::default());
+        let (mut budget, mut listeners) = (DEFAULT_BUDGET, Listeners::default());
         for (name, value) in keywords.into_iter().flatten() {
             let name: String = name.extract()?;
             match name.as_str() {
                 "timeout" if value.is_none() => timeout = Duration::MAX,
                 "memory" | "cancel" | "progress" if value.is_none() => {}
                 "timeout" => timeout = Duration::try_from_secs_f64(amount(&name, &value)?).unwrap_or(Duration::MAX),
-                "memory" => limits = limits.with_budget((amount(&name, &value)? * f64::from(1 << 20)) as usize),
+                "memory" => budget = (amount(&name, &value)? * MIB as f64) as usize,
                 "cancel" if value.hasattr("is_set")? => listeners.cancel = Some(value.unbind()),
                 "cancel" => return Err(PyTypeError::new_err("cancel must be a threading.Event")),
                 "progress" if value.is_callable() => listeners.progress = Some(value.unbind()),
@@ -75,21 +111,33 @@ impl Call {
                 }
             }
         }
-        let (flag, raised) = (CancelFlag::new(), Arc::new(Mutex::new(None)));
+        let (listeners, alarm) = (Arc::new(listeners), Arc::new(Alarm::default()));
         if listeners.wants_cancel(py)? {
-            flag.cancel();
+            alarm.flag.cancel();
         }
-        let listeners = Arc::new(listeners);
-        let (slot, hearing) = (raised.clone(), listeners.clone());
-        let limits = limits.with_timeout(timeout).with_cancel(&flag).with_progress(move |progress| {
-            match Python::attach(|py| hearing.hear(py, progress)) {
-                Ok(false) => return,
-                Ok(true) => {}
-                Err(error) => *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(error),
-            }
-            flag.cancel();
-        });
-        Ok(Call { limits, listeners, raised })
+        let (hearing, ringing) = (listeners.clone(), alarm.clone());
+        let watcher = move |progress| {
+            Python::attach(|py| match hearing.hear(py, progress) {
+                Ok(false) => {}
+                Ok(true) => ringing.flag.cancel(),
+                Err(error) => ringing.raise(error),
+            });
+        };
+        let limits =
+            Limits::default().with_timeout(timeout).with_budget(budget).with_cancel(&alarm.flag).with_progress(watcher);
+        Ok(Call { limits, deadline: Instant::now().checked_add(timeout), budget, listeners, alarm })
+    }
+
+    /// Holds work that the library can't see to the call's limits. That work has taken `bytes` of memory.
+    pub fn check(&self, py: Python, bytes: usize) -> PyResult<()> {
+        py.check_signals()?;
+        if self.listeners.wants_cancel(py)? {
+            return Err(Stop::Cancelled).or_raise(py);
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Stop::Timeout).or_raise(py);
+        }
+        if bytes > self.budget { Err(Stop::Budget { bytes: self.budget }).or_raise(py) } else { Ok(()) }
     }
 
     /// Shows the garbage collector what the call holds.
@@ -101,7 +149,7 @@ impl Call {
     /// What Python raised wins even over an answer, since `solve` answers a cancel with its best program so far.
     pub fn run<T: Send>(&self, py: Python, job: impl Send + FnOnce(&Limits) -> Result<T, Error>) -> PyResult<T> {
         let answer = py.detach(|| job(&self.limits));
-        let raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let raised = self.alarm.slot().take();
         raised.map_or_else(|| answer.or_raise(py), Err)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use novikov::{Error, Limits};
+use novikov::{Error, Limits, Stop};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
@@ -10,17 +10,38 @@ use pyo3::{PyTraverseError, PyVisit};
 use crate::limits::{Call, Keywords};
 use crate::timeline::Timeline;
 
+/// One of the library's iterators, whose every step runs within the limits of one call.
+pub struct Listing<T>(Mutex<State<T>>);
+
+struct State<T> {
+    rest: Box<dyn Iterator<Item = Result<T, Error>> + Send>,
+    /// It is raised again at each later step, so that a list that was cut short never looks complete.
+    failure: Option<Error>,
+}
+
+impl<T: Send> Listing<T> {
+    pub fn new(items: impl Iterator<Item = Result<T, Error>> + Send + 'static) -> Listing<T> {
+        Listing(Mutex::new(State { rest: Box::new(items), failure: None }))
+    }
+
+    pub fn next(&self, py: Python, call: &Call) -> PyResult<Option<T>> {
+        // Waiting could deadlock, as the thread that holds the lock needs the GIL. Generators refuse in the same way.
+        let mut state = self.0.try_lock().map_err(|_| PyValueError::new_err("the iterator is already running"))?;
+        let State { rest, failure } = &mut *state;
+        let next = call.run(py, |_| match failure.clone() {
+            Some(error) => Err(error),
+            None => rest.next().transpose().inspect_err(|error| *failure = Some(error.clone())),
+        });
+        // An exception from Python may have taken the place of an item.
+        next.inspect_err(|_| _ = failure.get_or_insert(Stop::Cancelled.into()))
+    }
+}
+
 /// A lazy iterator of timelines. The list is complete if it ends without an exception.
 #[pyclass(module = "novikov", frozen)]
 pub struct Timelines {
     call: Call,
-    state: Mutex<State>,
-}
-
-struct State {
-    rest: Box<dyn Iterator<Item = Result<novikov::Timeline, Error>> + Send>,
-    /// It is raised again at each later step, so that a list that was cut short never looks complete.
-    failure: Option<Error>,
+    listing: Listing<novikov::Timeline>,
 }
 
 impl Timelines {
@@ -33,8 +54,7 @@ impl Timelines {
         I: Iterator<Item = Result<novikov::Timeline, Error>> + Send + 'static,
     {
         let call = Call::new(py, limits)?;
-        let rest = Box::new(call.run(py, start)?);
-        Ok(Timelines { call, state: Mutex::new(State { rest, failure: None }) })
+        Ok(Timelines { listing: Listing::new(call.run(py, start)?), call })
     }
 }
 
@@ -45,17 +65,7 @@ impl Timelines {
     }
 
     fn __next__(&self, py: Python) -> PyResult<Option<Timeline>> {
-        // Waiting could deadlock, as the thread that holds the lock needs the GIL. Generators refuse in the same way.
-        let mut state = self.state.try_lock().map_err(|_| PyValueError::new_err("the iterator is already running"))?;
-        let State { rest, failure } = &mut *state;
-        self.call.run(py, |_| match failure.clone() {
-            Some(error) => Err(error),
-            None => rest
-                .next()
-                .transpose()
-                .inspect_err(|error| *failure = Some(error.clone()))
-                .map(|next| next.map(Timeline)),
-        })
+        Ok(self.listing.next(py, &self.call)?.map(Timeline))
     }
 
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {

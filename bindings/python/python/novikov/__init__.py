@@ -7,8 +7,11 @@
 
 Every call that solves takes the keywords `timeout` (seconds), `memory` (MiB), `cancel` (a `threading.Event`) and
 `progress` (a function of the phase and the share done). It releases the GIL, and Ctrl-C stops it.
+
+`novikov.engine` does the same for rules of your own.
 """
 
+from novikov import engine
 from novikov._errors import Error, InputError, InputWarning, LimitError, ReplayError
 from novikov._native import (
     Count,
@@ -56,6 +59,7 @@ __all__ = [
     "Why",
     "__version__",
     "check",
+    "engine",
     "explain",
     "solve",
     "timelines",

@@ -1,5 +1,7 @@
 """What a call raises when it has no answer. None of these is a verdict."""
 
+from collections.abc import Sequence
+
 
 class Error(Exception):
     """The base of novikov's exceptions. Raised itself, it means that an internal cross-check failed."""
@@ -24,7 +26,7 @@ class MissingFileError(InputError, FileNotFoundError):
 
 
 class LimitError(Error):
-    """A limit was reached. `limit` is "timeout", "budget" or "cancelled"."""
+    """A limit was reached. `limit` is "timeout", "budget" or "cancelled", or under your own rules "endless"."""
 
     __module__ = "novikov"
 
@@ -35,6 +37,20 @@ class ReplayError(Error, ValueError):
     """A run is not a timeline of the level and program."""
 
     __module__ = "novikov"
+
+
+class CyclicDefinitionError(Error, ValueError):
+    """Each of `facts`, given by its `repr`, is defined by the next, and the last by the first."""
+
+    __module__ = "novikov.engine"
+
+    facts: Sequence[str] = ()
+
+
+class ImpureActError(Error, ValueError):
+    """An act did different things when it was given the same answers."""
+
+    __module__ = "novikov.engine"
 
 
 class InputWarning(UserWarning):
