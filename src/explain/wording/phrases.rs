@@ -112,7 +112,7 @@ impl Names {
             }
             Kind::Jump { by: Vehicle::Portal, to, .. } => format!("takes the portal at {cell} to {to}"),
             Kind::Jump { by: Vehicle::Rewind, to, arrives } => format!("rewinds to tick {arrives} at {to}"),
-            Kind::Jump { by, arrives, .. } => {
+            Kind::Jump { by: by @ (Vehicle::TimePortal | Vehicle::TimeGate), arrives, .. } => {
                 let way = if event.goes_back() { "back" } else { "on" };
                 let tile = if by == Vehicle::TimeGate { "gate" } else { "portal" };
                 format!("goes {way} to tick {arrives} by the time {tile} at {cell}")
