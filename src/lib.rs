@@ -79,7 +79,7 @@ pub use error::Error;
 pub use geometry::{Cell, Heading, Sight, Tick};
 pub use lang::{Action, ActionOutcome, Fault, Idle, Logged, Program, Recording, Statement};
 pub use level::{Face, Gate, Level, LevelBuilder, Tile};
-pub use limits::{CancelFlag, Limits, Phase, Progress, Stop};
+pub use limits::{Advice, CancelFlag, Limits, Phase, Progress, Stop};
 pub use num_bigint::BigUint;
 pub use query::{Moment, Query};
 pub use rules::action::{Hazard, Vehicle};

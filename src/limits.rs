@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -25,12 +25,13 @@ pub struct Limits {
     timeout: Option<Duration>,
     cancel: Option<CancelFlag>,
     budget: usize,
+    advice: Option<Advice>,
     watcher: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { timeout: None, cancel: None, budget: 1 << 30, watcher: None }
+        Limits { timeout: None, cancel: None, budget: 1 << 30, advice: None, watcher: None }
     }
 }
 
@@ -51,6 +52,12 @@ impl Limits {
     #[must_use]
     pub fn with_budget(self, bytes: usize) -> Limits {
         Limits { budget: bytes, ..self }
+    }
+
+    /// Has a call that gives up leave word in `advice` of what grew, and what would help.
+    #[must_use]
+    pub fn with_advice(self, advice: &Advice) -> Limits {
+        Limits { advice: Some(advice.clone()), ..self }
     }
 
     /// Calls `watcher` about every 50 ms of work, on the working thread.
@@ -88,6 +95,39 @@ impl CancelFlag {
     /// Whether [`cancel`](CancelFlag::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// A place where a call that gives up says why, in the level's own terms. Clones share one place.
+///
+/// ```
+/// use novikov::{Advice, Level, Limits, Program};
+///
+/// let advice = Advice::new();
+/// let limits = Limits::default().with_budget(1 << 20).with_advice(&advice);
+/// let (level, program) = (Level::parse("a,A\na,A\n$R:999,A")?, Program::parse("def(f) { fd; look; fun(f); } fun(f);")?);
+/// if let Err(stop) = novikov::check(&level, &program, &limits) {
+///     println!("{stop}: {}", advice.take().unwrap_or_default());
+/// }
+/// # Ok::<(), novikov::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Advice(Arc<Mutex<Option<String>>>);
+
+impl Advice {
+    /// A place with nothing in it.
+    pub fn new() -> Advice {
+        Advice::default()
+    }
+
+    /// Takes out a sentence for people, in lower case and with no full stop, if one was left. It means something only
+    /// after a call has ended with a [`Stop`].
+    pub fn take(&self) -> Option<String> {
+        self.text().take()
+    }
+
+    fn text(&self) -> MutexGuard<'_, Option<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -182,6 +222,21 @@ impl Meter {
         self.deadline.is_some() || self.limits.cancel.is_some() || self.limits.watcher.is_some()
     }
 
+    pub fn phase(&self) -> Phase {
+        self.progress.get().phase
+    }
+
+    pub fn wants_advice(&self) -> bool {
+        self.limits.advice.is_some()
+    }
+
+    /// Leaves word of why the call may be giving up. A later word replaces it.
+    pub fn advise(&self, text: impl FnOnce() -> String) {
+        if let Some(advice) = &self.limits.advice {
+            *advice.text() = Some(text());
+        }
+    }
+
     pub fn report(&self, phase: Phase, done: Option<f64>) {
         self.progress.set(Progress { phase, done });
     }
@@ -235,6 +290,18 @@ impl Meter {
         self.hold(count.saturating_mul(2 * size_of::<T>()))
     }
 
+    /// Adds `item` to `list`, and holds the room by which that makes it grow.
+    #[inline]
+    pub fn push<T>(&self, list: &mut Vec<T>, item: T) -> Result<(), Stop> {
+        if list.len() == list.capacity() {
+            let more = list.len().max(4);
+            self.hold(more.saturating_mul(size_of::<T>()))?;
+            list.reserve_exact(more);
+        }
+        list.push(item);
+        Ok(())
+    }
+
     /// Checks that `bytes` of short-lived memory fit beside what is held.
     #[inline]
     pub fn afford(&self, bytes: usize) -> Result<(), Stop> {
@@ -250,6 +317,14 @@ impl Meter {
         let result = job();
         self.held.set(self.held.get() - bytes);
         result
+    }
+
+    /// Runs `job` as [`scoped`](Meter::scoped) does, with at most `bytes` of the budget.
+    pub fn within<T>(&self, bytes: usize, job: impl FnOnce() -> T) -> T {
+        self.scoped(|| {
+            self.held.set(self.held.get().max(self.limits.budget.saturating_sub(bytes)));
+            job()
+        })
     }
 
     /// Runs `job`, and gives back to the budget whatever it held.

@@ -6,8 +6,8 @@ use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
-use crate::shortcuts::{self, Strategy};
-use crate::verify::problem::Problem;
+use crate::shortcuts::{Approach, Strategy};
+use crate::verify::problem::{self, Problem};
 use crate::verify::wires;
 
 /// A level and a program with every phase done once, so that any one can be done again.
@@ -25,7 +25,7 @@ impl Phases {
     /// Returns the number of nodes.
     pub fn unroll(&self) -> Result<usize, Error> {
         let Problem { level, program, .. } = &*self.0.world;
-        Ok(shortcuts::unroll(level, program, Strategy::TUNED, false, &meter())?.graph.nodes().len())
+        Ok(problem::runs(level, program, Approach::USUAL, &meter())?.0.graph.nodes().len())
     }
 
     /// Returns the number of wires.

@@ -48,3 +48,8 @@ impl<'t> LineCounter<'t> {
         self.line
     }
 }
+
+/// A number with commas between its thousands.
+pub(crate) fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}

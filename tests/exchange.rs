@@ -86,6 +86,7 @@ fn output_without_a_good_model_says_why_and_where() {
     let cases = [
         ("s UNSATISFIABLE\n", "the formula is unsatisfiable", Some(1)),
         ("c out of time\ns UNKNOWN\n", "the solver gave up", Some(2)),
+        ("c a banner\nc UNKNOWN\n", "the solver gave up", Some(2)),
         ("INDET\n", "the solver gave up", Some(1)),
         (MINISAT_LOG, "did not print it", Some(8)),
         ("c nothing\n", "neither a model nor a solver's answer", None),

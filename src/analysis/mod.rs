@@ -117,6 +117,17 @@ impl Analysis {
         self.rewinds && !self.tile_goes_back() && !self.tiles.turns
     }
 
+    /// The most actions that a robot in `state` can still take before the deadline, if that bounds them.
+    ///
+    /// Every action takes a tick, and no tile gives one back. A rewind leads no further back than to the present
+    /// record, since a later one is made at a later tick.
+    #[inline]
+    pub fn actions_until_deadline(&self, state: &State) -> Option<u32> {
+        let deadline = self.level.deadline().filter(|_| !self.tile_goes_back())?;
+        let relived = (deadline - state.record.1).max(0).checked_mul(state.rewinds.into())?;
+        u32::try_from((deadline - state.tick).max(0) + relived).ok()
+    }
+
     /// Whether there is only ever one robot, living its ticks in order. Then its own path is the whole past.
     pub fn has_lone_robot(&self) -> bool {
         !self.can_go_back() && self.level.index().starts.len() == 1 && !self.has_copies()
@@ -176,6 +187,15 @@ impl Analysis {
     /// not even one with no origin: it starts with empty hands.
     pub fn can_relocate_boxes(&self) -> bool {
         self.takes_boxes && self.puts_boxes
+    }
+
+    /// Whether one robot's own later drops are all that can explain a box that it finds out of place.
+    ///
+    /// That takes a robot with no copy and no other beside it, and no tile that moves boxes. It is worth asking only
+    /// where a tile leads back in time, since a survey bounds the boxes of a level with rewinds alone.
+    pub fn debts_need_drops(&self) -> bool {
+        let is_alone = self.level.index().starts.len() == 1 && !self.has_copies();
+        is_alone && !self.tiles.moves_boxes && self.can_relocate_boxes() && self.tile_goes_back()
     }
 
     /// The value of a fact that nothing in the level and the program can change.

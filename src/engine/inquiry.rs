@@ -4,13 +4,11 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::circuit::{Circuit, Lit, Values};
 use super::cnf::Cnf;
 use super::cores;
-use super::count::{Census, Count};
 use super::encoding::{Encoding, Switched};
 use super::logic::Logic;
 use super::sat::Solver;
@@ -23,6 +21,9 @@ pub(crate) trait Encoded {
     type Timeline;
 
     fn encoding(&self) -> &Encoding<Self::Fact>;
+
+    /// Tells the meter what is large about this world, for a call that has reached a limit.
+    fn advise(&self, _meter: &Meter) {}
 
     /// The timeline of a model, which is run through the world's rules again. If the two disagree it is an error.
     fn replay(&self, values: &Values, meter: &Meter) -> Result<Self::Timeline, Error>;
@@ -71,6 +72,11 @@ impl<W: Encoded> Inquiry<W> {
         Inquiry { world, extended: Some(circuit), admitted }
     }
 
+    /// Passes `result` on, with advice if it is a stop.
+    pub fn advised<T>(&self, result: Result<T, Error>, meter: &Meter) -> Result<T, Error> {
+        result.inspect_err(|_| self.world.advise(meter))
+    }
+
     pub fn encoding(&self) -> &Encoding<W::Fact> {
         self.world.encoding()
     }
@@ -102,12 +108,15 @@ impl<W: Encoded> Inquiry<W> {
         if [self.admitted, wanted].contains(&Lit::FALSE) {
             return Ok(None);
         }
-        meter.scoped(|| Solver::new(self.circuit(), &self.cnf(wanted, &[], meter)?, meter)?.solve(&[]))
+        self.advised(
+            meter.scoped(|| Solver::new(self.circuit(), &self.cnf(wanted, &[], meter)?, meter)?.solve(&[])),
+            meter,
+        )
     }
 
     /// One in which `wanted` holds.
     pub fn example(&self, wanted: Lit, meter: &Meter) -> Result<Option<W::Timeline>, Error> {
-        self.model(wanted, meter)?.map(|values| self.world.replay(&values, meter)).transpose()
+        self.model(wanted, meter)?.map(|values| self.advised(self.world.replay(&values, meter), meter)).transpose()
     }
 
     /// One in which `claim` is as `preferred`, or else any, with the value of `claim` there.
@@ -136,17 +145,5 @@ impl<W: Encoded> Inquiry<W> {
         let watched: Vec<_> = switches.iter().map(|&(_, switch)| switch).chain(hard.iter().copied()).collect();
         let cnf = encoding.cnf(&circuit, demands, &watched, meter)?;
         cores::facts(&mut Solver::new(&circuit, &cnf, meter)?, encoding, &switches, &hard, meter)
-    }
-
-    pub fn count(mut self, meter: &Meter) -> Result<Count, Error> {
-        let won = self.encoding().won;
-        let admitted_and_won = self.admitted_and(won);
-        let count = |wanted| {
-            let census = meter.scoped(|| Census::new(self.encoding(), self.circuit(), wanted, false, meter));
-            census.map(|census| census.map_or(BigUint::ZERO, |census| census.count()))
-        };
-        let timelines = count(self.admitted)?;
-        let some_are_lost = self.model(!won, meter)?.is_some();
-        Ok(Count { winning: if some_are_lost { count(admitted_and_won)? } else { timelines.clone() }, timelines })
     }
 }

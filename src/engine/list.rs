@@ -16,13 +16,15 @@ use crate::limits::Meter;
 const LARGEST_BATCH: usize = 64;
 
 /// A position in the tree of one question's models.
-pub(super) struct Walk {
+pub(crate) struct Walk {
     /// The literals that tell timelines apart, if not the facts read.
     distinct: Option<Vec<Lit>>,
     path: Path,
     ready: VecDeque<Result<Values, Error>>,
     batch: usize,
     finished: bool,
+    /// The SAT calls and the models so far, as a measure of work.
+    pub effort: usize,
 }
 
 /// The way from the tree's root to the latest model.
@@ -44,7 +46,7 @@ impl Path {
 impl Walk {
     pub fn new(mut distinct: Option<Vec<Lit>>) -> Walk {
         distinct.iter_mut().for_each(|literals| literals.retain(|lit| lit.wire() != 0));
-        Walk { distinct, path: Path::default(), ready: VecDeque::new(), batch: 1, finished: false }
+        Walk { distinct, path: Path::default(), ready: VecDeque::new(), batch: 1, finished: false, effort: 0 }
     }
 
     pub fn next_model<W: Encoded>(&mut self, inquiry: &Inquiry<W>, meter: &Meter) -> Option<Result<Values, Error>> {
@@ -57,6 +59,7 @@ impl Walk {
                     self.ready.extend(next);
                 }
             });
+            self.effort += self.ready.len() + batch.solver.map_or(0, |solver| solver.calls);
             self.batch = LARGEST_BATCH.min(2 * self.batch);
         }
         self.ready.pop_front()

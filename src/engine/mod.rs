@@ -71,9 +71,10 @@ pub(crate) mod cycles;
 pub(crate) mod inquiry;
 
 pub(crate) mod export;
-mod list;
+pub(crate) mod list;
 
 pub(crate) mod stream;
+mod tally;
 
 mod own;
 

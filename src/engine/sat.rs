@@ -75,6 +75,8 @@ pub(crate) struct Solver<'m> {
     variables: Vec<Option<Var>>,
     wires: Vec<u32>,
     buffer: Vec<varisat::Lit>,
+    /// How often it has been asked to solve.
+    pub calls: usize,
 }
 
 impl<'m> Solver<'m> {
@@ -94,7 +96,8 @@ impl<'m> Solver<'m> {
     ) -> Result<Solver<'m>, Error> {
         meter.report(Phase::Solving, None);
         let variables = vec![None; circuit.wires()];
-        let mut solver = Solver { varisat, circuit, meter, variables, wires: cnf.wires.clone(), buffer: Vec::new() };
+        let mut solver =
+            Solver { varisat, circuit, meter, variables, wires: cnf.wires.clone(), buffer: Vec::new(), calls: 0 };
         for &wire in &cnf.wires {
             meter.work(2)?;
             solver.variables[wire as usize] = Some(solver.varisat.new_var());
@@ -143,6 +146,7 @@ impl<'m> Solver<'m> {
 
     fn solve_with(&mut self, assumptions: &[Lit], switch: Option<Var>) -> Result<bool, Error> {
         self.meter.work(self.wires.len() + 1)?;
+        self.calls += 1;
         if assumptions.contains(&Lit::FALSE) {
             return Ok(false);
         }

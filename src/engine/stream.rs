@@ -31,7 +31,8 @@ impl<W: Encoded> Stream<W> {
 
     /// Uniform and independent draws without end, unless there is no timeline.
     pub fn draw(inquiry: Inquiry<W>, seed: u64, meter: Meter) -> Result<Stream<W>, Error> {
-        let census = Census::new(inquiry.encoding(), inquiry.circuit(), inquiry.admitted, true, &meter)?;
+        let census = Census::new(inquiry.encoding(), inquiry.circuit(), inquiry.admitted, true, |_| Ok(()), &meter);
+        let census = inquiry.advised(census, &meter)?;
         let source = census.map(|census| ModelSource::Draw(census, Box::new(ChaCha8Rng::seed_from_u64(seed))));
         Ok(Stream { inquiry, source, meter })
     }
@@ -49,6 +50,6 @@ impl<W: Encoded> Iterator for Stream<W> {
         if timeline.is_err() {
             self.source = None;
         }
-        Some(timeline)
+        Some(self.inquiry.advised(timeline, &self.meter))
     }
 }

@@ -56,8 +56,11 @@ pub struct Loss {
     /// The turning points on the way to it, in the order lived, ending with the failure.
     #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
     pub story: Vec<NodeIndex>,
-    /// Whether some other timeline is won.
+    /// Whether some other timeline was found that is won.
     pub can_be_won: bool,
+    /// Whether one may be. It differs from `can_be_won` only where the runs were too many to go through.
+    #[serde(default)]
+    pub may_be_won: bool,
     /// The first fact that robots read here and that is otherwise in one such timeline, with its value here.
     pub parting: Option<Claim>,
 }
@@ -76,7 +79,8 @@ pub struct Refutation {
     pub settled: Vec<Claim>,
     /// The cases, the most telling first.
     pub cases: Vec<Case>,
-    /// Whether the cases may leave some runs out. At most 16 are tried, and a win has none if they pass the budget.
+    /// Whether the cases may leave some runs out. At most 16 are tried, and there are none if the would-be runs are too
+    /// many. The facts of such a paradox are then found among the runs that the solver could not rule out beforehand.
     pub truncated: bool,
 }
 

@@ -38,15 +38,14 @@ pub use question::{Question, Why, why};
 pub(crate) use wording::Narrator;
 pub use wording::{Diagram, text, why_text};
 
-use crate::engine::inquiry::Inquiry;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter, Stop};
 use crate::rules::facts::Claim;
 use crate::timeline::Timeline;
-use crate::verify::problem::Problem;
-use crate::verify::{self, Report, Verdict};
+use crate::verify::Report;
+use crate::verify::findings::{Findings, OPTIONAL_BYTES};
 use cases::Runs;
 pub(crate) use causes::graph_of;
 use causes::parting;
@@ -67,16 +66,29 @@ use story::Stories;
 /// # Ok::<(), novikov::Error>(())
 /// ```
 pub fn explain(level: &Level, program: &Program, limits: &Limits) -> Result<Explanation, Error> {
-    explain_within(level, program, &Meter::start(limits))
+    let meter = Meter::start(limits);
+    explain_findings(level, program, Findings::new(level, program, 0, &meter)?, &meter)
 }
 
-pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) -> Result<Explanation, Error> {
-    let (Report { verdict, witness, discrepancy }, won, is_in_doubt) = meter.scoped(|| {
-        let all = Inquiry::new(Problem::new(level, program, false, meter)?);
-        let (report, encoding) = (verify::report(&all, meter)?, all.encoding());
-        let won = if report.verdict == Verdict::Lose { all.example(encoding.won, meter)? } else { None };
-        Ok::<_, Error>((report, won, encoding.unknowns.iter().any(|unknown| unknown.definition.is_some())))
-    })?;
+pub(crate) fn explain_findings(
+    level: &Level,
+    program: &Program,
+    findings: Findings,
+    meter: &Meter,
+) -> Result<Explanation, Error> {
+    let Findings {
+        report: Report { verdict, witness, discrepancy },
+        won,
+        is_exhaustive,
+        is_in_doubt,
+        is_split,
+        at_odds,
+        ..
+    } = findings;
+    // Would-be timelines can far outnumber real ones. Where the graph of real ones had to be split, they are sure to.
+    let refute = |runs| {
+        meter.within(if is_split { OPTIONAL_BYTES } else { usize::MAX }, || cases::refute(level, program, runs, meter))
+    };
     let mut explanation = Explanation {
         verdict,
         level: level.clone(),
@@ -91,20 +103,26 @@ pub(crate) fn explain_within(level: &Level, program: &Program, meter: &Meter) ->
         discrepancy,
     };
     let Some(timeline) = witness else {
-        return Ok(Explanation { refutation: cases::refute(level, program, Runs::All, meter)?, ..explanation });
+        let refutation = match refute(Runs::All) {
+            Err(Error::Stopped(Stop::Budget { .. })) if is_split => {
+                Refutation { facts: at_odds, truncated: true, ..Refutation::default() }
+            }
+            refutation => refutation?,
+        };
+        return Ok(Explanation { refutation, ..explanation });
     };
     explanation.graph = graph_of(&timeline, meter)?;
     explanation.loops = loops_of(&explanation.graph, meter)?;
     let stories = Stories::new(&explanation.graph);
     if let Some(failure) = stories.failure() {
         let parting = won.as_ref().map(|won| parting(&timeline, won, meter)).transpose()?.flatten();
-        explanation.loss =
-            Some(Loss { failure, story: stories.loss(failure, parting), can_be_won: won.is_some(), parting });
+        let (story, can_be_won) = (stories.loss(failure, parting), won.is_some());
+        explanation.loss = Some(Loss { failure, story, can_be_won, may_be_won: can_be_won || !is_exhaustive, parting });
     } else {
         (explanation.needed, explanation.more_needed) = needed::find(&timeline, meter)?;
         if is_in_doubt {
-            explanation.refutation = match meter.scoped(|| cases::refute(level, program, Runs::Lost, meter)) {
-                // Would-be timelines can far outnumber real ones, and a win stands without them.
+            explanation.refutation = match refute(Runs::Lost) {
+                // A win stands without its would-be timelines.
                 Err(Error::Stopped(Stop::Budget { .. })) => Refutation { truncated: true, ..Refutation::default() },
                 refutation => refutation?,
             };

@@ -7,19 +7,18 @@ use super::data::Needed;
 use crate::diagnostic::Span;
 use crate::engine::circuit::Lit;
 use crate::engine::encoding::any_by_key;
-use crate::engine::inquiry::Inquiry;
 use crate::engine::sat::Solver;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::lang::syntax::{Construct, SyntaxNode, walk};
 use crate::level::Level;
 use crate::limits::Meter;
+use crate::shortcuts::Strategy;
 use crate::text::LineCounter;
-use crate::timeline::{Step, Timeline};
+use crate::timeline::Timeline;
 use crate::verify::problem::Problem;
+use crate::verify::scout::{self, Scouted};
 
-/// A step in a list that grows by doubling, and its share of the timeline's history.
-const BYTES_PER_STEP: usize = 3 * size_of::<Step>();
 /// Evidence is kept while the budget has this many times its size left, for the rest of the explanation.
 const SPARE_ROOM: usize = 3;
 
@@ -48,12 +47,13 @@ pub(super) fn find(won: &Timeline, meter: &Meter) -> Result<(Vec<Needed>, Vec<Sp
         let Ok(without) = Program::parse(&cut(program.source(), span, first.marked)) else { continue };
         let lost = meter.scoped(|| {
             meter.hold(without.bytes())?;
-            let all = Inquiry::new(Problem::new(level, &without, false, meter)?);
-            all.example(!all.encoding().won, meter)
+            match scout::unroll(level, &without, Strategy::TUNED, meter)? {
+                Scouted::All(all) => all.example(!all.encoding().won, meter),
+                Scouted::Loss { lost, .. } => Ok(Some(lost)),
+            }
         })?;
         let Some(lost) = lost else { continue };
-        let steps: usize = lost.robots().iter().map(|robot| robot.steps.len()).sum();
-        let bytes = without.bytes() + steps * BYTES_PER_STEP;
+        let bytes = without.bytes() + lost.bytes();
         evidence_bytes = evidence_bytes.saturating_add(bytes);
         if needed.is_empty()
             || (more_needed.is_empty() && meter.afford(evidence_bytes.saturating_mul(SPARE_ROOM)).is_ok())

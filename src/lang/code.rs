@@ -59,6 +59,8 @@ pub(crate) struct Instruction {
     pub enclosing_loop: Option<Pc>,
     /// Whether a conditional may test the latest look, from here on, before another replaces it.
     pub needs_sight: bool,
+    /// Whether a `rewind` may be run from here on.
+    pub may_rewind: bool,
 }
 
 #[derive(Debug)]
@@ -81,7 +83,15 @@ impl Code {
         compiler.block(nodes, None, false)?;
         compiler.push(Op::End, Span::default(), None);
         let mut code = Code { instructions: compiler.instructions, name_count: compiler.names.len() as u32 };
-        code.find_where_sight_is_needed();
+        code.find_live(
+            |instruction| &mut instruction.needs_sight,
+            |op| match op {
+                Op::If { .. } => Some(true),
+                Op::Act(Action::Look) => Some(false),
+                _ => None,
+            },
+        );
+        code.find_live(|instruction| &mut instruction.may_rewind, |op| (op == Op::Act(Action::Rewind)).then_some(true));
         Ok(code)
     }
 
@@ -104,26 +114,32 @@ impl Code {
             .filter_map(|instruction| if let Op::Act(action) = instruction.op { Some(action) } else { None })
     }
 
-    /// Backward liveness, so that robots that differ only in a look that no longer matters can merge.
-    /// Each pass carries the need round one more level of loops.
-    fn find_where_sight_is_needed(&mut self) {
+    /// The instructions that can follow the one at `pc`, unless that depends on calls. The end follows itself.
+    fn successors(&self, pc: Pc) -> Option<[Pc; 2]> {
+        let Instruction { op, enclosing_loop, .. } = *self.at(pc);
+        Some(match (op, enclosing_loop.map(|head| self.at(head).op)) {
+            (Op::Stop | Op::End, _) => [pc; 2],
+            (Op::Loop { count: Some(0), end } | Op::Define { end, .. }, _)
+            | (Op::Break, Some(Op::Loop { end, .. })) => [end; 2],
+            (Op::Act(_) | Op::Nothing | Op::Loop { .. }, _) => [pc + 1; 2],
+            (Op::If { end: other, .. } | Op::RepeatTail { body: other }, _) => [pc + 1, other],
+            (Op::ForeverTail { body }, _) => [body; 2],
+            (Op::Continue, Some(Op::Loop { end, .. })) => [end - 1; 2],
+            (Op::Call { .. } | Op::Return | Op::Break | Op::Continue, _) => return None,
+        })
+    }
+
+    /// Backward liveness, so that robots that differ only in what no longer matters can merge. It sets the `flag` of
+    /// each instruction from which one may be reached that `settles` it as true, before one that settles it as false.
+    /// Each pass carries that round one more level of loops.
+    fn find_live(&mut self, flag: impl Fn(&mut Instruction) -> &mut bool, settles: impl Fn(Op) -> Option<bool>) {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for pc in (0..self.instructions.len() as Pc).rev() {
-                let needed = |pc| self.at(pc).needs_sight;
-                let Instruction { op, enclosing_loop, needs_sight: before, .. } = *self.at(pc);
-                let now = match (op, enclosing_loop.map(|head| self.at(head).op)) {
-                    (Op::Act(Action::Look) | Op::Stop | Op::End, _) => false,
-                    (Op::Loop { count: Some(0), end } | Op::Define { end, .. }, _) => needed(end),
-                    (Op::Act(_) | Op::Nothing | Op::Loop { .. }, _) => needed(pc + 1),
-                    (Op::RepeatTail { body }, _) => needed(pc + 1) || needed(body),
-                    (Op::ForeverTail { body }, _) => needed(body),
-                    (Op::Break, Some(Op::Loop { end, .. })) => needed(end),
-                    (Op::Continue, Some(Op::Loop { end, .. })) => needed(end - 1),
-                    (Op::If { .. } | Op::Call { .. } | Op::Return | Op::Break | Op::Continue, _) => true,
-                };
-                self.instructions[pc as usize].needs_sight = now;
-                changed |= now != before;
+                let (settled, successors) = (settles(self.at(pc).op), self.successors(pc));
+                let is_live = |next: Pc| *flag(&mut self.instructions[next as usize]);
+                let now = settled.unwrap_or_else(|| successors.is_none_or(|next| next.into_iter().any(is_live)));
+                changed |= now != std::mem::replace(flag(&mut self.instructions[pc as usize]), now);
             }
         }
     }
@@ -138,7 +154,7 @@ struct CodeBuilder<'t> {
 
 impl CodeBuilder<'_> {
     fn push(&mut self, op: Op, span: Span, enclosing_loop: Option<Pc>) {
-        self.instructions.push(Instruction { op, span, enclosing_loop, needs_sight: false });
+        self.instructions.push(Instruction { op, span, enclosing_loop, needs_sight: false, may_rewind: false });
     }
 
     fn next_pc(&self) -> Pc {

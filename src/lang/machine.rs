@@ -78,6 +78,11 @@ impl<'c> Machine<'c> {
         self.code.at(control.pc).needs_sight
     }
 
+    /// Whether a robot at `control` can still come to a `rewind`.
+    pub fn may_rewind(&self, control: Control) -> bool {
+        self.code.at(control.pc).may_rewind
+    }
+
     /// Moves `control` past the next action. Once the result is `Idle`, it stays so.
     #[inline]
     pub fn advance(&mut self, control: &mut Control, sight: Sight, meter: &Meter) -> Result<Next, Stop> {

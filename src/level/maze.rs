@@ -172,6 +172,13 @@ impl Level {
         }
     }
 
+    /// The same level, ending at `tick` if not before.
+    pub(crate) fn with_deadline(&self, tick: Tick) -> Level {
+        let mut level = self.clone();
+        Arc::make_mut(&mut level.0).settings.deadline = Some(self.deadline().map_or(tick, |own| own.min(tick)));
+        level
+    }
+
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         (0..self.0.width as i32).contains(&cell.x) && (0..self.0.height as i32).contains(&cell.y)
     }

@@ -32,6 +32,14 @@ impl Fact {
             Fact::Bit { .. } => None,
         }
     }
+
+    /// The same fact about another tick.
+    pub(crate) fn retimed(mut self, change: impl FnOnce(Tick) -> Tick) -> Fact {
+        if let Fact::Signal { tick, .. } | Fact::Box { tick, .. } | Fact::Clash { tick, .. } = &mut self {
+            *tick = change(*tick);
+        }
+        self
+    }
 }
 
 impl fmt::Display for Fact {

@@ -68,6 +68,18 @@ impl<L: Logic> Ledger<L> {
     pub fn of(
         level: &Level,
         logic: &mut L,
+        events: Vec<(WorldEvent, L::Value)>,
+        meter: &Meter,
+    ) -> Result<Ledger<L>, Stop> {
+        let mut ledger = Ledger::begun_with(level, logic, events, meter)?;
+        ledger.enter(logic, Tick::MAX, &mut [], meter)?;
+        Ok(ledger)
+    }
+
+    /// A ledger of `events`, which may come in any order, in which later ticks can still be entered.
+    pub fn begun_with(
+        level: &Level,
+        logic: &mut L,
         mut events: Vec<(WorldEvent, L::Value)>,
         meter: &Meter,
     ) -> Result<Ledger<L>, Stop> {
@@ -76,7 +88,6 @@ impl<L: Logic> Ledger<L> {
         for same_tick in events.chunk_by_mut(|a, b| a.0.tick == b.0.tick) {
             ledger.enter(logic, same_tick[0].0.tick, same_tick, meter)?;
         }
-        ledger.enter(logic, Tick::MAX, &mut [], meter)?;
         Ok(ledger)
     }
 
@@ -169,7 +180,8 @@ impl<L: Logic> Ledger<L> {
             self.open(tick);
         }
         meter.work(events.len())?;
-        meter.hold_items::<(Account<L::Value>, Acting<L::Value>)>(events.len())?;
+        meter.afford(4 * events.len() * size_of::<Acting<L::Value>>())?;
+        let subjects = self.signals.len() + self.boxes.len();
         events.sort_unstable();
         let (triggers, handlings) =
             events.split_at(events.partition_point(|(event, _)| matches!(event.effect, Effect::Signal { .. })));
@@ -189,7 +201,9 @@ impl<L: Logic> Ledger<L> {
         for same_cell in handlings.chunk_by(|a, b| cell_of(a) == cell_of(b)) {
             self.settle_cell(logic, cell_of(&same_cell[0]), same_cell);
         }
-        self.settle_signals(logic, meter)
+        self.settle_signals(logic, meter)?;
+        meter.hold_items::<(Account<L::Value>, Acting<L::Value>)>(self.signals.len() + self.boxes.len() - subjects)?;
+        meter.hold(handlings.len() * (2 * size_of::<(Tick, L::Value)>() + 4 * L::BYTES_PER_OPERAND))
     }
 
     fn open(&mut self, tick: Tick) {
@@ -301,9 +315,9 @@ impl<L: Logic> Ledger<L> {
 
         let latched = latch_after(logic, account.latch.at(tick - 1), set, cleared, flipped);
         let on = logic.or(pressed, latched);
-        Ok(self.signals.get_mut(&signal).is_some_and(|account| {
-            account.latch.set::<L>(tick, latched);
-            account.on.set::<L>(tick, on)
-        }))
+        let Some(account) = self.signals.get_mut(&signal) else { return Ok(false) };
+        let changes = [account.latch.set::<L>(tick, latched), account.on.set::<L>(tick, on)];
+        meter.hold_items::<(Tick, L::Value)>(changes.into_iter().map(usize::from).sum())?;
+        Ok(changes[1])
     }
 }

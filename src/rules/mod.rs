@@ -5,6 +5,7 @@
 
 pub(crate) mod action;
 pub(crate) mod facts;
+pub(crate) mod groups;
 pub(crate) mod ledger;
 pub(crate) mod terrain;
 pub(crate) mod track;

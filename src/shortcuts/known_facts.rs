@@ -9,14 +9,18 @@ use super::task::Task;
 use crate::analysis::Analysis;
 use crate::engine::logic::{Kleene, Maybe};
 use crate::geometry::Tick;
+use crate::level::Level;
 use crate::rules::facts::Fact;
 use crate::rules::ledger::Ledger;
+use crate::timeline::history::{Answers, History};
 
 pub(super) struct KnownFacts {
     /// `None` if not even its constants are to be used.
     analysis: Option<Analysis>,
     /// What each finished pass found, oldest first. Each one is sound given those before it.
     passes: Vec<Ledger<Kleene>>,
+    /// The one past that is being unrolled, with its level and its last tick.
+    past: Option<(History, Level, Tick)>,
     /// Leaves open whatever some run could change, whenever it does so.
     timeless: bool,
 }
@@ -27,8 +31,14 @@ impl KnownFacts {
         KnownFacts {
             analysis: task.strategy.constants.then(|| task.analysis.clone()),
             passes: Vec::new(),
+            past: None,
             timeless: false,
         }
+    }
+
+    /// Takes the facts up to `horizon`, and the bits that are met by then, as `past` has them.
+    pub fn with_past(self, past: History, level: &Level, horizon: Tick) -> KnownFacts {
+        KnownFacts { past: Some((past, level.clone(), horizon)), ..self }
     }
 
     pub fn narrow(&mut self, pass: Ledger<Kleene>) {
@@ -46,6 +56,13 @@ impl KnownFacts {
 
     #[inline]
     pub fn value(&self, fact: Fact) -> Option<bool> {
+        match (&self.past, fact) {
+            (Some((past, ..)), Fact::Bit { bit }) => return past.bit(bit),
+            (Some((past, level, horizon)), _) if fact.tick() <= Some(*horizon) => {
+                return Some(past.on(level).holds(fact));
+            }
+            _ => {}
+        }
         let constant = self.analysis.as_ref().and_then(|analysis| analysis.constant(fact));
         constant.or_else(|| match fact {
             Fact::Bit { .. } => None,

@@ -11,6 +11,7 @@ pub(crate) mod trace;
 
 mod runs;
 
+mod growth;
 mod known_facts;
 mod path_facts;
 mod prospects;
@@ -29,31 +30,40 @@ mod robots;
 mod pass;
 
 mod narrowing;
+mod pasts;
 
 mod relaxed;
 
+pub(crate) use growth::busiest_fork;
+pub(crate) use narrowing::Unrolled;
 pub(crate) use relaxed::RelaxedGraph;
 pub(crate) use runs::RunGraph;
 pub(crate) use strategy::Strategy;
+pub(crate) use task::Approach;
 
+use crate::geometry::Tick;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
+use crate::timeline::history::History;
 use known_facts::KnownFacts;
 use task::Task;
 
-/// Every run that can be a timeline, up to the horizon that the robots' energy sets. `traced` keeps what queries need.
-pub(crate) fn unroll(
+/// Unrolls for as long as the robots' energy lasts, unless it finds a horizon.
+pub(crate) fn unroll(level: &Level, program: &Program, approach: Approach, meter: &Meter) -> Result<Unrolled, Stop> {
+    meter.scoped(|| {
+        let task = Task::new(level, program, approach, meter)?;
+        narrowing::unroll(&task, &mut KnownFacts::new(&task))
+    })
+}
+
+/// Unrolls on from each of `pasts`, which are all the consistent ones up to `horizon`.
+pub(crate) fn unroll_after(
     level: &Level,
     program: &Program,
-    strategy: Strategy,
-    traced: bool,
+    (horizon, pasts): (Tick, &[History]),
+    approach: Approach,
     meter: &Meter,
 ) -> Result<RunGraph, Stop> {
-    let runs = meter.scoped(|| {
-        let task = Task::new(level, program, strategy, meter)?;
-        narrowing::unroll(&task, &mut KnownFacts::new(&task), traced)
-    })?;
-    meter.hold(runs.bytes())?;
-    Ok(runs)
+    meter.scoped(|| pasts::unroll(&Task::new(level, program, approach, meter)?, horizon, pasts))
 }

@@ -6,24 +6,51 @@ use super::runs::RunGraph;
 use super::schedule::Schedule;
 use super::survey::{Generations, Survey, Surveyed};
 use super::task::Task;
-use crate::limits::Stop;
+use crate::geometry::Tick;
+use crate::limits::{Stop, room_of};
 
 /// Another pass is made only if at least one fork in this many would be settled in it.
 const FORKS_PER_SETTLED: usize = 4;
 
-/// Every run that can be a timeline. `known` is left with all that the last pass knew.
-pub(super) fn unroll(task: &Task, known: &mut KnownFacts, traced: bool) -> Result<RunGraph, Stop> {
+/// What an unrolling comes to.
+pub(crate) enum Unrolled {
+    /// Every run that can be a timeline.
+    Whole(RunGraph),
+    /// Nobody comes back from after this tick, and what follows it is better unrolled for one past at a time.
+    Horizon(Tick),
+}
+
+/// `known` is left with all that the last pass knew.
+pub(super) fn unroll(task: &Task, known: &mut KnownFacts) -> Result<Unrolled, Stop> {
     let Task { analysis, strategy, .. } = task;
     if strategy.tick_order && !analysis.can_go_back() {
-        return Ok(Pass::run(task, known, Schedule::ByTick, traced)?.finish(None)?.0);
+        return Ok(Unrolled::Whole(Pass::run(task, known, Schedule::ByTick, task.traced)?.finish(None)?.0));
     }
-    let needs_survey = strategy.survey && analysis.arrivals_follow_from_program() && analysis.can_relocate_boxes();
-    let surveyed = if needs_survey { survey(task, known)? } else { None };
+    let mut surveyed = None;
+    if strategy.survey && analysis.arrivals_follow_from_program() && analysis.is_reactive() {
+        let mut pass = Pass::run(task, known, Schedule::Survey(Survey::default()), false)?;
+        if let Some(horizon) =
+            pass.survey().filter(|survey| survey.guesses.are_complete()).map(|survey| survey.cut_at())
+        {
+            if let Some(horizon) = horizon {
+                return Ok(Unrolled::Horizon(horizon));
+            }
+            let possibilities = pass.possibilities()?;
+            surveyed = pass.survey().map(|survey| std::mem::take(&mut survey.found));
+            drop(pass);
+            task.meter.hold(surveyed.as_ref().map_or(0, room_of))?;
+            known.narrow(possibilities);
+        }
+    }
+    narrow(task, known, surveyed.as_deref()).map(Unrolled::Whole)
+}
+
+fn narrow(task: &Task, known: &mut KnownFacts, surveyed: Option<&[Surveyed]>) -> Result<RunGraph, Stop> {
     loop {
-        let by_self = surveyed.as_deref().map(|surveyed| Schedule::BySelf(Generations::new(task, surveyed)));
-        let pass = Pass::run(task, known, by_self.unwrap_or(Schedule::ByEnergy), traced)?;
+        let by_self = surveyed.map(|surveyed| Schedule::BySelf(Generations::new(task, surveyed)));
+        let pass = Pass::run(task, known, by_self.unwrap_or(Schedule::ByEnergy), task.traced)?;
         let forks = pass.timed_forks().count();
-        if strategy.narrow_from.is_none_or(|least| forks < least) {
+        if task.strategy.narrow_from.is_none_or(|least| forks < least) {
             return Ok(pass.finish(None)?.0);
         }
         let possibilities = pass.possibilities()?;
@@ -34,14 +61,4 @@ pub(super) fn unroll(task: &Task, known: &mut KnownFacts, traced: bool) -> Resul
         drop(pass);
         known.narrow(possibilities);
     }
-}
-
-/// Narrows `known` by a survey, unless that gives up.
-fn survey(task: &Task, known: &mut KnownFacts) -> Result<Option<Vec<Surveyed>>, Stop> {
-    let pass = Pass::run(task, known, Schedule::Survey(Survey::default()), false)?;
-    let possibilities = pass.possibilities()?;
-    let Some(survey) = pass.into_survey().filter(|survey| survey.guesses.are_complete()) else { return Ok(None) };
-    task.meter.hold(survey.found.capacity() * size_of::<Surveyed>())?;
-    known.narrow(possibilities);
-    Ok(Some(survey.found))
 }

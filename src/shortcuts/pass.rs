@@ -1,6 +1,6 @@
 //! One pass over every run, in two halves: the robots that act, and then those that were parked.
 
-use super::knowledge::{MoveUnroller, PassFacts, SoFar};
+use super::knowledge::{MoveUnroller, PassFacts};
 use super::known_facts::KnownFacts;
 use super::path_facts::PathTable;
 use super::prospects::{self, join_presses};
@@ -9,7 +9,6 @@ use super::runs::{Marks, RunGraph};
 use super::schedule::Schedule;
 use super::survey::Survey;
 use super::task::Task;
-use super::trace::Trace;
 use crate::engine::logic::Kleene;
 use crate::engine::unroll::Unroller;
 use crate::limits::Stop;
@@ -30,18 +29,27 @@ impl<'p> Pass<'p> {
         schedule: Schedule<'p>,
         traced: bool,
     ) -> Result<Pass<'p>, Stop> {
-        let keeps_ledger = schedule.goes_by_tick() && task.analysis.is_reactive();
         let facts = PassFacts {
             known,
-            so_far: keeps_ledger.then(|| SoFar { ledger: Ledger::new(task.level), through: 0 }),
+            so_far: None,
             paths: PathTable::new(task, !known.is_timeless()),
             one_read_per_stretch: task.strategy.one_read_per_stretch,
         };
-        let marks = Marks { trace: traced.then(Trace::default), ..Marks::default() };
-        let (mut robots, mut unroller) = (Robots::new(task, schedule, marks), Unroller::new(facts));
-        robots.start(&mut unroller)?;
-        unroller.drain(&mut robots, task.meter)?;
-        Ok(Pass { task, robots, unroller })
+        let robots = Robots::new(task, schedule, Marks::new(traced));
+        let mut pass = Pass { task, robots, unroller: Unroller::new(facts) };
+        pass.robots.start(&mut pass.unroller)?;
+        pass.drain()?;
+        Ok(pass)
+    }
+
+    fn drain(&mut self) -> Result<(), Stop> {
+        let Pass { task, robots, unroller } = self;
+        unroller.drain(robots, task.meter).inspect_err(|_| {
+            robots
+                .growth
+                .iter()
+                .for_each(|growth| task.meter.advise(|| growth.advice(task.level, &unroller.graph, robots.moves)));
+        })
     }
 
     /// The fact of each fork so far, but for hidden bits.
@@ -58,8 +66,8 @@ impl<'p> Pass<'p> {
         })
     }
 
-    pub fn into_survey(self) -> Option<Survey> {
-        if let Schedule::Survey(survey) = self.robots.schedule { Some(survey) } else { None }
+    pub fn survey(&mut self) -> Option<&mut Survey> {
+        if let Schedule::Survey(survey) = &mut self.robots.schedule { Some(survey) } else { None }
     }
 
     /// Runs the parked robots, and returns the ticks at which they could read anew. `possibilities` saves work.
@@ -72,7 +80,7 @@ impl<'p> Pass<'p> {
             for pending in std::mem::take(&mut self.robots.idlers.parked) {
                 self.unroller.agenda.push(self.robots.schedule.round_of(&pending.actor), pending);
             }
-            self.unroller.drain(&mut self.robots, self.task.meter)?;
+            self.drain()?;
         }
         Ok((RunGraph { graph: self.unroller.graph, marks: self.robots.marks }, self.robots.idlers.changes))
     }

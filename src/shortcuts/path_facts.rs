@@ -246,22 +246,24 @@ impl PathTable {
 
     /// Drops every entry but those that are `in_use`, which are renumbered.
     pub fn sweep<'i>(&mut self, in_use: impl Iterator<Item = &'i mut PathId>) {
-        let old = std::mem::replace(&mut self.entries, Vec::with_capacity(self.sweep_at));
-        self.entries.extend(&old[..=PathId::BLANK.0 as usize]);
-        let (mut moved_to, mut users) = (vec![None; old.len()], 0);
-        for path in in_use {
-            *path = *moved_to[path.0 as usize].get_or_insert_with(|| {
-                self.entries.push(old[path.0 as usize]);
-                PathId(self.entries.len() as u32 - 1)
-            });
-            users += 1;
+        let in_use: Vec<_> = in_use.collect();
+        let mut is_used = vec![false; self.entries.len()];
+        [PathId::START, PathId::BLANK]
+            .iter()
+            .chain(in_use.iter().map(|path| &**path))
+            .for_each(|path| is_used[path.0 as usize] = true);
+        let (mut moved_to, mut kept) = (vec![PathId::BLANK; is_used.len()], 0);
+        for at in (0..is_used.len()).filter(|&at| is_used[at]) {
+            (self.entries[kept], moved_to[at]) = (self.entries[at], PathId(kept as u32));
+            kept += 1;
         }
-        self.sweep_at = FIRST_SWEEP + 2 * self.entries.len() + users;
+        self.entries.truncate(kept);
+        self.sweep_at = FIRST_SWEEP + kept + in_use.len();
+        in_use.into_iter().for_each(|path| *path = moved_to[path.0 as usize]);
     }
 
-    /// Its memory, with the room that a sweep needs.
     pub fn bytes(&self) -> usize {
-        room_of(&self.entries) + self.sweep_at * size_of::<PathFacts>()
+        room_of(&self.entries)
     }
 }
 

@@ -1,13 +1,13 @@
 //! Every run that there would be if facts needed no causes, for asking what rules a run out.
 
 use super::known_facts::KnownFacts;
-use super::narrowing;
+use super::narrowing::{self, Unrolled};
 use super::pass::Pass;
 use super::prospects;
 use super::runs::RunGraph;
 use super::schedule::Schedule;
 use super::strategy::Strategy;
-use super::task::Task;
+use super::task::{Approach, Task};
 use crate::engine::logic::Kleene;
 use crate::geometry::Tick;
 use crate::lang::Program;
@@ -26,11 +26,13 @@ pub(crate) struct RelaxedGraph {
 
 impl RelaxedGraph {
     pub fn unroll(level: &Level, program: &Program, meter: &Meter) -> Result<RelaxedGraph, Stop> {
-        let task = Task::new(level, program, Strategy::TUNED, meter)?;
+        let strategy = Strategy { split_after: None, ..Strategy::TUNED };
+        let task = Task::new(level, program, Approach { strategy, ..Approach::USUAL }, meter)?;
         let mut known = KnownFacts::new(&task);
-        if task.analysis.can_relocate_boxes() {
-            let events = narrowing::unroll(&task, &mut known, false)?.graph.events;
-            known.narrow(prospects::ledger(&task, &[], events.into_iter().map(|(event, _)| event))?);
+        if task.analysis.can_relocate_boxes()
+            && let Unrolled::Whole(runs) = narrowing::unroll(&task, &mut known)?
+        {
+            known.narrow(prospects::ledger(&task, &[], runs.graph.events.into_iter().map(|(event, _)| event))?);
         }
         let known = known.into_timeless();
         let (runs, changes) = Pass::run(&task, &known, Schedule::ByEnergy, false)?.finish(None)?;

@@ -2,6 +2,7 @@
 //!
 //! Moves merge where states would not, because by then the program has tested the latest look and gone on.
 
+use super::growth::Growth;
 use super::idlers::Idlers;
 use super::knowledge::{MoveUnroller, PassFacts, PendingMove, Probed};
 use super::path_facts::PathId;
@@ -15,7 +16,7 @@ use crate::geometry::Sight;
 use crate::lang::Idle;
 use crate::lang::machine::Machine;
 use crate::limits::{Stop, room_of};
-use crate::rules::action::{self, End, Move, Source, State, Vehicle};
+use crate::rules::action::{self, End, Move, Passage, Source, State, Vehicle};
 
 pub(super) struct Robots<'p> {
     task: &'p Task<'p>,
@@ -24,7 +25,9 @@ pub(super) struct Robots<'p> {
     pub idlers: Idlers,
     pub marks: Marks,
     /// How many moves have been scheduled.
-    moves: usize,
+    pub moves: usize,
+    /// Kept only if the caller wants advice.
+    pub growth: Option<Growth>,
     /// The forks of steps 3 to 6, and those of step 7. Each copy lands by itself, so their forks add and don't multiply.
     standing: Script<Way<PathId>>,
     landing: Script<Way<PathId>>,
@@ -40,13 +43,22 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
             let waiting = round.iter_mut().chain(unroller.agenda.waiting()).chain(&mut self.idlers.parked);
             unroller.knowledge.paths.sweep(waiting.map(|pending| &mut pending.way.memory));
         }
-        if let Schedule::BySelf(generations) = &mut self.schedule {
-            generations.enter(task, (rewinds, self.moves), &self.idlers.events, unroller)?;
+        task.note_round(round.len(), unroller.graph.extent().nodes, || room_of(round) + unroller.bytes(self))?;
+        match &mut self.schedule {
+            Schedule::BySelf(generations) => {
+                generations.enter(task, (rewinds, self.moves), &self.idlers.events, unroller)?
+            }
+            Schedule::Survey(survey) => {
+                if survey.stops_at(task, tick, round.len()) {
+                    (*round, unroller.agenda) = Default::default();
+                }
+            }
+            _ => {}
         }
         let parked_before = self.idlers.events.len();
         round.retain(|pending| !self.park(pending, unroller));
-        if self.schedule.goes_by_tick() && unroller.knowledge.so_far.is_some() {
-            tick_order::settle(task, tick, round, (&self.idlers, &self.idlers.events[parked_before..]), unroller)?;
+        if self.schedule.goes_by_tick(tick) && task.analysis.is_reactive() {
+            tick_order::settle(task, tick, round, (&self.idlers, parked_before), unroller)?;
         }
         Ok(())
     }
@@ -67,6 +79,9 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
             let mut way = world.probe.way;
             if let Some(trace) = &mut self.marks.trace {
                 trace.stand(level, moved, count, &result, way.node);
+            }
+            if let (Some(growth), Ok(passage @ Passage { vehicle: Some(_), .. })) = (&mut self.growth, &result) {
+                growth.note(moved, passage);
             }
             match result {
                 Err((end, state)) => {
@@ -103,7 +118,17 @@ impl<'p> Robots<'p> {
     pub fn new(task: &'p Task<'p>, schedule: Schedule<'p>, marks: Marks) -> Robots<'p> {
         let machine = Machine::new(task.program.code());
         let (idlers, standing, landing) = Default::default();
-        Robots { task, machine, schedule, idlers, marks, moves: 0, standing, landing }
+        Robots {
+            task,
+            machine,
+            schedule,
+            idlers,
+            marks,
+            moves: 0,
+            growth: task.meter.wants_advice().then(Growth::default),
+            standing,
+            landing,
+        }
     }
 
     /// Schedules the first move of each robot.
@@ -166,6 +191,13 @@ impl<'p> Robots<'p> {
                 if strategy.liveness {
                     self.forget_what_is_dead(&mut moved);
                 }
+                if strategy.spare_energy && self.marks.trace.is_none() {
+                    let most = self.task.analysis.actions_until_deadline(&moved.state);
+                    moved.state.energy = most.map_or(moved.state.energy, |most| most.min(moved.state.energy));
+                }
+                if let Schedule::Survey(survey) = &mut self.schedule {
+                    survey.foresee(&moved);
+                }
                 unroller.agenda.push(self.schedule.round_of(&moved), Pending { actor: moved, way });
             }
         }
@@ -176,6 +208,12 @@ impl<'p> Robots<'p> {
     fn forget_what_is_dead(&self, moved: &mut Move) {
         if Purpose::of(moved.action) == Purpose::Senses || !self.machine.needs_sight(moved.state.control) {
             moved.state.sight = Sight::Open;
+        }
+        if moved.state.rewinds > 0
+            && Purpose::of(moved.action) != Purpose::GoesBack
+            && !self.machine.may_rewind(moved.state.control)
+        {
+            (moved.state.rewinds, moved.state.record) = Default::default();
         }
         if moved.is_idle() {
             moved.source = Source::Idle(Idle::Finished);

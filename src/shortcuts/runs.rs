@@ -1,6 +1,6 @@
 //! The graph of a maze's runs, with what happens in each node besides events.
 
-use super::trace::Trace;
+use super::trace::{Trace, Visit};
 use crate::engine::unroll::{Graph, NodeId};
 use crate::geometry::Cell;
 use crate::limits::room_of;
@@ -20,16 +20,43 @@ pub(crate) struct Marks {
     pub faults: Vec<NodeId>,
     /// Where each logged action of a recording, by its index, turns out as logged.
     pub borne_out: Vec<(usize, NodeId)>,
+    /// Ways that no timeline takes, though nothing in the graph contradicts them.
+    pub dead_ends: Vec<NodeId>,
     pub trace: Option<Trace>,
 }
 
 impl RunGraph {
+    pub(super) fn new(traced: bool) -> RunGraph {
+        RunGraph { graph: Graph::new(), marks: Marks::new(traced) }
+    }
+
+    /// Adds the runs of `other`, as taken where `root` is reached.
+    pub(super) fn graft(&mut self, other: RunGraph, root: NodeId) {
+        let (moved, marks) = (self.graph.graft(other.graph, root), &mut self.marks);
+        let Marks { targets, crashes, faults, borne_out, dead_ends, trace } = other.marks;
+        marks.targets.extend(targets.into_iter().map(|(cell, node)| (cell, moved(node))));
+        marks.borne_out.extend(borne_out.into_iter().map(|(index, node)| (index, moved(node))));
+        for (ours, theirs) in
+            [(&mut marks.crashes, crashes), (&mut marks.faults, faults), (&mut marks.dead_ends, dead_ends)]
+        {
+            ours.extend(theirs.into_iter().map(&moved));
+        }
+        if let (Some(ours), Some(theirs)) = (&mut marks.trace, trace) {
+            ours.visits.extend(theirs.visits.into_iter().map(|visit| Visit { node: moved(visit.node), ..visit }));
+            ours.lines.extend(theirs.lines.into_iter().map(|(line, node)| (line, moved(node))));
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         self.graph.bytes() + self.marks.bytes()
     }
 }
 
 impl Marks {
+    pub(super) fn new(traced: bool) -> Marks {
+        Marks { trace: traced.then(Trace::default), ..Marks::default() }
+    }
+
     pub fn bytes(&self) -> usize {
         let traced = self.trace.as_ref().map_or(0, Trace::bytes);
         room_of(&self.targets) + room_of(&self.crashes) + room_of(&self.faults) + room_of(&self.borne_out) + traced

@@ -26,6 +26,18 @@ pub(crate) struct Strategy {
     /// After a survey, each self reads what the earlier ones really cause, if the ledger for that costs no more than
     /// this many times the moves since the last.
     pub ledger_per_move: usize,
+    /// Energy that can't be used up before the deadline doesn't keep two moves from merging.
+    pub spare_energy: bool,
+    /// A survey stops once it has made this many moves past the last tick from which anyone can rewind. Then the few
+    /// consistent pasts are listed, and each goes on by itself. See `pasts`.
+    pub split_after: Option<usize>,
+    /// With more pasts than this, they go on together after all.
+    pub most_pasts: usize,
+    /// Once a round has this many moves, searches that follow single runs take turns with the unrolling. For a verdict,
+    /// one of them looks for a lost timeline. See `verify::scout`.
+    pub race_from: Option<usize>,
+    /// The steps for each move that a search for all timelines of a robot with boxes gets. See `verify::debts`.
+    pub debt_steps_per_move: usize,
     /// A target to which every branch leads is left out of the formula.
     pub inevitable_targets: bool,
 }
@@ -44,6 +56,11 @@ impl Strategy {
         one_read_per_stretch: true,
         survey: true,
         ledger_per_move: 8,
+        spare_energy: true,
+        split_after: Some(2000),
+        most_pasts: 64,
+        race_from: Some(64),
+        debt_steps_per_move: 16,
         inevitable_targets: true,
     };
 }

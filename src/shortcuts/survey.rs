@@ -33,9 +33,34 @@ pub(super) struct Surveyed {
 pub(super) struct Survey {
     pub guesses: RewindGuesses,
     pub found: Vec<Surveyed>,
+    /// The latest tick of a move by a robot that may still rewind.
+    horizon: Tick,
+    moves_past_horizon: usize,
+    /// Whether it stopped because of those.
+    is_cut_short: bool,
 }
 
 impl Survey {
+    /// Notes a move that has been scheduled.
+    #[inline]
+    pub fn foresee(&mut self, moved: &Move) {
+        if moved.state.rewinds > 0 && !moved.is_idle() {
+            self.horizon = self.horizon.max(moved.state.tick);
+        }
+    }
+
+    /// Whether to stop before a round of so many `moves`. Past the horizon every robot that could raise it is gone.
+    pub fn stops_at(&mut self, task: &Task, tick: Tick, moves: usize) -> bool {
+        self.moves_past_horizon += if tick > self.horizon { moves } else { 0 };
+        self.is_cut_short = task.strategy.split_after.is_some_and(|most| self.moves_past_horizon > most);
+        self.is_cut_short
+    }
+
+    /// The last tick from which anyone can rewind, if the survey was cut short after it.
+    pub fn cut_at(&self) -> Option<Tick> {
+        self.is_cut_short.then_some(self.horizon)
+    }
+
     /// Notes that `cause` may bring `events` about.
     pub fn note(
         &mut self,

@@ -1,25 +1,63 @@
 //! What all the passes of one unrolling share.
 
+use std::cell::Cell;
+
 use super::strategy::Strategy;
 use crate::analysis::Analysis;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 
+/// How to unroll.
+#[derive(Clone, Copy)]
+pub(crate) struct Approach<'a> {
+    pub strategy: Strategy,
+    /// Whether to keep what queries need.
+    pub traced: bool,
+    /// While the graph is wide, this is called now and then with the moves made since the last call. It may end the
+    /// unrolling with a stop.
+    pub on_growth: Option<&'a dyn Fn(usize) -> Result<(), Stop>>,
+}
+
+impl Approach<'_> {
+    pub const USUAL: Approach<'static> = Approach { strategy: Strategy::TUNED, traced: false, on_growth: None };
+}
+
 pub(super) struct Task<'t> {
     pub level: &'t Level,
     pub program: &'t Program,
     pub analysis: Analysis,
     pub strategy: Strategy,
+    pub traced: bool,
     pub meter: &'t Meter,
+    on_growth: Option<&'t dyn Fn(usize) -> Result<(), Stop>>,
+    untold_moves: Cell<usize>,
 }
 
 impl<'t> Task<'t> {
-    pub fn new(level: &'t Level, program: &'t Program, strategy: Strategy, meter: &'t Meter) -> Result<Task<'t>, Stop> {
+    pub fn new(
+        level: &'t Level,
+        program: &'t Program,
+        approach: Approach<'t>,
+        meter: &'t Meter,
+    ) -> Result<Task<'t>, Stop> {
+        let Approach { strategy, traced, on_growth } = approach;
         let mut analysis = Analysis::new(level, Some(program), meter)?;
         if strategy.reachability {
             analysis.ignore_unreachable_ways_back(meter)?;
         }
-        Ok(Task { level, program, analysis, strategy, meter })
+        Ok(Task { level, program, analysis, strategy, traced, meter, on_growth, untold_moves: Cell::new(0) })
+    }
+
+    /// Notes a round of so many `moves`, in a graph of so many `nodes`. `bytes` gives the memory of its pass.
+    #[inline]
+    pub fn note_round(&self, moves: usize, nodes: usize, bytes: impl FnOnce() -> usize) -> Result<(), Stop> {
+        self.untold_moves.update(|untold| untold + moves);
+        match (self.on_growth, self.strategy.race_from) {
+            (Some(on_growth), Some(least)) if moves.min(nodes) >= least => {
+                self.meter.beside(bytes(), || on_growth(self.untold_moves.take()))
+            }
+            _ => Ok(()),
+        }
     }
 }

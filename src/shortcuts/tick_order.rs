@@ -5,7 +5,7 @@
 //! fact of the tick open. That covers all that may happen, and so does each further try, narrowed by the one before.
 
 use super::idlers::Idlers;
-use super::knowledge::{MoveUnroller, PendingMove, Probed};
+use super::knowledge::{MoveUnroller, PendingMove, Probed, SoFar};
 use super::prospects::prospects;
 use super::task::Task;
 use crate::engine::logic::{Kleene, Maybe};
@@ -13,18 +13,25 @@ use crate::engine::unroll::Script;
 use crate::geometry::Tick;
 use crate::limits::Stop;
 use crate::rules::action;
-use crate::rules::facts::WorldEvent;
+use crate::rules::ledger::Ledger;
 
 const MOST_TRIES: usize = 4;
 
-/// Enters in the pass's ledger what `round` may and must cause, beside what robots that were just `parked` may.
+/// Enters in the pass's ledger what `round` may and must cause, and what the parked robots may, apart from the first
+/// `entered` events of theirs.
 pub(super) fn settle(
     task: &Task,
     tick: Tick,
     round: &[PendingMove],
-    (idlers, parked): (&Idlers, &[WorldEvent]),
+    (idlers, entered): (&Idlers, usize),
     unroller: &mut MoveUnroller,
 ) -> Result<(), Stop> {
+    let possible = |&event| (event, Maybe::Unknown);
+    if unroller.knowledge.so_far.is_none() {
+        let earlier = prospects(&unroller.graph.events).chain(idlers.events[..entered].iter().map(possible)).collect();
+        let ledger = Ledger::begun_with(task.level, &mut Kleene, earlier, task.meter)?;
+        unroller.knowledge.so_far = Some(SoFar { ledger, through: Tick::MIN });
+    }
     let before = unroller.graph.extent();
     let (mut forks, mut previous) = (Script::default(), Vec::new());
     for _ in 0..MOST_TRIES {
@@ -37,8 +44,8 @@ pub(super) fn settle(
                 next = forks.next_run();
             }
         }
-        let possible = parked.iter().map(|&event| (event, Maybe::Unknown));
-        let mut events: Vec<_> = prospects(&unroller.graph.events[before.events..]).chain(possible).collect();
+        let parked = idlers.events[entered..].iter().map(possible);
+        let mut events: Vec<_> = prospects(&unroller.graph.events[before.events..]).chain(parked).collect();
         let forked = unroller.graph.extent().nodes > before.nodes;
         unroller.graph.cut_back(before);
         if let Some(so_far) = &mut unroller.knowledge.so_far {

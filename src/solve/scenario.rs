@@ -6,7 +6,6 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::past::PastEvents;
-use crate::geometry::Tick;
 use crate::rules::action::State;
 use crate::rules::facts::{Fact, WorldEvent};
 
@@ -56,14 +55,6 @@ pub(super) struct Scenario {
 
 pub(super) fn hash_of(value: &impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
-}
-
-/// The same fact about another tick.
-pub(super) fn retimed(mut fact: Fact, change: impl FnOnce(Tick) -> Tick) -> Fact {
-    if let Fact::Signal { tick, .. } | Fact::Box { tick, .. } | Fact::Clash { tick, .. } = &mut fact {
-        *tick = change(*tick);
-    }
-    fact
 }
 
 impl Scenario {

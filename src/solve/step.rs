@@ -4,7 +4,7 @@
 //! a debt turns out false, never for want of a cause so far, so self-causing loops are all kept.
 
 use super::context::SearchContext;
-use super::scenario::{Scenario, SteeredRobot, retimed};
+use super::scenario::{Scenario, SteeredRobot};
 use crate::analysis::trial::unscripted;
 use crate::engine::unroll::Script;
 use crate::geometry::{Cell, Tick};
@@ -207,7 +207,7 @@ impl SearchContext<'_> {
         self.add_errands(&mut scenario);
         let shift = self.shift(&scenario.robots, horizon);
         scenario.past = scenario.past.folded(self.level, horizon, shift, self.meter)?;
-        scenario.assumed.iter_mut().for_each(|(fact, _)| *fact = retimed(*fact, |tick| tick + shift));
+        scenario.assumed.iter_mut().for_each(|(fact, _)| *fact = fact.retimed(|tick| tick + shift));
         for SteeredRobot { state, .. } in &mut scenario.robots {
             state.tick += shift;
             state.record.1 += if state.rewinds > 0 { shift } else { 0 };

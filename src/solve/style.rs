@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::belief::{Belief, Order, Orders};
 use super::context::SearchContext;
-use super::scenario::{Scenario, SteeredRobot, hash_of, retimed};
+use super::scenario::{Scenario, SteeredRobot, hash_of};
 use crate::lang::Action;
 use crate::level::Tile;
 use crate::rules::action::State;
@@ -140,7 +140,7 @@ impl Style {
             hash_of_set(scenario.past.events.iter().filter_map(deed)),
             hash_of_set(history.signals.iter().map(|flips| flips.signal.into())),
             hash_of_set(moved_boxes.map(|flips| hash_of(&flips.cell))),
-            hash_of_set(telling.map(|&(fact, value)| hash_of(&(retimed(fact, |_| 0), value)))),
+            hash_of_set(telling.map(|&(fact, value)| hash_of(&(fact.retimed(|_| 0), value)))),
             hash_of(&(&scenario.targets, scenario.doomed)),
         ])
     }

@@ -30,18 +30,20 @@ impl Study {
     /// ```
     pub fn samples(&self, seed: u64, limits: &Limits) -> Result<Samples, Error> {
         let meter = Meter::start(limits);
-        Stream::draw(self.ask(&[], &meter)?.0, seed, meter).map(Samples)
+        Stream::draw(self.ask(&[], &meter)?.0, seed, meter).map(|stream| Samples { stream })
     }
 }
 
 /// An endless stream of random timelines. It is empty if there are none, and ends after an error.
-pub struct Samples(Stream<Problem>);
+pub struct Samples {
+    stream: Stream<Problem>,
+}
 
 impl Iterator for Samples {
     type Item = Result<Timeline, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
+        self.stream.next()
     }
 }
 

@@ -18,7 +18,7 @@ pub use models::Models;
 pub use proof::Proof;
 
 use crate::engine::circuit::Lit;
-use crate::engine::inquiry::Inquiry;
+use crate::engine::inquiry::{Encoded, Inquiry};
 use crate::engine::logic::Logic;
 use crate::engine::stream::Stream;
 use crate::error::Error;
@@ -70,7 +70,8 @@ impl Study {
     pub fn new(level: &Level, program: &Program, limits: &Limits) -> Result<Study, Error> {
         let meter = Meter::start(limits);
         let mut problem = Problem::new(level, program, true, &meter)?;
-        let whereabouts = Whereabouts::new(problem.runs.marks.trace.take().unwrap_or_default(), &meter)?;
+        let whereabouts = Whereabouts::new(problem.runs.marks.trace.take().unwrap_or_default(), &meter);
+        let whereabouts = whereabouts.inspect_err(|_| problem.advise(&meter))?;
         Ok(Study { problem: Arc::new(problem), whereabouts: Arc::new(whereabouts), conditions: Vec::new() })
     }
 
@@ -119,7 +120,7 @@ impl Study {
     fn list(&self, distinct: Option<&[Query]>, limits: &Limits) -> Result<Timelines, Error> {
         let meter = Meter::start(limits);
         let (inquiry, answers) = self.ask(distinct.unwrap_or_default(), &meter)?;
-        Ok(Timelines(Stream::list(inquiry, distinct.map(|_| answers), meter)))
+        Ok(Timelines::of(Stream::list(inquiry, distinct.map(|_| answers), meter)))
     }
 
     /// The timelines that meet the study's conditions, and the value of each query in them.

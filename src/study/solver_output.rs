@@ -54,10 +54,12 @@ impl Status {
 pub(super) fn models(output: &str, variables: usize, meter: &Meter) -> Result<Vec<Model>, Error> {
     let mut found = Collector { models: Vec::new(), last_given_in: vec![0; variables], boundary: Boundary::Sure };
     let (mut answer, mut stray) = (None, None);
-    for (start, line) in text::lines(output).filter(|(_, line)| !line.starts_with('c')) {
+    // CaDiCaL says in a comment that it gave up.
+    let is_remark = |line: &str| line.starts_with('c') && line.trim_end() != "c UNKNOWN";
+    for (start, line) in text::lines(output).filter(|(_, line)| !is_remark(line)) {
         meter.work(1 + line.len())?;
         let mut words = words(line, start).peekable();
-        let mark = words.next_if(|&(word, _)| word == "s" || word == "v").map(|(word, _)| word);
+        let mark = words.next_if(|&(word, _)| matches!(word, "c" | "s" | "v")).map(|(word, _)| word);
         let Some((first, place)) = words.peek().cloned() else { continue };
         if let Some(said) = Status::named(first) {
             // A search for all models ends with "unsatisfiable", so the first answer is the formula's.

@@ -93,6 +93,17 @@ impl History {
         self.bits.binary_search_by_key(&bit, |met| met.bit).ok().map(|at| self.bits[at].value)
     }
 
+    /// Each fact that is not what it was a tick before, or that is a clash.
+    pub fn changes(&self) -> impl Iterator<Item = Fact> {
+        let signals = self
+            .signals
+            .iter()
+            .flat_map(|flips| flips.changes.iter().map(|&tick| Fact::Signal { signal: flips.signal, tick }));
+        let boxes =
+            self.boxes.iter().flat_map(|flips| flips.changes.iter().map(|&tick| Fact::Box { cell: flips.cell, tick }));
+        signals.chain(boxes).chain(self.clashes.iter().map(|&Clash { cell, tick }| Fact::Clash { cell, tick }))
+    }
+
     /// The changes to the signal or cell of `fact`, split after its tick.
     fn changes_around(&self, fact: Fact) -> (&[Tick], &[Tick]) {
         let changes = match fact {

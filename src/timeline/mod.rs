@@ -3,6 +3,7 @@
 pub(crate) mod history;
 pub(crate) mod legs;
 mod replay;
+pub(crate) mod rerun;
 pub(crate) mod run;
 mod step;
 mod stored;
@@ -86,6 +87,11 @@ impl Timeline {
     /// The program that its robots ran.
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// The memory of its steps, in lists that grow by doubling, with their share of the history.
+    pub(crate) fn bytes(&self) -> usize {
+        self.robots.iter().map(|robot| size_of::<Robot>() + 3 * size_of_val(&robot.steps[..])).sum()
     }
 
     pub(crate) fn history(&self) -> &History {

@@ -1,6 +1,6 @@
 //! Runs every robot once through the rules, with each read answered from outside. No search, no SAT.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::history::{Answers, Bit, History};
 use super::step::{Ending, Jump, Pose, Robot, Step, StepId};
@@ -8,9 +8,30 @@ use crate::geometry::{Cell, Tick};
 use crate::lang::machine::Machine;
 use crate::lang::{ActionOutcome, Program};
 use crate::level::Level;
-use crate::limits::{Meter, Phase, Stop};
+use crate::limits::{Meter, Phase, Stop, room_of};
 use crate::rules::action::{self, End, Move, Passage, Source, State, Vehicle};
 use crate::rules::facts::{Fact, Surroundings, WorldEvent};
+
+const STEPS_BETWEEN_MEMORY_CHECKS: usize = 64;
+
+/// Answers the reads of one run, and may learn from what the run causes.
+pub(crate) trait Responder {
+    fn answer(&mut self, fact: Fact) -> bool;
+    /// The next tick after that of `fact` at which an idle robot must read its cell again.
+    fn next_change(&mut self, fact: Fact) -> Option<Tick>;
+    fn note(&mut self, _event: WorldEvent) {}
+}
+
+impl<A: Answers> Responder for &A {
+    #[inline]
+    fn answer(&mut self, fact: Fact) -> bool {
+        self.holds(fact)
+    }
+
+    fn next_change(&mut self, fact: Fact) -> Option<Tick> {
+        A::next_change(self, fact)
+    }
+}
 
 /// What the robots did. It is a timeline only if its events make true exactly what they read.
 #[derive(Default)]
@@ -29,7 +50,7 @@ impl Run {
     pub fn new(
         level: &Level,
         program: &Program,
-        answers: &impl Answers,
+        answers: impl Responder,
         all_reads: bool,
         meter: &Meter,
     ) -> Result<Run, Stop> {
@@ -40,7 +61,18 @@ impl Run {
         for (start, state) in action::starts(level).enumerate() {
             runner.run_family(start, state)?;
         }
+        meter.hold(runner.world.run.bytes_beside_steps())?;
         Ok(runner.world.run)
+    }
+
+    fn bytes_beside_steps(&self) -> usize {
+        room_of(&self.events) + room_of(&self.reads) + room_of(&self.targets) + room_of(&self.outcomes)
+    }
+
+    /// Whether no robot crashed or faulted, and every target was stood on.
+    pub fn is_won(&self, level: &Level) -> bool {
+        let hit: FxHashSet<_> = self.targets.iter().map(|&(cell, _)| cell).collect();
+        hit.len() == level.index().targets.len() && !self.robots.iter().any(|robot| robot.ending.loses())
     }
 
     /// What this run's events make true, with the hidden bits that it met.
@@ -65,18 +97,18 @@ impl Run {
     }
 }
 
-struct Recorder<'a, A> {
-    answers: &'a A,
+struct Recorder<A> {
+    answers: A,
     all_reads: bool,
     run: Run,
     /// The step that is being taken.
     at: StepId,
 }
 
-impl<A: Answers> Surroundings for Recorder<'_, A> {
+impl<A: Responder> Surroundings for Recorder<A> {
     #[inline]
     fn read(&mut self, fact: Fact) -> bool {
-        let value = self.answers.holds(fact);
+        let value = self.answers.answer(fact);
         if self.all_reads || fact.tick().is_none() {
             self.run.reads.push((fact, value, self.at));
         }
@@ -84,6 +116,7 @@ impl<A: Answers> Surroundings for Recorder<'_, A> {
     }
 
     fn cause(&mut self, event: WorldEvent) {
+        self.answers.note(event);
         self.run.events.push((event, self.at));
     }
 
@@ -97,7 +130,7 @@ struct Runner<'r, A> {
     program: &'r Program,
     meter: &'r Meter,
     machine: Machine<'r>,
-    world: Recorder<'r, A>,
+    world: Recorder<A>,
     /// The copies that the latest step made.
     born: Vec<(usize, State)>,
 }
@@ -106,7 +139,7 @@ fn pose(&State { tick, cell, heading, energy, .. }: &State) -> Pose {
     Pose { tick, cell, heading, energy }
 }
 
-impl<A: Answers> Runner<'_, A> {
+impl<A: Responder> Runner<'_, A> {
     /// Runs one start and its copies in step with each other, so that copies that become alike are noticed.
     fn run_family(&mut self, start: usize, state: State) -> Result<(), Stop> {
         let mut living = vec![(self.add_robot(start, None, &state)?, state)];
@@ -137,7 +170,7 @@ impl<A: Answers> Runner<'_, A> {
     }
 
     fn add_robot(&mut self, start: usize, copied_from: Option<StepId>, state: &State) -> Result<usize, Stop> {
-        self.meter.hold_items::<(Robot, [Step; 2], [State; 3])>(1)?;
+        self.meter.hold_items::<(Robot, [State; 2])>(1)?;
         let robots = &mut self.world.run.robots;
         robots.push(Robot {
             start,
@@ -177,11 +210,13 @@ impl<A: Answers> Runner<'_, A> {
             if passage.vehicle == Some(Vehicle::Portal) { self.add_copies(moved, &passage)? } else { Vec::new() };
         *after = action::land(self.level, passage.state, moved.action, &mut self.world);
         let level = self.level;
+        let meter = self.meter;
         let step = self.add_step(moved, &moved.state, after, None)?;
         step.repeats = count - 1;
         if let Some(by) = passage.vehicle {
             let stride = action::idle_stride(level.tile(moved.state.cell), moved.state.tick).unwrap_or(0);
             let first_landing = after.tick - Tick::from(count - 1) * stride;
+            meter.hold(size_of::<(Jump, [usize; 2])>())?;
             step.jump = Some(Box::new(Jump { by, cell: after.cell, tick: first_landing, copies }));
         }
         Ok(true)
@@ -221,8 +256,10 @@ impl<A: Answers> Runner<'_, A> {
     /// Adds the step that the recorder is at, by a robot that stood as `stood` and is now as `after`.
     #[inline(always)]
     fn add_step(&mut self, moved: &Move, stood: &State, after: &State, end: Option<End>) -> Result<&mut Step, Stop> {
-        self.meter.hold_items::<(Step, Jump)>(1)?;
         let Recorder { run, at, .. } = &mut self.world;
+        if at.step % STEPS_BETWEEN_MEMORY_CHECKS == 0 {
+            self.meter.afford(run.bytes_beside_steps())?;
+        }
         let robot = &mut run.robots[at.robot];
         let pc = match moved.source {
             Source::Statement(pc) => Some(pc),
@@ -236,7 +273,7 @@ impl<A: Answers> Runner<'_, A> {
             run.outcomes.push((pc.and_then(|pc| self.program.expectation(pc)).map(|(index, _)| index), outcome, *at));
         }
         let State { tick, cell, heading, energy, .. } = *stood;
-        robot.steps.push(Step {
+        let step = Step {
             action: moved.action,
             tick,
             cell,
@@ -247,7 +284,8 @@ impl<A: Answers> Runner<'_, A> {
             span,
             jump: None,
             repeats: 0,
-        });
+        };
+        self.meter.push(&mut robot.steps, step)?;
         Ok(&mut robot.steps[at.step])
     }
 

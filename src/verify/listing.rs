@@ -3,12 +3,14 @@
 use std::fmt;
 
 use super::problem::Problem;
+use super::scout::{self, Scouted};
 use crate::engine::inquiry::Inquiry;
 use crate::engine::stream::Stream;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
+use crate::shortcuts::Strategy;
 use crate::timeline::Timeline;
 
 /// Every timeline, each exactly once.
@@ -25,18 +27,54 @@ use crate::timeline::Timeline;
 /// ```
 pub fn timelines(level: &Level, program: &Program, limits: &Limits) -> Result<Timelines, Error> {
     let meter = Meter::start(limits);
-    let problem = Problem::new(level, program, false, &meter)?;
-    Ok(Timelines(Stream::list(Inquiry::new(problem), None, meter)))
+    Ok(match scout::unroll(level, program, Strategy::TUNED, &meter)? {
+        Scouted::All(all) => Timelines::of(Stream::list(all, None, meter)),
+        Scouted::Loss { lost, won } => {
+            let rest = Rest::Unrolling(level.clone(), program.clone(), meter);
+            Timelines { scouted: [lost].into_iter().chain(won).collect(), handed_out: 0, rest }
+        }
+    })
 }
 
 /// A lazy list of timelines. It is complete if it ends without an error; after an error it yields nothing more.
-pub struct Timelines(pub(crate) Stream<Problem>);
+pub struct Timelines {
+    /// These were found before the graph of all runs was whole. They come first, so that they come even if it never is.
+    scouted: Vec<Timeline>,
+    handed_out: usize,
+    rest: Rest,
+}
+
+enum Rest {
+    Unrolling(Level, Program, Meter),
+    Listing(Box<Stream<Problem>>),
+    Failed,
+}
+
+impl Timelines {
+    pub(crate) fn of(stream: Stream<Problem>) -> Timelines {
+        Timelines { scouted: Vec::new(), handed_out: 0, rest: Rest::Listing(Box::new(stream)) }
+    }
+}
 
 impl Iterator for Timelines {
     type Item = Result<Timeline, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
+        if let Some(scouted) = self.scouted.get(self.handed_out) {
+            self.handed_out += 1;
+            return Some(Ok(scouted.clone()));
+        }
+        let mut stream = match std::mem::replace(&mut self.rest, Rest::Failed) {
+            Rest::Unrolling(level, program, meter) => match Problem::new(&level, &program, false, &meter) {
+                Ok(problem) => Box::new(Stream::list(Inquiry::new(problem), None, meter)),
+                Err(error) => return Some(Err(error)),
+            },
+            Rest::Listing(stream) => stream,
+            Rest::Failed => return None,
+        };
+        let next = stream.find(|next| !next.as_ref().is_ok_and(|timeline| self.scouted.contains(timeline)));
+        self.rest = Rest::Listing(stream);
+        next
     }
 }
 

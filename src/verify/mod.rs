@@ -1,9 +1,12 @@
 //! The questions that the solver answers about a level and a program: the verdict, and the timelines.
 
+mod debts;
 mod discrepancy;
+pub(crate) mod findings;
 mod listing;
 pub(crate) mod problem;
 pub(crate) mod relaxed;
+pub(crate) mod scout;
 #[cfg(test)]
 mod strategy_tests;
 mod verdict;

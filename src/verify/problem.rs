@@ -1,15 +1,21 @@
 //! A level and a program, unrolled and encoded.
 
+use std::sync::Arc;
+
+use super::debts::{self, Raced};
 use super::wires::{self, Wires};
 use crate::engine::circuit::Values;
 use crate::engine::encoding::Encoding;
-use crate::engine::inquiry::Encoded;
+use crate::engine::inquiry::{Encoded, Inquiry};
+use crate::engine::list::Walk;
+use crate::engine::unroll::NodeId;
 use crate::error::Error;
+use crate::geometry::Tick;
 use crate::lang::Program;
 use crate::level::Level;
-use crate::limits::{Meter, Stop};
-use crate::rules::facts::Fact;
-use crate::shortcuts::{self, RunGraph, Strategy};
+use crate::limits::{Meter, Phase, Stop};
+use crate::rules::facts::{Fact, WorldEvent};
+use crate::shortcuts::{self, Approach, RunGraph, Unrolled};
 use crate::timeline::Timeline;
 use crate::timeline::history::{Bit, History};
 
@@ -20,24 +26,98 @@ pub(crate) struct Problem {
     pub runs: RunGraph,
     pub encoding: Encoding<Fact>,
     pub wires: Wires,
+    /// Whether the graph holds only the runs of the consistent pasts, which were found first.
+    pub is_split: bool,
 }
 
 impl Problem {
     /// `traced` keeps what queries need.
-    pub fn new(level: &Level, program: &Program, traced: bool, meter: &Meter) -> Result<Problem, Stop> {
-        Problem::with_strategy(level, program, Strategy::TUNED, traced, meter)
+    pub fn new(level: &Level, program: &Program, traced: bool, meter: &Meter) -> Result<Problem, Error> {
+        Problem::by(level, program, Approach { traced, ..Approach::USUAL }, meter)
     }
 
-    pub fn with_strategy(
-        level: &Level,
-        program: &Program,
-        strategy: Strategy,
-        traced: bool,
-        meter: &Meter,
-    ) -> Result<Problem, Stop> {
-        let runs = shortcuts::unroll(level, program, strategy, traced, meter)?;
-        let (encoding, wires) = wires::encode(level, program, &runs, strategy, meter)?;
-        Ok(Problem { level: level.clone(), program: program.clone(), runs, encoding, wires })
+    pub fn by(level: &Level, program: &Program, approach: Approach, meter: &Meter) -> Result<Problem, Error> {
+        let (runs, is_split) = runs(level, program, approach, meter)?;
+        meter.hold(runs.bytes())?;
+        let problem = wires::encode(level, program, &runs, approach.strategy, meter);
+        let (encoding, wires) = problem.inspect_err(|_| advise(level, &runs, meter))?;
+        Ok(Problem { level: level.clone(), program: program.clone(), runs, encoding, wires, is_split })
+    }
+}
+
+/// The graph of every run that can be a timeline, and whether it is split by pasts.
+pub(crate) fn runs(
+    level: &Level,
+    program: &Program,
+    mut approach: Approach,
+    meter: &Meter,
+) -> Result<(RunGraph, bool), Error> {
+    // A past alone can't bear out what a recording logs of the future.
+    approach.strategy.split_after.take_if(|_| program.recording().is_some());
+    let (horizon, pasts) = match debts::race(level, program, approach, meter)? {
+        Raced::Unrolled(Unrolled::Whole(runs)) => return Ok((runs, false)),
+        Raced::Listed(timelines) => (Tick::MAX, timelines),
+        Raced::Unrolled(Unrolled::Horizon(horizon)) => {
+            approach.strategy.split_after = None;
+            match pasts(&level.with_deadline(horizon), program, approach, meter)? {
+                Pasts::Few(pasts) => (horizon, pasts),
+                Pasts::None(contradictory) => return Ok((*contradictory, true)),
+                Pasts::Many => return runs(level, program, approach, meter),
+            }
+        }
+    };
+    Ok((shortcuts::unroll_after(level, program, (horizon, &pasts), approach, meter)?, true))
+}
+
+enum Pasts {
+    /// There is no timeline, as this graph of the runs up to the horizon shows.
+    None(Box<RunGraph>),
+    Few(Vec<History>),
+    Many,
+}
+
+/// The timelines of a level that ends at the horizon.
+fn pasts(shortened: &Level, program: &Program, approach: Approach, meter: &Meter) -> Result<Pasts, Error> {
+    meter.scoped(|| {
+        let all = Inquiry::new(Problem::by(shortened, program, Approach { traced: false, ..approach }, meter)?);
+        let (mut walk, mut pasts) = (Walk::new(None), Vec::new());
+        while let Some(model) = walk.next_model(&all, meter) {
+            if pasts.len() == approach.strategy.most_pasts {
+                return Ok(Pasts::Many);
+            }
+            pasts.push(all.world.history(&model?, meter)?);
+        }
+        let contradictory = Arc::into_inner(all.world).filter(|_| pasts.is_empty());
+        Ok(contradictory.map_or(Pasts::Few(pasts), |problem| Pasts::None(Box::new(problem.runs))))
+    })
+}
+
+/// Says what is large about a graph that is whole, for a call that then gives up on it.
+fn advise(level: &Level, runs: &RunGraph, meter: &Meter) {
+    meter.advise(|| {
+        format!(
+            "{}; lower the energy, set a deadline, or have the robot meet fewer doors and boxes",
+            shortcuts::busiest_fork(level, &runs.graph)
+        )
+    });
+}
+
+impl Problem {
+    /// What the events of a model make true.
+    fn history(&self, values: &Values, meter: &Meter) -> Result<History, Stop> {
+        let happens = |&&(_, node): &&(WorldEvent, NodeId)| values.get(self.encoding.reaches(node));
+        let bits = self.encoding.unknowns.iter().filter_map(|unknown| match unknown.fact {
+            Fact::Bit { bit } if values.get(unknown.is_read) => Some(Bit { bit, value: values.get(unknown.input) }),
+            _ => None,
+        });
+        meter.scoped(|| {
+            History::of(
+                &self.level,
+                self.runs.graph.events.iter().filter(happens).map(|&(event, _)| event),
+                bits,
+                meter,
+            )
+        })
     }
 }
 
@@ -49,24 +129,22 @@ impl Encoded for Problem {
         &self.encoding
     }
 
+    fn advise(&self, meter: &Meter) {
+        if meter.phase() != Phase::Replaying {
+            return advise(&self.level, &self.runs, meter);
+        }
+        meter.advise(|| match self.level.index().copying_portal() {
+            Some(cell) => format!("one timeline has too many steps, as the portal at {cell} copies the robot; lower its energy or set a deadline"),
+            None => "one timeline has too many steps; lower the energy or set a deadline".into(),
+        });
+    }
+
     fn replay(&self, values: &Values, meter: &Meter) -> Result<Timeline, Error> {
         meter.poll()?;
-        let encoding = &self.encoding;
-        let events = self
-            .runs
-            .graph
-            .events
-            .iter()
-            .filter(|&&(_, node)| values.get(encoding.reaches(node)))
-            .map(|&(event, _)| event);
-        let bits = encoding.unknowns.iter().filter_map(|unknown| match unknown.fact {
-            Fact::Bit { bit } if values.get(unknown.is_read) => Some(Bit { bit, value: values.get(unknown.input) }),
-            _ => None,
-        });
         meter.scoped(|| {
-            let history = History::of(&self.level, events, bits, meter)?;
+            let history = self.history(values, meter)?;
             match Timeline::replayed(&self.level, &self.program, &history, None, meter) {
-                Ok(timeline) if timeline.is_won() != values.get(encoding.won) => {
+                Ok(timeline) if timeline.is_won() != values.get(self.encoding.won) => {
                     Err(Error::Internal("the formula and the replay disagree on who won".into()))
                 }
                 Err(Error::NotATimeline(why)) => Err(Error::Internal(format!("a model failed its replay: {why}"))),

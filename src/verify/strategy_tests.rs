@@ -5,10 +5,11 @@ use std::cell::Cell as Counter;
 use proptest::prelude::*;
 
 use super::problem::Problem;
+use super::scout::{self, Scouted};
 use crate::engine::inquiry::Inquiry;
 use crate::engine::stream::Stream;
 use crate::limits::{Limits, Meter};
-use crate::shortcuts::Strategy as Shortcuts;
+use crate::shortcuts::{Approach, Strategy as Shortcuts};
 use crate::test_cases::generate::{self, Case, for_all};
 use crate::timeline::Timeline;
 
@@ -24,13 +25,18 @@ const PLAIN: Shortcuts = Shortcuts {
     one_read_per_stretch: false,
     survey: false,
     ledger_per_move: 0,
+    spare_energy: false,
+    split_after: None,
+    most_pasts: 6,
+    race_from: Some(0),
+    debt_steps_per_move: 0,
     inevitable_targets: false,
 };
 
 /// Each shortcut's name, and how to turn it on at a threshold that any case reaches, or off.
 type Switch = (&'static str, fn(&mut Shortcuts, bool));
 
-const SWITCHES: [Switch; 11] = [
+const SWITCHES: [Switch; 14] = [
     ("constants", |strategy, on| strategy.constants = on),
     ("reachability", |strategy, on| strategy.reachability = on),
     ("path facts", |strategy, on| strategy.path_facts = on),
@@ -41,6 +47,9 @@ const SWITCHES: [Switch; 11] = [
     ("one read per stretch", |strategy, on| strategy.one_read_per_stretch = on),
     ("survey", |strategy, on| strategy.survey = on),
     ("a ledger for each self", |strategy, on| strategy.ledger_per_move = if on { usize::MAX } else { 0 }),
+    ("spare energy", |strategy, on| strategy.spare_energy = on),
+    ("one past at a time", |strategy, on| strategy.split_after = on.then_some(0)),
+    ("the search by debts", |strategy, on| strategy.debt_steps_per_move = if on { 2_000 } else { 0 }),
     ("inevitable targets", |strategy, on| strategy.inevitable_targets = on),
 ];
 
@@ -55,7 +64,8 @@ const MOST_TIMELINES: usize = 64;
 /// The size of the formula, and the timelines if there are few.
 fn solved(Case { level, program }: &Case, strategy: Shortcuts) -> (usize, Option<Vec<Timeline>>) {
     let meter = Meter::start(&Limits::default());
-    let problem = std::sync::Arc::new(Problem::with_strategy(level, program, strategy, false, &meter).unwrap());
+    let problem =
+        std::sync::Arc::new(Problem::by(level, program, Approach { strategy, ..Approach::USUAL }, &meter).unwrap());
     let size = problem.encoding.circuit.size() + problem.runs.graph.nodes().len();
     let list = Stream::list(Inquiry::<Problem>::new(problem), None, meter);
     let mut timelines: Vec<_> = list.take(MOST_TIMELINES + 1).map(Result::unwrap).collect();
@@ -87,4 +97,46 @@ fn no_shortcut_loses_or_invents_a_timeline() {
         println!("{name} changed the formula in {} cases", mattered.get());
         assert!(mattered.get() > 0, "no case tries {name}");
     }
+}
+
+/// These shortcuts apply to few of the cases above, and a count shows a model too many where a list would not.
+#[test]
+fn split_graphs_have_one_model_for_each_timeline() {
+    let split = [(); 3].map(|()| Counter::new(0));
+    let flavours =
+        [generate::GHOSTS, generate::BOXES_AND_REWINDS, generate::BOXES_AND_TIME_TILES, generate::EVERYTHING];
+    for_all(3000, proptest::strategy::Union::new(flavours.map(|flavour| flavour.cases())), |case| {
+        let (strategy, meter) = (with(|_| true), Meter::start(&Limits::default()));
+        let problem =
+            Problem::by(&case.level, &case.program, Approach { strategy, ..Approach::USUAL }, &meter).unwrap();
+        let Some(expected) = problem.is_split.then(|| solved(&case, PLAIN).1).flatten() else { return };
+        split[expected.len().min(2)].update(|count| count + 1);
+        assert!(solved(&case, strategy).1.as_ref() == Some(&expected));
+        let (count, won) = (
+            Inquiry::new(problem).count(&meter).unwrap(),
+            expected.iter().filter(|timeline| timeline.is_won()).count(),
+        );
+        assert_eq!((count.timelines, count.winning), (expected.len().into(), won.into()));
+    });
+    assert!(split.iter().all(|count| count.get() >= 40), "too few with no timeline, one or several: {split:?}");
+}
+
+#[test]
+fn what_the_scout_finds_is_a_timeline() {
+    let (losses, scouted) = (Counter::new(0), Counter::new(0));
+    for_all(1500, generate::cases(), |case| {
+        let (_, Some(expected)) = solved(&case, PLAIN) else { return };
+        losses.update(|count| count + u32::from(expected.iter().any(|timeline| !timeline.is_won())));
+        if let Scouted::Loss { lost, won } =
+            scout::unroll(&case.level, &case.program, PLAIN, &Meter::start(&Limits::default())).unwrap()
+        {
+            scouted.update(|count| count + 1);
+            assert!(
+                !lost.is_won()
+                    && expected.contains(&lost)
+                    && won.is_none_or(|won| won.is_won() && expected.contains(&won))
+            );
+        }
+    });
+    assert!(2 * scouted.get() > losses.get(), "it found {scouted:?} of {losses:?}");
 }

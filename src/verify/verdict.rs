@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::discrepancy::Discrepancy;
 use super::problem::Problem;
+use super::scout::{self, Scouted};
 use crate::engine::circuit::Lit;
 use crate::engine::inquiry::{Inquiry, Verdict};
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
+use crate::shortcuts::Strategy;
 use crate::timeline::Timeline;
 
 /// A verdict and its evidence.
@@ -26,6 +28,12 @@ pub struct Report {
     pub discrepancy: Option<Discrepancy>,
 }
 
+impl Report {
+    pub(super) fn of_loss(lost: Timeline) -> Report {
+        Report { verdict: Verdict::Lose, witness: Some(lost), discrepancy: None }
+    }
+}
+
 /// Gives the verdict over all timelines, without listing them.
 ///
 /// ```
@@ -39,7 +47,10 @@ pub struct Report {
 /// ```
 pub fn check(level: &Level, program: &Program, limits: &Limits) -> Result<Report, Error> {
     let meter = Meter::start(limits);
-    report(&Inquiry::new(Problem::new(level, program, false, &meter)?), &meter)
+    match scout::unroll(level, program, Strategy::TUNED, &meter)? {
+        Scouted::All(all) => report(&all, &meter),
+        Scouted::Loss { lost, .. } => Ok(Report::of_loss(lost)),
+    }
 }
 
 /// The verdict over the timelines that `inquiry` asks about.

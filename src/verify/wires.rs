@@ -43,7 +43,8 @@ pub(crate) fn encode(
     let crashed = encoding.reaches_any(marks.crashes.iter().copied());
     let faulted = encoding.reaches_any(marks.faults.iter().copied());
     encoding.won = encoding.circuit.all(targets.iter().map(|&(_, hit)| hit).chain([!crashed, !faulted]));
-    encoding.required = outcomes.iter().map(|&(_, borne_out)| borne_out).collect();
+    let alive = !encoding.reaches_any(marks.dead_ends.iter().copied());
+    encoding.required = outcomes.iter().map(|&(_, borne_out)| borne_out).chain([alive]).collect();
     Ok((encoding, Wires { ledger, targets, crashed, outcomes }))
 }
 

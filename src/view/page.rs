@@ -6,16 +6,13 @@ use super::board::Board;
 use super::markup::{BOARD_STYLE, Escaped, SPRITES};
 use super::runs::{Listing, RunBuilder, ShownRun};
 use crate::diagnostic::Span;
-use crate::engine::inquiry::Inquiry;
-use crate::engine::stream::Stream;
 use crate::error::Error;
 use crate::explain::{self, Explanation, Narrator};
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
 use crate::render;
-use crate::timeline::Timeline;
-use crate::verify::problem::Problem;
+use crate::verify::findings::Findings;
 use crate::verify::{Report, Verdict};
 
 const MOST_TIMELINES: usize = 8;
@@ -73,17 +70,20 @@ pub struct Page {
 impl Page {
     /// Explains the verdict and gathers its runs.
     pub fn new(level: &Level, program: &Program, limits: &Limits) -> Result<Page, Error> {
-        // The listing needs a meter of its own. Starting both now gives them one deadline.
-        let (meter, listing_meter) = (Meter::start(limits), Meter::start(limits));
-        let explanation = explain::explain_within(level, program, &meter)?;
+        let meter = Meter::start(limits);
+        let mut findings = Findings::new(level, program, MOST_TIMELINES, &meter)?;
+        let (others, is_exhaustive) = (std::mem::take(&mut findings.others), findings.is_exhaustive);
+        let explanation = explain::explain_findings(level, program, findings, &meter)?;
         let Explanation { verdict, timeline: witness, refutation, needed, more_needed, discrepancy, .. } = &explanation;
         let board = Board::new(level, &meter)?;
         let builder = RunBuilder { board: &board, narrator: Narrator::new(level, program), meter: &meter };
         let (mut runs, mut notes) = (Vec::new(), Vec::new());
         if let Some(witness) = witness {
             runs.push(builder.timeline("Timeline 1".into(), witness, Some(&explanation.graph))?);
-            for other in others(witness, listing_meter)? {
-                let other = other?;
+            if !is_exhaustive {
+                notes.push("The list may not be complete: there are too many runs to go through.".into());
+            }
+            for other in others {
                 if runs.len() == MOST_TIMELINES {
                     notes.push(format!("The list is not complete: there are more than {MOST_TIMELINES} timelines."));
                     break;
@@ -146,11 +146,4 @@ impl Page {
             script = script,
         )
     }
-}
-
-/// Every timeline but `witness`.
-fn others(witness: &Timeline, meter: Meter) -> Result<impl Iterator<Item = Result<Timeline, Error>>, Error> {
-    let problem = Problem::new(witness.level(), witness.program(), false, &meter)?;
-    let all = Stream::list(Inquiry::new(problem), None, meter);
-    Ok(all.filter(move |timeline| timeline.as_ref() != Ok(witness)))
 }

@@ -141,6 +141,7 @@ def check_answers_without_a_model(novikov: str, folder: Path, tally: Counter[str
         ("win", ["minisat"], "did not print it"),
         ("win", ["cadical", "-n"], "did not print it"),
         ("!win", ["cryptominisat5", "--maxconfl", "1"], "gave up"),
+        ("!win", ["cadical", "-c", "1"], "gave up"),
     ):
         run(novikov, "export", *inputs, "--where", condition, "--output", formula)
         output.write_text(run(*solver, formula, codes=(0, SATISFIABLE, 15)).stdout)

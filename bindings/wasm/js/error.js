@@ -3,10 +3,10 @@
 /** Why a call gave no answer. None of these is a verdict. */
 export class NovikovError extends Error {
   /**
-   * @param {Pick<NovikovError, "kind" | "message"> & Partial<Pick<NovikovError, "diagnostic" | "limit">>
+   * @param {Pick<NovikovError, "kind" | "message"> & Partial<Pick<NovikovError, "diagnostic" | "limit" | "advice">>
    *   & {cause?: unknown}} fields
    */
-  constructor({ kind, message, diagnostic, limit, cause }) {
+  constructor({ kind, message, diagnostic, limit, advice, cause }) {
     super(message, cause === undefined ? undefined : { cause });
     this.name = "NovikovError";
     /** @type {"input" | "stopped" | "not_a_timeline" | "internal"} */
@@ -21,5 +21,10 @@ export class NovikovError extends Error {
      * @type {"timeout" | "budget" | undefined}
      */
     this.limit = limit;
+    /**
+     * For a stopped call, what grew and what would help, if that can be told.
+     * @type {string | undefined}
+     */
+    this.advice = advice ?? undefined;
   }
 }

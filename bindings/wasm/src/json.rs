@@ -1,9 +1,14 @@
 //! Answers and errors as JSON text.
 
-use novikov::{Diagnostic, Error, Stop};
+use std::sync::LazyLock;
+
+use novikov::{Advice, Diagnostic, Error, Stop};
 use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::JsValue;
+
+/// Calls come one at a time, so they can all leave their advice in one place.
+pub static ADVICE: LazyLock<Advice> = LazyLock::new(Advice::new);
 
 /// What is thrown: the fields of a `NovikovError`.
 pub struct Failure(serde_json::Value);
@@ -44,7 +49,9 @@ impl From<Error> for Failure {
         let message = error.to_string();
         Failure(match error {
             Error::Input(diagnostic) => json!({ "kind": "input", "message": message, "diagnostic": diagnostic }),
-            Error::Stopped(stop) => json!({ "kind": "stopped", "message": message, "limit": limit_name(stop) }),
+            Error::Stopped(stop) => {
+                json!({ "kind": "stopped", "message": message, "limit": limit_name(stop), "advice": ADVICE.take() })
+            }
             Error::NotATimeline(_) => json!({ "kind": "not_a_timeline", "message": message }),
             _ => json!({ "kind": "internal", "message": message }),
         })

@@ -102,6 +102,10 @@ fn main() {
     session.clear_progress();
     // The work is over, so the watchdog is held off until the end: it must not change the exit code any more.
     let _orders = session.watchdog.orders();
-    let code = answer.inspect_err(Failure::report).map_or_else(|failure| failure.exit_code(), |yes| u8::from(!yes));
+    let report = |failure: &Failure| {
+        failure.report();
+        failure.stop().and(session.advice.take()).inspect(|advice| session.note(format!("help: {advice}")));
+    };
+    let code = answer.inspect_err(report).map_or_else(|failure| failure.exit_code(), |yes| u8::from(!yes));
     std::process::exit(code.into())
 }

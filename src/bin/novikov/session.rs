@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use novikov::{Diagnostic, Limits, Phase, Progress, Stop};
+use novikov::{Advice, Diagnostic, Limits, Phase, Progress, Stop};
 
 use crate::output::Output;
 use crate::watchdog::{Orders, Watchdog};
@@ -44,6 +44,7 @@ pub struct Session {
     began: Instant,
     bar: Option<ProgressBar>,
     pub watchdog: Watchdog,
+    pub advice: Advice,
 }
 
 impl Session {
@@ -53,7 +54,7 @@ impl Session {
         let shown = bar.clone();
         let last_words: Box<dyn FnOnce(Stop) + Send> = Box::new(move |_| clear(shown.as_ref()));
         let orders = Orders { deadline, last_words: vec![last_words], ..Orders::default() };
-        Session { watchdog: Watchdog::start(options.budget(), orders), options, began, bar }
+        Session { watchdog: Watchdog::start(options.budget(), orders), advice: Advice::new(), options, began, bar }
     }
 
     pub fn budget(&self) -> usize {
@@ -97,7 +98,7 @@ impl Session {
     }
 
     fn limits_with(&self, timeout: Option<Duration>) -> Limits {
-        let mut limits = Limits::default().with_budget(self.budget());
+        let mut limits = Limits::default().with_budget(self.budget()).with_advice(&self.advice);
         if let Some(timeout) = timeout {
             limits = limits.with_timeout(timeout.saturating_sub(self.began.elapsed()));
         }

@@ -38,9 +38,7 @@ impl Timelines {
             distinct.extend(Query::parse_list(text).map_err(|error| error.in_file("--distinct"))?);
         }
         distinct.iter().for_each(|query| opened.warn_of(query));
-        let (study, limits) = (opened.study()?, session.limits());
-        let mut list =
-            if distinct.is_empty() { study.timelines(&limits) } else { study.distinct(&distinct, &limits) }?.peekable();
+        let mut list = opened.timelines(&distinct)?.peekable();
 
         let (mut out, mut listed) = (session.output(), 0);
         while let Some(timeline) =

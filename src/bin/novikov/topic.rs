@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use novikov::{Level, Program, Query, Study};
+use novikov::{Level, Program, Query, Study, Timelines};
 
 use crate::failure::Failure;
 use crate::inputs::Inputs;
@@ -58,6 +58,15 @@ impl Opened<'_> {
 
     pub fn warn_of(&self, query: &Query) {
         self.session.warn(query.warnings(&self.level, &self.program));
+    }
+
+    /// With no condition to ask about, the first timelines can come before all runs are unrolled.
+    pub fn timelines(&self, distinct: &[Query]) -> Result<Timelines, Failure> {
+        Ok(match (&self.conditions[..], distinct) {
+            ([], []) => novikov::timelines(&self.level, &self.program, &self.session.limits())?,
+            (_, []) => self.study()?.timelines(&self.session.limits())?,
+            _ => self.study()?.distinct(distinct, &self.session.limits())?,
+        })
     }
 
     pub fn study(&self) -> Result<Study, Failure> {

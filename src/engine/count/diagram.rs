@@ -33,14 +33,14 @@ impl DecisionDiagram {
         plan: &Plan,
         solver: &mut Solver,
         for_sampling: bool,
-        on_input: &mut impl FnMut(),
+        on_input: &mut impl FnMut(&Solver) -> Result<(), Error>,
         meter: &Meter,
     ) -> Result<DecisionDiagram, Error> {
         let mut layers: Vec<Layer> = Vec::new();
         let mut states: Vec<(Box<[u64]>, u32)> = vec![(vec![0; plan.words].into(), 0)];
         let (mut width_to_prune, mut registers) = (FIRST_WIDTH_TO_PRUNE, vec![0; plan.words]);
         for segment in &plan.segments {
-            on_input();
+            on_input(solver)?;
             let width = layers.last().map_or(1, |layer| layer.origins.len());
             let mut layer = Layer {
                 input: segment.input,

@@ -61,12 +61,13 @@ pub(super) struct Census {
 
 impl Census {
     /// The timelines in which `wanted` holds, or `None` if there are none. With `for_sampling`, it keeps the count
-    /// below every state.
+    /// below every state. `on_effort` hears how many SAT calls have been made, and may end the work with an error.
     pub fn new<F: Copy + Eq + Hash>(
         encoding: &Encoding<F>,
         circuit: &Circuit,
         wanted: Lit,
         for_sampling: bool,
+        mut on_effort: impl FnMut(usize) -> Result<(), Error>,
         meter: &Meter,
     ) -> Result<Option<Census>, Error> {
         let mut demands = encoding.one_to_one();
@@ -82,9 +83,11 @@ impl Census {
         let mut planner = plan::Planner::new(circuit);
         for part in &parts {
             let plan: Plan = planner.plan(part, meter)?;
-            let mut on_input = || {
+            let mut on_input = |solver: &Solver| {
+                on_effort(solver.calls)?;
                 done += 1;
                 meter.report(Phase::Counting, Some(done as f64 / all_inputs as f64));
+                Ok(())
             };
             census.parts.push(DecisionDiagram::new(&plan, &mut solver, for_sampling, &mut on_input, meter)?);
         }

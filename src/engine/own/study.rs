@@ -102,7 +102,7 @@ impl<R: Rules> StudyOf<R> {
     /// Every timeline, each exactly once, lazily.
     pub fn timelines(&self, limits: &Limits) -> Result<TimelinesOf<R>, Error> {
         let meter = Meter::start(limits);
-        Ok(TimelinesOf(Stream::list(self.inquiry(&meter)?, None, meter)))
+        Ok(TimelinesOf { stream: Stream::list(self.inquiry(&meter)?, None, meter) })
     }
 
     /// Counts the timelines exactly, without listing them.
@@ -115,7 +115,7 @@ impl<R: Rules> StudyOf<R> {
     /// draws.
     pub fn samples(&self, seed: u64, limits: &Limits) -> Result<TimelinesOf<R>, Error> {
         let meter = Meter::start(limits);
-        Stream::draw(self.inquiry(&meter)?, seed, meter).map(TimelinesOf)
+        Stream::draw(self.inquiry(&meter)?, seed, meter).map(|stream| TimelinesOf { stream })
     }
 
     /// Why there is no timeline: facts that can't all be what the events make them, though they can if any one is
@@ -173,13 +173,15 @@ impl<R: Rules> fmt::Debug for StudyOf<R> {
 }
 
 /// A lazy list of timelines, or of samples. After an error it yields nothing more.
-pub struct TimelinesOf<R: Rules>(Stream<EncodedRules<R>>);
+pub struct TimelinesOf<R: Rules> {
+    stream: Stream<EncodedRules<R>>,
+}
 
 impl<R: Rules> Iterator for TimelinesOf<R> {
     type Item = Result<TimelineOf<R>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
+        self.stream.next()
     }
 }
 

@@ -133,6 +133,20 @@ impl<F: Copy, E> Graph<F, E> {
         false
     }
 
+    /// Adds all of `other`, with `root` in place of its root. Returns where each of its nodes now is.
+    pub fn graft(&mut self, other: Graph<F, E>, root: NodeId) -> impl Fn(NodeId) -> NodeId + use<F, E> {
+        let offset = self.nodes.len() as u32 - 1;
+        let moved = move |node: NodeId| if node == NodeId::ROOT { root } else { NodeId(node.0 + offset) };
+        self.nodes.extend(other.nodes.into_iter().filter_map(|node| match node {
+            Node::Root => None,
+            Node::Read { parent, fact, value } => Some(Node::Read { parent: moved(parent), fact, value }),
+            Node::Join(ways) => Some(Node::Join(ways.into_iter().map(moved).collect())),
+        }));
+        self.events.extend(other.events.into_iter().map(|(event, node)| (event, moved(node))));
+        self.join_bytes += other.join_bytes;
+        moved
+    }
+
     pub fn extent(&self) -> Extent {
         Extent { nodes: self.nodes.len(), events: self.events.len() }
     }

@@ -150,8 +150,9 @@ impl<'n> Narrator<'n> {
     }
 
     fn paradox(&self, refutation: &Refutation) -> Vec<Lines> {
-        if refutation.cases.is_empty() {
-            return Vec::new();
+        let untold = "There are too many would-be runs to tell the cases.".to_owned();
+        if refutation.cases.is_empty() && (!refutation.truncated || refutation.facts.is_empty()) {
+            return vec![refutation.truncated.then_some(untold).into_iter().collect()];
         }
         let settled: rustc_hash::FxHashSet<Fact> = refutation.settled.iter().map(|claim| claim.fact).collect();
         let open: Vec<Fact> = refutation.facts.iter().copied().filter(|fact| !settled.contains(fact)).collect();
@@ -160,6 +161,9 @@ impl<'n> Narrator<'n> {
             1 => format!("It can't be settled {questions}."),
             count => format!("These {count} facts can't all be settled: {questions}."),
         }];
+        if refutation.cases.is_empty() {
+            return vec![opening, vec![untold]];
+        }
         if !settled.is_empty() {
             opening.push(format!("In any case, {}.", self.claims(&refutation.settled)));
         }
@@ -229,6 +233,9 @@ impl<'n> Narrator<'n> {
     fn loss(&self, graph: &CausalGraph, loss: &Loss) -> Vec<Lines> {
         let story = [vec!["This is what leads to it:".into()], self.table(graph).rows(&loss.story)].concat();
         let outlook = match loss.parting {
+            _ if !loss.can_be_won && loss.may_be_won => {
+                vec!["Whether another timeline is won is not known: there are too many runs to go through.".into()]
+            }
             _ if !loss.can_be_won => vec!["No timeline of this program is won.".into()],
             None => vec!["Another timeline is won, but a program wins only if all of them are.".into()],
             Some(claim) => {
