@@ -291,14 +291,20 @@ impl Meter {
     }
 
     /// Adds `item` to `list`, and holds the room by which that makes it grow.
-    #[inline]
+    #[inline(always)]
     pub fn push<T>(&self, list: &mut Vec<T>, item: T) -> Result<(), Stop> {
         if list.len() == list.capacity() {
-            let more = list.len().max(4);
-            self.hold(more.saturating_mul(size_of::<T>()))?;
-            list.reserve_exact(more);
+            self.double(list)?;
         }
         list.push(item);
+        Ok(())
+    }
+
+    #[cold]
+    fn double<T>(&self, list: &mut Vec<T>) -> Result<(), Stop> {
+        let more = list.len().max(4);
+        self.hold(more.saturating_mul(size_of::<T>()))?;
+        list.reserve_exact(more);
         Ok(())
     }
 

@@ -219,7 +219,8 @@ impl<'s> Search<'s> {
                 (*order, number) = (options[number % options.len()], number / options.len());
             }
             self.effort += belief.scenarios.iter().map(|scenario| scenario.robots.len() as u64).sum::<u64>();
-            self.context.meter.afford(self.bytes)?;
+            // The allocator rounds each of a belief's small lists up.
+            self.context.meter.afford(self.bytes + self.bytes / 8)?;
             let Some(Successors { mut parts, has_timeline }) =
                 belief.after(self.context, &orders, depth, self.bound)?
             else {

@@ -36,6 +36,13 @@ pub(crate) struct Bit {
     pub value: bool,
 }
 
+impl Bit {
+    /// The bit that is met by reading `fact` as `value`, if that is a hidden bit.
+    pub fn read(fact: Fact, value: bool) -> Option<Bit> {
+        if let Fact::Bit { bit } = fact { Some(Bit { bit, value }) } else { None }
+    }
+}
+
 /// A signal starts off, and changes at each of `changes`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]

@@ -3,13 +3,14 @@
 use std::sync::OnceLock;
 
 use super::Timeline;
-use super::history::{Answers, History};
+use super::history::{Answers, Bit, History};
 use super::run::Run;
 use super::step::Robot;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
+use crate::rules::facts::WorldEvent;
 
 /// Checks, with no SAT, that `timeline` is a timeline of `level` and `program`.
 ///
@@ -42,10 +43,32 @@ impl Timeline {
         if let Some(difference) = expected.and_then(|expected| first_difference(expected, &run.robots)) {
             return Err(Error::NotATimeline(difference));
         }
-        let history = run.history(level, meter)?;
-        if history != *claimed {
-            return Err(Error::NotATimeline(uncaused(level, program, claimed, &history, meter)?));
+        let history = require_causes(level, program, &run, claimed, meter)?;
+        Timeline::borne_out(level, program, run, history)
+    }
+
+    /// The timeline that has these `events`, and meets these `bits`, if there is one.
+    pub(crate) fn of_events(
+        level: &Level,
+        program: &Program,
+        mut events: Vec<WorldEvent>,
+        bits: impl Iterator<Item = Bit>,
+        meter: &Meter,
+    ) -> Result<Timeline, Error> {
+        events.sort_unstable();
+        let claimed = History::of(level, events.iter().copied(), bits, meter)?;
+        let run = Run::new(level, program, &claimed.on(level), false, meter)?;
+        let mut caused: Vec<_> = run.events.iter().map(|&(event, _)| event).collect();
+        caused.sort_unstable();
+        // The same events make the same facts. Others may too, since an idle robot's stay can be cut in many ways.
+        if caused != events || run.bits_met() != claimed.bits {
+            require_causes(level, program, &run, &claimed, meter)?;
         }
+        Timeline::borne_out(level, program, run, claimed)
+    }
+
+    /// The timeline of a run that is consistent, unless it departs from a recording's log.
+    fn borne_out(level: &Level, program: &Program, run: Run, history: History) -> Result<Timeline, Error> {
         if let Some(index) = run.first_unmet_expectation(program) {
             return Err(Error::NotATimeline(format!("actions[{index}] of the recording doesn't turn out as logged")));
         }
@@ -95,15 +118,20 @@ fn first_difference(expected: &[Robot], found: &[Robot]) -> Option<String> {
     })
 }
 
-fn uncaused(
+/// What the events of `run` make true, which must be what was `claimed`.
+fn require_causes(
     level: &Level,
     program: &Program,
+    run: &Run,
     claimed: &History,
-    caused: &History,
     meter: &Meter,
-) -> Result<String, Error> {
+) -> Result<History, Error> {
+    let caused = run.history(level, meter)?;
+    if caused == *claimed {
+        return Ok(caused);
+    }
     let run = Run::new(level, program, &claimed.on(level), true, meter)?;
-    Ok(match run.reads.iter().find(|&&(fact, value, _)| caused.on(level).holds(fact) != value) {
+    Err(Error::NotATimeline(match run.reads.iter().find(|&&(fact, value, _)| caused.on(level).holds(fact) != value) {
         Some((fact, value, at)) => {
             format!(
                 "step {} of robot {} takes \"{fact}\" as {value}, but the run makes it {}",
@@ -111,5 +139,5 @@ fn uncaused(
             )
         }
         None => "its bits, signals or boxes are not those that its robots meet and cause".into(),
-    })
+    }))
 }

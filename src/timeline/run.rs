@@ -77,13 +77,15 @@ impl Run {
 
     /// What this run's events make true, with the hidden bits that it met.
     pub fn history(&self, level: &Level, meter: &Meter) -> Result<History, Stop> {
-        let met = self.reads.iter().filter_map(|&(fact, value, _)| match fact {
-            Fact::Bit { bit } => Some(Bit { bit, value }),
-            _ => None,
-        });
-        let mut history = History::of(level, self.events.iter().map(|&(event, _)| event), met, meter)?;
-        history.bits.dedup();
-        Ok(history)
+        History::of(level, self.events.iter().map(|&(event, _)| event), self.bits_met().into_iter(), meter)
+    }
+
+    /// In order.
+    pub fn bits_met(&self) -> Vec<Bit> {
+        let mut met: Vec<_> = self.reads.iter().filter_map(|&(fact, value, _)| Bit::read(fact, value)).collect();
+        met.sort_unstable();
+        met.dedup();
+        met
     }
 
     /// The index of the first logged action whose outcome no robot bears out.

@@ -140,8 +140,7 @@ impl Journal<'_> {
     fn history(&self) -> Result<History, Stop> {
         let events = self.dealings.values().flat_map(|dealings| dealings.caused.0.iter().copied());
         let met = self.dealings.get(&None).into_iter().flat_map(|dealings| &dealings.reads);
-        let bits =
-            met.filter_map(|&(fact, value)| if let Fact::Bit { bit } = fact { Some(Bit { bit, value }) } else { None });
+        let bits = met.filter_map(|&(fact, value)| Bit::read(fact, value));
         self.meter.scoped(|| History::of(&self.groups.level, events, bits, self.meter))
     }
 }

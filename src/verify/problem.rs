@@ -8,12 +8,11 @@ use crate::engine::circuit::Values;
 use crate::engine::encoding::Encoding;
 use crate::engine::inquiry::{Encoded, Inquiry};
 use crate::engine::list::Walk;
-use crate::engine::unroll::NodeId;
 use crate::error::Error;
 use crate::geometry::Tick;
 use crate::lang::Program;
 use crate::level::Level;
-use crate::limits::{Meter, Phase, Stop};
+use crate::limits::{Meter, Phase};
 use crate::rules::facts::{Fact, WorldEvent};
 use crate::shortcuts::{self, Approach, RunGraph, Unrolled};
 use crate::timeline::Timeline;
@@ -85,7 +84,9 @@ fn pasts(shortened: &Level, program: &Program, approach: Approach, meter: &Meter
             if pasts.len() == approach.strategy.most_pasts {
                 return Ok(Pasts::Many);
             }
-            pasts.push(all.world.history(&model?, meter)?);
+            let model = model?;
+            let (events, bits) = all.world.happenings(&model);
+            pasts.push(meter.scoped(|| History::of(shortened, events.into_iter(), bits, meter))?);
         }
         let contradictory = Arc::into_inner(all.world).filter(|_| pasts.is_empty());
         Ok(contradictory.map_or(Pasts::Few(pasts), |problem| Pasts::None(Box::new(problem.runs))))
@@ -103,21 +104,14 @@ fn advise(level: &Level, runs: &RunGraph, meter: &Meter) {
 }
 
 impl Problem {
-    /// What the events of a model make true.
-    fn history(&self, values: &Values, meter: &Meter) -> Result<History, Stop> {
-        let happens = |&&(_, node): &&(WorldEvent, NodeId)| values.get(self.encoding.reaches(node));
-        let bits = self.encoding.unknowns.iter().filter_map(|unknown| match unknown.fact {
-            Fact::Bit { bit } if values.get(unknown.is_read) => Some(Bit { bit, value: values.get(unknown.input) }),
-            _ => None,
-        });
-        meter.scoped(|| {
-            History::of(
-                &self.level,
-                self.runs.graph.events.iter().filter(happens).map(|&(event, _)| event),
-                bits,
-                meter,
-            )
-        })
+    /// The events of a model, and the hidden bits that it meets.
+    fn happenings(&self, values: &Values) -> (Vec<WorldEvent>, impl Iterator<Item = Bit>) {
+        let events = self.runs.graph.events.iter().filter(|&&(_, node)| values.get(self.encoding.reaches(node)));
+        let read = self.encoding.unknowns.iter().filter(|unknown| values.get(unknown.is_read));
+        (
+            events.map(|&(event, _)| event).collect(),
+            read.filter_map(|unknown| Bit::read(unknown.fact, values.get(unknown.input))),
+        )
     }
 }
 
@@ -142,8 +136,8 @@ impl Encoded for Problem {
     fn replay(&self, values: &Values, meter: &Meter) -> Result<Timeline, Error> {
         meter.poll()?;
         meter.scoped(|| {
-            let history = self.history(values, meter)?;
-            match Timeline::replayed(&self.level, &self.program, &history, None, meter) {
+            let (events, bits) = self.happenings(values);
+            match Timeline::of_events(&self.level, &self.program, events, bits, meter) {
                 Ok(timeline) if timeline.is_won() != values.get(self.encoding.won) => {
                     Err(Error::Internal("the formula and the replay disagree on who won".into()))
                 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use novikov::{CancelFlag, Error, Limits, Progress, Stop};
+use novikov::{Advice, CancelFlag, Error, Limits, Progress, Stop};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -20,6 +20,7 @@ const DEFAULT_BUDGET: usize = 1024 * MIB;
 /// The limits of one call, and whatever Python raised while it ran.
 pub struct Call {
     limits: Limits,
+    advice: Advice,
     deadline: Option<Instant>,
     budget: usize,
     listeners: Arc<Listeners>,
@@ -125,7 +126,15 @@ impl Call {
         };
         let limits =
             Limits::default().with_timeout(timeout).with_budget(budget).with_cancel(&alarm.flag).with_progress(watcher);
-        Ok(Call { limits, deadline: Instant::now().checked_add(timeout), budget, listeners, alarm })
+        let advice = Advice::new();
+        Ok(Call {
+            limits: limits.with_advice(&advice),
+            advice,
+            deadline: Instant::now().checked_add(timeout),
+            budget,
+            listeners,
+            alarm,
+        })
     }
 
     /// Holds work that the library can't see to the call's limits. That work has taken `bytes` of memory.
@@ -149,8 +158,13 @@ impl Call {
     /// What Python raised wins even over an answer, since `solve` answers a cancel with its best program so far.
     pub fn run<T: Send>(&self, py: Python, job: impl Send + FnOnce(&Limits) -> Result<T, Error>) -> PyResult<T> {
         let answer = py.detach(|| job(&self.limits));
-        let raised = self.alarm.slot().take();
-        raised.map_or_else(|| answer.or_raise(py), Err)
+        let (raised, advice) = (self.alarm.slot().take(), self.advice.take());
+        let advice = advice.filter(|_| matches!(answer, Err(Error::Stopped(_))));
+        let advised = |error: PyErr| match advice {
+            Some(advice) => error.value(py).setattr("advice", advice).err().unwrap_or(error),
+            None => error,
+        };
+        raised.map_or_else(|| answer.or_raise(py).map_err(advised), Err)
     }
 }
 

@@ -137,6 +137,8 @@ test("a time-out or the budget stops each kind of call, and the module goes on w
   assert.throws(() => new Study(...ENDLESS, limits), stopped);
   assert.throws(() => solve(read("levels/message.toml"), { timeoutMs: 1500 }), stopped);
   assert.throws(() => check(...bits(60), { memoryMib: 0.001 }), { limit: "budget" });
+  const deep = ["$R:100000000", "def(f) { look; fun(f); lt; } fun(f);"];
+  assert.throws(() => check(...deep, { memoryMib: 1 }), { advice: /^the robot takes .* lower its energy/ });
   const listing = timelines(...bits(60), { timeoutMs: 500 });
   assert.throws(() => [...listing], stopped);
   assert.throws(() => listing.next(), stopped);

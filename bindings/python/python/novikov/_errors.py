@@ -31,6 +31,11 @@ class LimitError(Error):
     __module__ = "novikov"
 
     limit: str = ""
+    advice: str | None = None
+    """What grew and what would help, in the level's own terms, if that can be told."""
+
+    def __str__(self) -> str:
+        return super().__str__() + (f": {self.advice}" if self.advice else "")
 
 
 class ReplayError(Error, ValueError):
