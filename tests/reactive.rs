@@ -59,7 +59,8 @@ fn a_room_with_a_box_and_a_time_portal_is_answered() {
 #[test]
 fn a_portal_that_is_walled_off_costs_nothing() {
     let _turn = turn();
-    let [with, without] = ["*:-5", "#"].map(|tile| parsed(&format!("$R:5000,,,%,\n,,,,\n,,,,\n,,,,@\n#,#,#,#,#\n{tile}"), TIDIER));
+    let [with, without] =
+        ["*:-5", "#"].map(|tile| parsed(&format!("$R:5000,,,%,\n,,,,\n,,,,\n,,,,@\n#,#,#,#,#\n{tile}"), TIDIER));
     assert_eq!(assert_answered_in_full(&with, &within(16)), assert_answered_in_full(&without, &within(16)));
 }
 
@@ -97,10 +98,13 @@ fn a_call_that_stops_has_used_the_budget_and_says_on_what() {
     let _turn = turn();
     let doubling = "def(f) { fd; lt; look; rt; ifOpen { fun(f); lt; } ifClosed { fun(f); rt; } } fun(f);";
     for ((level, program), said) in [
-        (natural("boxes-portal 2 500"), "the robot can pass the time portal at (7, 18) on "),
+        (natural("boxes-portal 2 500"), "most often over whether a box is on "),
         (natural("small-room 5 2000"), "the robot can pass the time portal at "),
         (parsed("a,A\na,A\n$R:10000,A", doubling), "copies the robot "),
-        (parsed("$R:300000000", "def(f) { look; fun(f); lt; } fun(f);"), " actions or more; lower its energy or set a deadline"),
+        (
+            parsed("$R:300000000", "def(f) { look; fun(f); lt; } fun(f);"),
+            " actions or more; lower its energy or set a deadline",
+        ),
         (parsed("$R:90000000,^:0,[:0", "fd; forever { look; }"), " actions or more"),
         (parsed("$R:1000000", "forever { lt; }"), "one timeline has too many steps"),
         (families::forks(700).parse(), "runs part at "),

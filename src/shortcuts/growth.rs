@@ -13,6 +13,8 @@ use crate::text::grouped;
 
 /// A graph with fewer forks than one in this many moves has grown by the length of its runs, not by their number.
 const MOVES_PER_FORK: usize = 50;
+/// A way back that fewer runs have come to is not yet what they part over.
+const MANY_RUNS: usize = 100;
 
 /// How often each way of multiplying runs or robots has been taken.
 #[derive(Default)]
@@ -36,13 +38,13 @@ impl Growth {
         let shorter =
             if level.deadline().is_some() { "lower its energy" } else { "lower its energy or set a deadline" };
         let has_many_runs = graph.forked_facts().count() * MOVES_PER_FORK > moves;
-        match (most(self.ways_back.iter()), most(self.copies.iter())) {
+        match (most(self.ways_back.iter()).filter(|&(_, times)| times >= MANY_RUNS), most(self.copies.iter())) {
             (Some((Some(cell), times)), _) if has_many_runs => {
                 let tile = if matches!(level.tile(cell), Tile::TimeGate { .. }) { "time gate" } else { "time portal" };
-                format!("{robot} can pass the {tile} at {cell} on {}; {shorter}", runs(times))
+                format!("{robot} can pass the {tile} at {cell} on {} different runs; {shorter}", grouped(times))
             }
             (Some((None, times)), _) if has_many_runs => {
-                format!("{robot} can rewind on {}; give it fewer rewinds, or {shorter}", runs(times))
+                format!("{robot} can rewind on {} different runs; give it fewer rewinds, or {shorter}", grouped(times))
             }
             (_, Some((cell, times))) if !has_many_runs || times * MOVES_PER_FORK > moves => {
                 format!(
@@ -54,10 +56,6 @@ impl Growth {
             _ => format!("{robot} takes {} actions or more; {shorter}", grouped(moves)),
         }
     }
-}
-
-fn runs(count: usize) -> String {
-    if count == 1 { "at least one run".into() } else { format!("{} different runs", grouped(count)) }
 }
 
 fn most<'c, K: Copy + Ord + 'c>(counts: impl Iterator<Item = (&'c K, &'c usize)>) -> Option<(K, usize)> {

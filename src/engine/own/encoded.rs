@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::definitions::{Definitions, FactId, Theory};
 use super::rules::{Formula, Rules};
 use super::timeline::{TimelineOf, unsound};
-use super::unrolling::{self, EventId, Unrolled};
+use super::unrolling::{self, EventId, UnrolledRules};
 use crate::engine::circuit::{Circuit, Lit, Values};
 use crate::engine::encoding::Encoding;
 use crate::engine::export::{Named, WireNames};
@@ -16,7 +16,7 @@ use crate::limits::{Meter, Stop};
 
 pub(super) struct EncodedRules<R: Rules> {
     pub theory: Arc<Theory<R>>,
-    unrolled: Unrolled<R>,
+    unrolled: UnrolledRules<R>,
     encoding: Encoding<FactId>,
     /// Whether each of the unrolling's events happens, and the value of each of the theory's facts.
     events: Vec<Lit>,

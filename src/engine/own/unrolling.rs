@@ -14,18 +14,18 @@ use crate::limits::{Meter, Stop};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct ActorId(u32);
 
-/// A place in [`Unrolled::events`].
+/// A place in [`UnrolledRules::events`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct EventId(pub u32);
 
-pub(super) struct Unrolled<R: Rules> {
+pub(super) struct UnrolledRules<R: Rules> {
     pub graph: Graph<FactId, EventId>,
     pub actors: IndexSet<R::Actor, FxBuildHasher>,
     pub events: IndexSet<R::Event, FxBuildHasher>,
 }
 
 /// Every run of the theory's rules. The facts that they read are added to it.
-pub(super) fn unroll<R: Rules>(theory: &mut Theory<R>, meter: &Meter) -> Result<Unrolled<R>, Error> {
+pub(super) fn unroll<R: Rules>(theory: &mut Theory<R>, meter: &Meter) -> Result<UnrolledRules<R>, Error> {
     let starts = theory.starts.clone();
     let (actors, events, script) = Default::default();
     let (mut cast, mut unroller) = (Cast { theory, meter, actors, events, script, round: 0 }, Unroller::new(Ignorance));
@@ -34,7 +34,7 @@ pub(super) fn unroll<R: Rules>(theory: &mut Theory<R>, meter: &Meter) -> Result<
         .try_for_each(|actor| cast.schedule(actor, Way { node: NodeId::ROOT, memory: () }, &mut unroller))?;
     unroller.drain(&mut cast, meter)?;
     meter.hold(unroller.graph.bytes())?;
-    Ok(Unrolled { graph: unroller.graph, actors: cast.actors, events: cast.events })
+    Ok(UnrolledRules { graph: unroller.graph, actors: cast.actors, events: cast.events })
 }
 
 struct Ignorance;

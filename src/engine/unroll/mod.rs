@@ -72,7 +72,9 @@ impl<A: Copy + Eq + Hash, K: Knowledge> Unroller<A, K> {
                 dynamics.expand(pending, self)?;
                 acts += 1;
                 if acts.is_multiple_of(ACTS_BETWEEN_MEMORY_CHECKS) {
-                    meter.afford(room_of(&round) + self.bytes(dynamics))?;
+                    // Lists go on growing until the next check, and a small one is copied when it does.
+                    let bytes = room_of(&round) + self.bytes(dynamics);
+                    meter.afford(bytes + bytes / 8)?;
                 }
             }
         }
