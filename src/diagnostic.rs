@@ -97,6 +97,12 @@ impl Diagnostic {
         Diagnostic::new(Severity::Warning, message.into())
     }
 
+    /// Names, before the message, a part of the input that has no place in a text.
+    pub(crate) fn about(mut self, part: &str) -> Diagnostic {
+        self.0.message = format!("{part}: {}", self.0.message);
+        self
+    }
+
     fn new(severity: Severity, message: String) -> Diagnostic {
         let details = Details { severity, message, help: None, file: None, span: None, column: None, source: None };
         Diagnostic(Box::new(details))

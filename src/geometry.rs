@@ -44,6 +44,10 @@ impl Cell {
             Heading::Down => Cell::new(x, y + 1),
         }
     }
+
+    pub(crate) fn behind(self, heading: Heading) -> Cell {
+        self.ahead(heading.turned_left().turned_left())
+    }
 }
 
 impl fmt::Display for Cell {

@@ -96,6 +96,7 @@ impl Purpose {
     pub fn of(action: Action) -> Purpose {
         match action {
             Action::Forward | Action::Left | Action::Right | Action::Sleep => Purpose::Motion,
+            Action::North | Action::South | Action::East | Action::West => Purpose::Motion,
             Action::Look => Purpose::Senses,
             Action::Record => Purpose::Records,
             Action::Rewind => Purpose::GoesBack,

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use crate::geometry::{Cell, Heading, Tick};
 use crate::lang::{Action, Program};
 use crate::level::index::Wiring;
-use crate::level::{Level, Tile};
+use crate::level::{Gate, Level, Tile};
 use crate::limits::{Meter, Stop};
 use crate::rules::action::{self, Move, State};
 use crate::rules::facts::Fact;
@@ -22,11 +22,30 @@ use crate::rules::terrain::{self, Condition};
 pub(crate) use effects::Purpose;
 use effects::TileEffects;
 
-/// Whether a run can contradict itself at all. That takes a way back in time, or a box: a `grab` can shut the door that
-/// the robot stands in, within one tick.
+/// Whether a run can contradict itself at all. That takes a way back in time, or a loop within one tick.
 pub(crate) fn allows_paradox(level: &Level) -> bool {
     let goes_back = |&tile| TileEffects::of(tile).goes_back_to.is_some();
-    level.rewinds() > 0 || level.has_boxes() || level.rows().flatten().any(goes_back)
+    level.rewinds() > 0 || loops_within_a_tick(level) || level.rows().flatten().any(goes_back)
+}
+
+/// Whether an event can depend on a fact of its own tick, and so be its own cause or prevent itself.
+///
+/// A `grab` can shut the door that the robot stands in. And a robot that a door stops stays on its cell, which may be
+/// that door's button. Otherwise the cell on which a robot stands follows from earlier ticks and the hidden bits, and
+/// one that causes something is never deadly. Gates add no loop, with or without `none`, since they have no cycle.
+fn loops_within_a_tick(level: &Level) -> bool {
+    let feeds_back = |&door: &Cell| TileEffects::of(level.tile(door)).reacts && trial::bump_may_cause(level, door);
+    level.has_boxes() || (level.bumps() && level.index().doors.iter().any(feeds_back))
+}
+
+/// The actions that `level` allows besides those that every level does.
+pub(crate) fn compass_moves(level: &Level) -> &'static [Action] {
+    if level.compass() { &Action::COMPASS } else { &[] }
+}
+
+/// The signals that something must turn on before `gate` can hold. Its `none` inputs need no cause: signals start off.
+pub(crate) fn must_have_been_on(gate: &Gate) -> &[u32] {
+    &gate.all
 }
 
 #[derive(Clone)]
@@ -37,6 +56,7 @@ pub(crate) struct Analysis {
     rewinds: bool,
     takes_boxes: bool,
     puts_boxes: bool,
+    loops_within_a_tick: bool,
 }
 
 impl Analysis {
@@ -59,13 +79,14 @@ impl Analysis {
             rewinds: level.rewinds() > 0 && uses(Purpose::GoesBack),
             takes_boxes: handles(Purpose::TakesBox),
             puts_boxes: handles(Purpose::PutsBox),
+            loops_within_a_tick: loops_within_a_tick(level),
         })
     }
 
     /// Forgets the tiles that lead back in time, if no robot can stand on one even with every door open.
     ///
     /// A robot comes to a cell only by a step or a tile, which are tried here in every direction, or by a rewind to a
-    /// cell where it has been.
+    /// cell where it has been. A compass move is such a step, and a bump leads where a `sleep` does.
     pub fn ignore_unreachable_ways_back(&mut self, meter: &Meter) -> Result<(), Stop> {
         let level = &self.level;
         let mut open: Vec<_> = action::starts(level).filter(|_| self.tiles.goes_back_to.is_some()).collect();
@@ -102,6 +123,11 @@ impl Analysis {
         self.rewinds || self.tile_goes_back()
     }
 
+    /// See [`loops_within_a_tick`]. If not, robots that never go back have exactly one future for each choice of bits.
+    pub fn loops_within_a_tick(&self) -> bool {
+        self.loops_within_a_tick
+    }
+
     pub fn tile_goes_back(&self) -> bool {
         self.tiles.goes_back_to.is_some()
     }
@@ -112,7 +138,8 @@ impl Analysis {
     }
 
     /// Whether the program alone tells who may arrive from the future. They all land on a record, and with no tile
-    /// that turns a robot, the map decides nothing of their state but what they have seen and what they hold.
+    /// that turns a robot, the map decides nothing of their state but what they have seen and what they hold. A
+    /// compass move turns a robot whether or not it bumps.
     pub fn arrivals_follow_from_program(&self) -> bool {
         self.rewinds && !self.tile_goes_back() && !self.tiles.turns
     }
@@ -131,6 +158,12 @@ impl Analysis {
     pub fn uniform_from(&self) -> Option<Tick> {
         let has_clock = self.tiles.sets_clock || self.level.deadline().is_some();
         (!has_clock).then_some(self.tiles.changes_at.unwrap_or(Tick::MIN))
+    }
+
+    /// Whether a robot may come to face any way on a cell, sooner than `lt` and `rt` would have it. A compass move that
+    /// bumps does that. So does a rewind to a record that was made where a robot is carried on, and can't stay to turn.
+    pub fn turns_freely(&self) -> bool {
+        self.carries_idlers() || (self.level.compass() && self.level.bumps())
     }
 
     // Idle robots.
@@ -165,11 +198,16 @@ impl Analysis {
     // Facts.
 
     /// Whether a move can cause an event. It errs toward yes.
+    ///
+    /// Until its reads are made, a robot may stand on either of two cells: the one it heads for, or after a bump its own.
     #[inline]
     pub fn may_cause(&self, moved: &Move) -> bool {
+        let triggers =
+            |moved: &Move| action::trigger(self.level.tile(moved.state.cell), moved.goes_on_as(), true).is_some();
         self.tiles.moves_boxes
             || matches!(Purpose::of(moved.action), Purpose::TakesBox | Purpose::PutsBox)
-            || action::trigger(self.level.tile(moved.state.cell), moved.action, true).is_some()
+            || triggers(moved)
+            || moved.after_bump(&self.level).is_some_and(|stopped| triggers(&stopped))
     }
 
     /// Whether a box can come to rest where the map has none. Without a way to take one, a robot never holds a box,
@@ -194,7 +232,9 @@ impl Analysis {
     /// Whether a robot that has read `signal`, or acted on it, can count on that until it goes back in time.
     ///
     /// The signal must be on exactly when its latch is set. Then either the latch is permanent, and "on" lasts, or the
-    /// robot is alone and no gate drives the latch, so that its own triggers are all that change it.
+    /// robot is alone and no gate drives the latch, so that its own triggers are all that change it. A bump
+    /// reads a door before the trigger of that tick acts, but a lone robot stood on the same trigger a tick before, and
+    /// neither a toggle nor a switch does anything new to a robot that stays.
     pub fn robot_can_track(&self, signal: u32) -> bool {
         self.wiring(signal).is_some_and(|wiring| {
             let is_predictable =
@@ -206,15 +246,18 @@ impl Analysis {
     /// The signals that more events can only turn on: at a tick where one is on, it stays so.
     ///
     /// More presses and sets never turn a signal off. A clear or a flip can, so can taking a box from a plate, and a
-    /// gate passes that on from its inputs.
+    /// gate passes that on from its inputs. A gate with `none` is turned off by the very press that turns an input on.
     pub fn monotone_signals(&self) -> FxHashSet<u32> {
         let mut by_rank: Vec<_> = self.level.index().signals.iter().collect();
         by_rank.sort_unstable_by_key(|(_, wiring)| wiring.rank);
         let mut monotone = FxHashSet::default();
         for (&signal, wiring) in by_rank {
-            let mut inputs = wiring.gates.iter().flat_map(|&gate| &self.level.gates()[gate].all);
+            let mut inputs = wiring.gates.iter().flat_map(|&gate| self.level.gates()[gate].inputs());
             let has_box_plates = self.level.has_boxes() && !wiring.plates.is_empty();
-            if wiring.latch_is_permanent() && !has_box_plates && inputs.all(|input| monotone.contains(input)) {
+            if wiring.latch_is_permanent()
+                && !has_box_plates
+                && inputs.all(|(input, must_be_on)| must_be_on && monotone.contains(&input))
+            {
                 monotone.insert(signal);
             }
         }

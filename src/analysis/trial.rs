@@ -1,7 +1,7 @@
 //! Tries the rules on one robot, with every door as open as it can be.
 
 use super::effects::TileEffects;
-use crate::geometry::{Cell, Tick};
+use crate::geometry::{Cell, Heading, Tick};
 use crate::lang::{Action, Idle};
 use crate::level::Level;
 use crate::rules::action::{self, Move, Passage, Source, State};
@@ -36,10 +36,14 @@ pub(crate) fn unscripted(state: State, action: Action) -> Move {
 }
 
 /// Where a move that handles no box leads and what it causes, taken `count` times, if the robot can survive it.
+///
+/// A move that bumps counts as one that can't be made. All that it does, a turn and a `sleep` do too.
 pub(crate) fn unharmed<'l>(level: &'l Level, moved: &Move, count: u32) -> (Option<Passage<'l>>, Option<WorldEvent>) {
     let answer = matches!(terrain::deadly(level, moved.state.cell, moved.state.tick), Condition::When(_, false));
     let mut world = Unharmed { answer, caused: None };
-    (action::stand(level, moved, count, &mut world).ok(), world.caused)
+    let mut moved = *moved;
+    let passage = action::stand(level, &mut moved, count, &mut world).ok();
+    if moved.bumped { (None, None) } else { (passage, world.caused) }
 }
 
 /// The cell on which `action` has the robot stand and where that leads, at whichever time suits it.
@@ -71,6 +75,12 @@ pub(super) fn bears_out_effects(level: &Level, cell: Cell) -> bool {
         };
         (claimed.spans_ticks || !lingers) && passage.iter().flat_map(Passage::arrivals).all(is_as_claimed)
     })
+}
+
+/// Whether a robot that a door on `cell` stops may then cause something, on the cell where it stays.
+pub(super) fn bump_may_cause(level: &Level, cell: Cell) -> bool {
+    let causes = |way| action::trigger(level.tile(cell.behind(way)), Action::Sleep, true).is_some();
+    level.bumps() && Heading::ALL.into_iter().any(causes)
 }
 
 /// Whether nothing at all happens to a robot that sleeps where `state` is.

@@ -10,7 +10,7 @@ use crate::geometry::{Cell, Sight, Tick};
 use crate::lang::code::{Op, Pc};
 use crate::lang::control::Control;
 use crate::lang::machine::Machine;
-use crate::lang::{Action, Idle, Program};
+use crate::lang::{Idle, Program};
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
 use crate::rules::action::Hazard;
@@ -168,7 +168,7 @@ impl Lives<'_, '_> {
             return Ok(());
         }
         let is_timed_door = tile.changes_at().is_some();
-        let entered = step.action == Action::Forward;
+        let entered = step.enters();
         // Staying in a hidden door is no news, since its bit can't change.
         if underfoot.map_or(is_timed_door && entered, |read| entered || read.0.tick().is_some()) {
             let passage = self.note(life, Kind::Passage { tile, entered })?;

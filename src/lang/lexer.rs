@@ -21,6 +21,10 @@ pub(crate) enum Token {
     #[token("rewind", |_| Action::Rewind)]
     #[token("grab", |_| Action::Grab)]
     #[token("drop", |_| Action::Drop)]
+    #[token("north", |_| Action::North)]
+    #[token("south", |_| Action::South)]
+    #[token("east", |_| Action::East)]
+    #[token("west", |_| Action::West)]
     Action(Action),
     #[token("break")]
     Break,
@@ -62,9 +66,9 @@ pub(crate) enum Token {
     CloseBrace,
 }
 
-pub(crate) const KEYWORDS: [&str; 20] = [
+pub(crate) const KEYWORDS: [&str; 24] = [
     "fd", "lt", "rt", "look", "sleep", "slp", "record", "rewind", "grab", "drop", "break", "continue", "stop", "fun",
-    "def", "repeat", "forever", "ifOpen", "ifClosed", "debug",
+    "def", "repeat", "forever", "ifOpen", "ifClosed", "debug", "north", "south", "east", "west",
 ];
 
 /// A fault that is plain before the grammar is consulted.

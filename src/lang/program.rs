@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::code::{Code, Instruction, Pc};
+use super::code::{Code, Instruction, Op, Pc};
 use super::lexer::is_name_char;
 use super::parse::{self, Tree};
 use super::recording::{Logged, Recording};
-use super::syntax::{self, Construct, Statement};
+use super::syntax::{self, Action, Construct, Statement};
 use super::{lint, print};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Diagnostic, Span, quoted};
 use crate::error::Error;
 use crate::input::{self, Decoded};
 use crate::limits::{Limits, Meter};
@@ -40,6 +40,7 @@ struct ProgramParts {
     source: Arc<str>,
     tree: Tree,
     code: Code,
+    first_compass_move: Option<(Action, Span)>,
     recording: Option<Recording>,
     /// For each line of a recording's text, the index of the logged action that it stands for.
     logged_lines: Vec<Option<usize>>,
@@ -52,7 +53,19 @@ impl ProgramParts {
         input::check_size(text.len())?;
         let tree = parse::parse(text)?;
         let code = Code::compile(&tree.nodes, text)?;
-        Ok(ProgramParts { source: text.into(), tree, code, recording: None, logged_lines: Vec::new(), garbled: None })
+        let first_compass_move = code.instructions.iter().find_map(|instruction| match instruction.op {
+            Op::Act(action) if action.bearing().is_some() => Some((action, instruction.span)),
+            _ => None,
+        });
+        Ok(ProgramParts {
+            source: text.into(),
+            tree,
+            code,
+            first_compass_move,
+            recording: None,
+            logged_lines: Vec::new(),
+            garbled: None,
+        })
     }
 
     fn build(statements: &[Statement]) -> Result<ProgramParts, Diagnostic> {
@@ -132,7 +145,7 @@ impl Program {
         })))
     }
 
-    /// The text that every [`Span`](crate::Span) of this program points into.
+    /// The text that every [`Span`] of this program points into.
     pub fn source(&self) -> &str {
         &self.0.source
     }
@@ -194,6 +207,18 @@ impl Program {
 
     pub(crate) fn code(&self) -> &Code {
         &self.0.code
+    }
+
+    pub(crate) fn first_compass_move(&self) -> Option<(Action, Span)> {
+        self.0.first_compass_move
+    }
+
+    /// Points `error` at a statement. A recording's text is in no file, so there it names the logged action.
+    pub(crate) fn point_at(&self, error: Diagnostic, statement: Span) -> Diagnostic {
+        match self.recording().zip(self.logged_on_line(statement.line)) {
+            Some((recording, (index, _))) => error.about(&recording.name(index)),
+            None => error.at(self.0.source.clone(), statement.range()),
+        }
     }
 
     /// The logged action, with its index, whose outcome the instruction at `pc` must bear out.

@@ -1,6 +1,7 @@
 //! A log of what a player did in an action game, and its reading as a straight-line program.
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::syntax::{Action, Statement};
 use crate::diagnostic::Diagnostic;
@@ -17,7 +18,7 @@ use crate::{bounds, input};
 /// assert_eq!(program.source(), "grab;\nrepeat(2) { sleep; }\nfd;\n");
 /// # Ok::<(), novikov::Diagnostic>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -34,6 +35,23 @@ pub struct Recording {
 
 fn first_format() -> u32 {
     1
+}
+
+impl PartialEq for Recording {
+    fn eq(&self, other: &Recording) -> bool {
+        (self.tick_length, &self.actions, self.written_format())
+            == (other.tick_length, &other.actions, other.written_format())
+    }
+}
+
+impl Serialize for Recording {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Recording", 3)?;
+        fields.serialize_field("format", &self.written_format())?;
+        fields.serialize_field("tick_length", &self.tick_length)?;
+        fields.serialize_field("actions", &self.actions)?;
+        fields.end()
+    }
 }
 
 /// One action in a [`Recording`], with as much of its outcome as the player's game logged.
@@ -123,7 +141,16 @@ const ROUNDING: f64 = 1e-6;
 impl Recording {
     /// A recording whose ticks last `tick_length`.
     pub fn new(tick_length: f64, actions: impl IntoIterator<Item = Logged>) -> Recording {
-        Recording { format: bounds::FORMAT, tick_length, actions: actions.into_iter().collect() }
+        Recording { format: first_format(), tick_length, actions: actions.into_iter().collect() }
+    }
+
+    /// The lowest format that holds it. One that was read in an unknown format keeps that, and so stays refused.
+    fn written_format(&self) -> u32 {
+        match self.format {
+            1..=bounds::FORMAT if self.actions.iter().any(|logged| logged.action.bearing().is_some()) => 2,
+            1..=bounds::FORMAT => 1,
+            unknown => unknown,
+        }
     }
 
     /// The statements, one a line, each with the index of the logged action that it stands for.
@@ -170,7 +197,7 @@ impl Recording {
         Err(Diagnostic::error(format!("{} {flaw}", self.name(index))))
     }
 
-    fn name(&self, index: usize) -> String {
+    pub(super) fn name(&self, index: usize) -> String {
         let Logged { time, action, .. } = self.actions[index];
         format!("actions[{index}] (`{action}` at time {time})")
     }

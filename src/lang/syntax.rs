@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::Sight;
+use crate::geometry::{Heading, Sight};
 
 /// Something a robot does. Each takes one tick and one energy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -35,9 +35,37 @@ pub enum Action {
     Grab,
     /// `drop`: put the held box down ahead.
     Drop,
+    /// `north`: face up and move one cell. This and the next three need a level with [`compass`](crate::Level::compass).
+    North,
+    /// `south`: face down and move one cell.
+    South,
+    /// `east`: face right and move one cell.
+    East,
+    /// `west`: face left and move one cell.
+    West,
 }
 
 impl Action {
+    pub(crate) const COMPASS: [Action; 4] = [Action::North, Action::South, Action::East, Action::West];
+
+    /// The way that it goes, if it is a compass move.
+    #[inline]
+    pub(crate) fn bearing(self) -> Option<Heading> {
+        match self {
+            Action::North => Some(Heading::Up),
+            Action::South => Some(Heading::Down),
+            Action::East => Some(Heading::Right),
+            Action::West => Some(Heading::Left),
+            _ => None,
+        }
+    }
+
+    /// Whether it heads for the next cell: `fd` or a compass move.
+    #[inline]
+    pub(crate) fn walks(self) -> bool {
+        self == Action::Forward || self.bearing().is_some()
+    }
+
     pub(crate) fn keyword(self) -> &'static str {
         match self {
             Action::Forward => "fd",
@@ -49,6 +77,10 @@ impl Action {
             Action::Rewind => "rewind",
             Action::Grab => "grab",
             Action::Drop => "drop",
+            Action::North => "north",
+            Action::South => "south",
+            Action::East => "east",
+            Action::West => "west",
         }
     }
 }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::gate::{Gate, rank_signals};
 use super::index::Index;
-use super::lint;
 use super::maze::{Level, Origin, Parts, Settings};
+use super::meta::Meta;
 use super::source::{Provenance, Site};
 use super::tile::Tile;
+use super::{lint, names};
 use crate::bounds;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::geometry::{Cell, Sight, Tick};
@@ -26,6 +27,8 @@ use crate::geometry::{Cell, Sight, Tick};
 pub struct LevelBuilder {
     rows: Vec<Vec<Tile>>,
     settings: Settings,
+    /// A table to put in place of the one in `settings`, once it is checked.
+    meta: Option<serde_json::Map<String, serde_json::Value>>,
 }
 
 pub(super) fn check_area(width: usize, height: usize) -> Result<(), Diagnostic> {
@@ -49,12 +52,54 @@ impl Level {
 
 impl LevelBuilder {
     pub(super) fn new(rows: Vec<Vec<Tile>>, settings: Settings) -> LevelBuilder {
-        LevelBuilder { rows, settings }
+        LevelBuilder { rows, settings, meta: None }
     }
 
     /// Names the level.
     pub fn title(mut self, title: impl Into<String>) -> LevelBuilder {
         self.settings.title = Some(title.into());
+        self
+    }
+
+    /// Says who made the level.
+    pub fn author(mut self, author: impl Into<String>) -> LevelBuilder {
+        self.settings.author = Some(author.into());
+        self
+    }
+
+    /// Sets what it tells a player at the start.
+    pub fn description(mut self, text: impl Into<String>) -> LevelBuilder {
+        self.settings.description = Some(text.into());
+        self
+    }
+
+    /// Sets what it tells a player who is stuck.
+    pub fn hint(mut self, text: impl Into<String>) -> LevelBuilder {
+        self.settings.hint = Some(text.into());
+        self
+    }
+
+    /// Names a signal. With the name "vault", messages speak of "the vault door".
+    pub fn signal_name(mut self, signal: u32, name: impl Into<String>) -> LevelBuilder {
+        self.settings.names.insert(signal, name.into());
+        self
+    }
+
+    /// Sets the `[meta]` table. It may hold whatever TOML can too, so no null.
+    pub fn meta(mut self, table: serde_json::Map<String, serde_json::Value>) -> LevelBuilder {
+        self.meta = Some(table);
+        self
+    }
+
+    /// Allows or forbids `north`, `south`, `east` and `west`. The default forbids them.
+    pub fn compass(mut self, is_allowed: bool) -> LevelBuilder {
+        self.settings.compass = is_allowed;
+        self
+    }
+
+    /// Sets whether walls, closed doors and boxes stop a robot unharmed. By default it crashes.
+    pub fn bumps(mut self, stops: bool) -> LevelBuilder {
+        self.settings.bumps = stops;
         self
     }
 
@@ -101,7 +146,11 @@ impl LevelBuilder {
     }
 
     fn check(self, provenance: &Provenance) -> Result<Level, (Diagnostic, Site)> {
-        let LevelBuilder { rows, settings } = self;
+        let LevelBuilder { rows, mut settings, meta } = self;
+        if let Some(table) = meta {
+            settings.meta = Meta::from_json(table).map_err(|error| (error, Site::Map))?;
+        }
+        names::check(&settings.names)?;
         let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
         check_area(width, height).map_err(|error| (error, Site::Map))?;
         if let Some((y, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != width) {
@@ -116,7 +165,7 @@ impl LevelBuilder {
             let message = format!("the deadline must be from 0 to the limit of {}", bounds::TICK);
             return Err((Diagnostic::error(message), Site::Deadline));
         }
-        let mut index = Index::wire(&settings.gates, check_gates(&settings.gates)?);
+        let mut index = Index::wire(&settings.gates, check_gates(&settings)?);
         for (y, row) in rows.iter().enumerate() {
             for (x, &tile) in row.iter().enumerate().filter(|(_, tile)| !matches!(tile, Tile::Floor | Tile::Wall)) {
                 let cell = Cell::new(x as i32, y as i32);
@@ -155,13 +204,17 @@ fn flaw_in(tile: Tile) -> Option<String> {
     }
 }
 
-fn check_gates(gates: &[Gate]) -> Result<rustc_hash::FxHashMap<u32, u32>, (Diagnostic, Site)> {
+fn check_gates(
+    Settings { gates, names, .. }: &Settings,
+) -> Result<rustc_hash::FxHashMap<u32, u32>, (Diagnostic, Site)> {
+    let driven = |&Gate { signal, .. }| names::called("signal", signal, names.get(&signal).map(String::as_str));
     if let Some(empty) = gates.iter().position(|gate| gate.all.is_empty()) {
-        let error = Diagnostic::error(format!("the gate for signal {} has no inputs", gates[empty].signal));
+        let lacking = if gates[empty].none.is_empty() { "no inputs" } else { "no inputs but those in `none`" };
+        let error = Diagnostic::error(format!("the gate for {} has {lacking}", driven(&gates[empty])));
         return Err((error.with_help("list at least one signal in `all`"), Site::Gate(empty)));
     }
     rank_signals(gates).map_err(|looped| {
-        let error = Diagnostic::error(format!("the gate for signal {} is on a cycle of gates", gates[looped].signal));
+        let error = Diagnostic::error(format!("the gate for {} is on a cycle of gates", driven(&gates[looped])));
         (error.with_help("a gate may feed other gates, but never itself"), Site::Gate(looped))
     })
 }

@@ -223,6 +223,7 @@ pub(super) fn write(level: &Level) -> Result<String, Diagnostic> {
     ]
     .into_iter()
     .filter_map(|(present, name)| present.then_some(name))
+    .chain(level.keys_of_format_2().filter(|&key| key != "none"))
     .collect();
     if lost.is_empty() {
         return Ok(out);

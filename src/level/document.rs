@@ -1,5 +1,6 @@
 //! The TOML format. Through serde, a level takes the same shape in any other format.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,11 +13,12 @@ use toml::de::{DeTable, DeValue};
 use super::builder::{LevelBuilder, check_area};
 use super::literal::Literal;
 use super::maze::Settings;
+use super::meta::Meta;
 use super::source::{Provenance, Site};
-use super::{Gate, Level, Tile, notation, toml_text};
+use super::{Gate, Level, Tile, names, notation, toml_text};
 use crate::diagnostic::{Diagnostic, in_plain_words, nearest, quoted};
 use crate::geometry::{Cell, Sight, Tick};
-use crate::{bounds, input, text};
+use crate::{input, text};
 
 /// A maze with its robots and settings.
 #[derive(Serialize, Deserialize)]
@@ -24,7 +26,7 @@ use crate::{bounds, input, text};
 #[serde(deny_unknown_fields)]
 struct Document {
     /// The version of this format.
-    #[cfg_attr(feature = "schemars", schemars(range(min = 1, max = bounds::FORMAT)))]
+    #[cfg_attr(feature = "schemars", schemars(range(min = 1, max = crate::bounds::FORMAT)))]
     format: Option<u32>,
     title: Option<String>,
     /// How many times each robot may rewind.
@@ -41,10 +43,49 @@ struct Document {
     map: String,
     #[serde(default)]
     gate: Vec<Gate>,
+    // The keys of format 2 are written only where they are used, so that format 1 stays as it is.
+    /// Whether programs may use `north`, `south`, `east` and `west`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    compass: bool,
+    /// Whether what is deadly and looks closed stops a robot unharmed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    bumps: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    author: Option<String>,
+    /// What to tell a player at the start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
+    /// What to tell a player who is stuck.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
+    /// What messages call each signal, by its number.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(feature = "schemars", schemars(with = "BTreeMap<u32, String>"))]
+    names: BTreeMap<String, String>,
+    /// The author's own data, with no null in it.
+    #[serde(default, skip_serializing_if = "Meta::is_empty")]
+    #[cfg_attr(feature = "schemars", schemars(with = "serde_json::Map<String, serde_json::Value>"))]
+    meta: Meta,
 }
 
-const KEYS: [&str; 8] = ["format", "title", "rewinds", "deadline", "initial_look", "solution", "map", "gate"];
-const GATE_KEYS: [&str; 3] = ["signal", "all", "latch"];
+const KEYS: [&str; 15] = [
+    "format",
+    "title",
+    "author",
+    "description",
+    "hint",
+    "compass",
+    "bumps",
+    "rewinds",
+    "deadline",
+    "initial_look",
+    "solution",
+    "map",
+    "gate",
+    "names",
+    "meta",
+];
+const GATE_KEYS: [&str; 4] = ["signal", "all", "none", "latch"];
 
 /// The cells of each row. Blank lines hold none and are no rows.
 fn rows(map: &str) -> impl Iterator<Item = std::str::SplitWhitespace<'_>> {
@@ -79,6 +120,7 @@ impl Document {
 
     fn build(&self, provenance: &Provenance) -> Result<Level, Diagnostic> {
         let tiles = self.tiles(provenance).map_err(|(error, site)| (provenance.locate)(error, site))?;
+        let names = self.names.iter().map(|(key, name)| Ok((names::signal_of(key)?, name.clone())));
         let settings = Settings {
             title: self.title.clone(),
             rewinds: self.rewinds,
@@ -86,6 +128,13 @@ impl Document {
             initial_look: self.initial_look,
             solution: self.solution.clone(),
             gates: self.gate.clone(),
+            compass: self.compass,
+            bumps: self.bumps,
+            author: self.author.clone(),
+            description: self.description.clone(),
+            hint: self.hint.clone(),
+            names: names.collect::<Result<_, Diagnostic>>()?,
+            meta: self.meta.clone(),
         };
         LevelBuilder::new(tiles, settings).finish(provenance)
     }
@@ -147,10 +196,17 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
         .iter()
         .filter_map(|gate| gate.get_ref().as_table())
         .try_for_each(|gate| check_keys(gate, &GATE_KEYS, source))?;
+    let named = value("names").and_then(|names| names.get_ref().as_table());
+    for key in named.into_iter().flat_map(DeTable::keys) {
+        names::signal_of(key.get_ref()).map_err(|error| error.at(source, key.span()))?;
+    }
 
     let mut document = Document::deserialize(toml::de::Deserializer::from(table.clone())).map_err(located)?;
     let span = |key: &str| value(key).map(Spanned::span);
-    for (key, text) in [("title", &mut document.title), ("solution", &mut document.solution)] {
+    let Document { title, solution, author, description, hint, .. } = &mut document;
+    for (key, text) in
+        [("title", title), ("solution", solution), ("author", author), ("description", description), ("hint", hint)]
+    {
         *text = span(key).and_then(|span| with_lf(&mended[span])).or(text.take());
     }
     let shared: Arc<str> = source.into();
@@ -159,6 +215,7 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
             Site::Map => span("map"),
             Site::Deadline => span("deadline"),
             Site::Gate(number) => gates.get(number).map(Spanned::span),
+            Site::Name(signal) => named.and_then(|names| names.get(&*signal.to_string())).map(Spanned::span),
             Site::Cell(cell) => span("map").map(|map| match document.find(cell, &source[map.clone()]) {
                 Some(found) => map.start + found.start..map.start + found.end,
                 None => map,
@@ -168,6 +225,11 @@ pub(super) fn read(source: &str) -> Result<Level, Diagnostic> {
     };
     let allowed = toml_text::allowed_warnings(&mended);
     let mut level = document.build(&Provenance { locate: &locate, allowed: &allowed, ..Provenance::NONE })?;
+    let newer_key = level.keys_of_format_2().next();
+    if let (Some(1), Some(place), Some(key)) = (document.format, span("format"), newer_key) {
+        let warning = Diagnostic::warning(format!("format 1 has no `{key}`, so this is read as format 2"));
+        level.origin_mut().warnings.push(warning.with_help("write `format = 2`").at(shared.clone(), place));
+    }
     level.origin_mut().solution = span("solution").map(|range| Literal { source: shared, range });
     Ok(level)
 }
@@ -224,25 +286,70 @@ fn map_text(level: &Level, aligned: bool) -> String {
 
 pub(super) fn write(level: &Level) -> String {
     let string = |text: &str| toml::Value::from(text).to_string();
-    let mut lines = vec![format!("format = {}", bounds::FORMAT)];
-    lines.extend(level.title().map(|title| format!("title = {}", string(title))));
+    let mut lines = vec![format!("format = {}", level.format())];
+    let texts = [
+        ("title", level.title()),
+        ("author", level.author()),
+        ("description", level.description()),
+        ("hint", level.hint()),
+    ];
+    lines.extend(texts.into_iter().filter_map(|(key, text)| Some(format!("{key} = {}", string(text?)))));
+    lines.extend(level.compass().then(|| "compass = true".into()));
+    lines.extend(level.bumps().then(|| "bumps = true".into()));
     lines.extend((level.rewinds() > 0).then(|| format!("rewinds = {}", level.rewinds())));
     lines.extend(level.deadline().map(|tick| format!("deadline = {tick}")));
     lines.extend((level.initial_look() != Sight::Open).then(|| format!("initial_look = \"{}\"", level.initial_look())));
     lines.push(format!("map = \"\"\"\n{}\"\"\"", map_text(level, true)));
     lines.extend(level.solution().map(|solution| format!("solution = {}", string(solution))));
-    for Gate { signal, all, latch } in level.gates() {
+    lines.extend((!level.signal_names().is_empty()).then(|| "\n[names]".into()));
+    lines.extend(level.signal_names().iter().map(|(signal, name)| format!("{signal} = {}", string(name))));
+    for Gate { signal, all, none, latch } in level.gates() {
         lines.push(format!("\n[[gate]]\nsignal = {signal}\nall = {all:?}"));
+        lines.extend((!none.is_empty()).then(|| format!("none = {none:?}")));
         lines.extend(latch.then(|| "latch = true".into()));
     }
+    let meta = &level.0.settings.meta;
+    lines.extend((!meta.is_empty()).then(|| format!("\n{}", meta.to_toml().trim_end())));
     lines.join("\n") + "\n"
 }
 
 impl Serialize for Level {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Settings { title, rewinds, deadline, initial_look, solution, gates: gate } = self.0.settings.clone();
-        let (format, map) = (Some(bounds::FORMAT), map_text(self, false));
-        Document { format, title, rewinds, deadline, initial_look, solution, map, gate }.serialize(serializer)
+        let Settings {
+            title,
+            rewinds,
+            deadline,
+            initial_look,
+            solution,
+            gates: gate,
+            compass,
+            bumps,
+            author,
+            description,
+            hint,
+            names,
+            meta,
+        } = self.0.settings.clone();
+        let (format, map) = (Some(self.format()), map_text(self, false));
+        let names = names.into_iter().map(|(signal, name)| (signal.to_string(), name)).collect();
+        Document {
+            format,
+            title,
+            rewinds,
+            deadline,
+            initial_look,
+            solution,
+            map,
+            gate,
+            compass,
+            bumps,
+            author,
+            description,
+            hint,
+            names,
+            meta,
+        }
+        .serialize(serializer)
     }
 }
 

@@ -65,7 +65,7 @@ impl Index {
             driven.gates.push(number);
             driven.can_be_latched |= gate.latch;
             driven.can_be_pressed |= !gate.latch;
-            gate.all.iter().for_each(|&input| index.wiring(input).feeds.push(gate.signal));
+            gate.inputs().for_each(|(input, _)| index.wiring(input).feeds.push(gate.signal));
         }
         index
     }

@@ -14,6 +14,7 @@ enum Lint {
     Effect(u32),
     Destination(char),
     Portal(char),
+    Signal,
 }
 
 impl Lint {
@@ -25,18 +26,19 @@ impl Lint {
             Lint::Effect(_) => "no-effect",
             Lint::Destination(_) => "no-destination",
             Lint::Portal(_) => "no-portal",
+            Lint::Signal => "no-signal",
         }
     }
 
-    fn describe(self, subject: &str) -> Diagnostic {
+    fn describe(self, level: &Level, subject: &str) -> Diagnostic {
         let (flaw, mend) = match self {
             Lint::Target => ("has no target, so a robot wins by doing nothing".into(), "add an `@`".into()),
             Lint::Source(signal) => (
-                format!("depends on signal {signal}, which nothing turns on"),
+                format!("depends on {}, which nothing turns on", level.called("signal", signal)),
                 format!("add a trigger, such as `^:{signal}`"),
             ),
             Lint::Effect(signal) => (
-                format!("has nothing to act on: no door or gate depends on signal {signal}"),
+                format!("has nothing to act on: no door or gate depends on {}", level.called("signal", signal)),
                 format!("add a door, such as `[:{signal}`"),
             ),
             Lint::Destination(letter) => (
@@ -46,6 +48,7 @@ impl Lint {
             Lint::Portal(letter) => {
                 ("is a destination with no portal".into(), format!("add `{letter}` where the way to it should start"))
             }
+            Lint::Signal => ("is never used: no cell or gate has that signal".into(), "check its number".into()),
         };
         Diagnostic::warning(format!("{subject} {flaw}"))
             .with_help(format!("{mend}; or if it is meant, say so in TOML with the comment `# allow: {}`", self.name()))
@@ -56,17 +59,20 @@ impl Lint {
 pub(super) fn warnings(level: &Level, provenance: &Provenance) -> Vec<(Diagnostic, Site)> {
     let of_map = level.index().targets.is_empty().then_some((Lint::Target, Site::Map));
     let of_gates = level.gates().iter().enumerate().flat_map(|(number, gate)| {
-        let inputs = gate.all.iter().filter_map(|&input| lacking_source(level, input));
+        let inputs = gate.inputs().filter_map(|(input, _)| lacking_source(level, input));
         inputs.chain(lacking_effect(level, gate.signal)).map(move |lint| (lint, Site::Gate(number)))
     });
+    let unused = level.signal_names().keys().filter(|signal| !level.index().signals.contains_key(signal));
+    let of_names = unused.map(|&signal| (Lint::Signal, Site::Name(signal)));
     let subject = |site| match site {
         Site::Cell(cell) => format!("`{}`{}", level.tile(cell), provenance.row_and_column(cell)),
-        Site::Gate(number) => format!("the gate for signal {}", level.gates()[number].signal),
+        Site::Gate(number) => format!("the gate for {}", level.called("signal", level.gates()[number].signal)),
+        Site::Name(signal) => format!("the name of signal {signal}"),
         Site::Map | Site::Deadline => "the level".into(),
     };
-    let found = of_map.into_iter().chain(of_cells(level)).chain(of_gates);
+    let found = of_map.into_iter().chain(of_cells(level)).chain(of_gates).chain(of_names);
     let unmeant = found.filter(|(lint, _)| !provenance.allowed.iter().any(|name| name == lint.name()));
-    unmeant.take(bounds::WARNINGS).map(|(lint, site)| (lint.describe(&subject(site)), site)).collect()
+    unmeant.take(bounds::WARNINGS).map(|(lint, site)| (lint.describe(level, &subject(site)), site)).collect()
 }
 
 fn of_cells(level: &Level) -> impl Iterator<Item = (Lint, Site)> {

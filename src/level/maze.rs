@@ -5,9 +5,12 @@ use std::sync::Arc;
 use super::gate::Gate;
 use super::index::Index;
 use super::literal::Literal;
+use super::meta::Meta;
+use super::names::SignalNames;
 use super::tile::Tile;
 use crate::diagnostic::Diagnostic;
 use crate::geometry::{Cell, Sight, Tick};
+use crate::lang::{Action, Program};
 
 /// A checked maze, with its robots and settings. Clones are cheap.
 ///
@@ -42,6 +45,13 @@ pub(super) struct Settings {
     pub initial_look: Sight,
     pub solution: Option<String>,
     pub gates: Vec<Gate>,
+    pub compass: bool,
+    pub bumps: bool,
+    pub author: Option<String>,
+    pub description: Option<String>,
+    pub hint: Option<String>,
+    pub names: SignalNames,
+    pub meta: Meta,
 }
 
 /// What reading a level left to say about its file. It is no part of the level's value.
@@ -59,15 +69,57 @@ impl Level {
         &mut Arc::make_mut(&mut self.0).origin
     }
 
-    /// Fails if the title or the solution had bytes that could not be read, which writing the level would lose.
+    /// Fails if some text of the level had bytes that could not be read, which writing the level would lose.
     pub fn check_intact(&self) -> Result<(), Diagnostic> {
-        let mut texts = self.title().into_iter().chain(self.solution());
         match &self.0.origin.garbled {
-            Some(warning) if texts.any(|text| text.contains(char::REPLACEMENT_CHARACTER)) => {
+            Some(warning) if self.texts().any(|text| text.contains(char::REPLACEMENT_CHARACTER)) => {
                 Err(warning.clone().into_error())
             }
             _ => Ok(()),
         }
+    }
+
+    fn texts(&self) -> impl Iterator<Item = String> {
+        let Settings { title, solution, author, description, hint, names, meta, .. } = &self.0.settings;
+        let single = [title, solution, author, description, hint].into_iter().flatten();
+        single.chain(names.values()).cloned().chain([meta.to_toml()])
+    }
+
+    /// Fails if `program` has an action that this level doesn't allow: a compass move, without [`compass`](Level::compass).
+    ///
+    /// Every call that runs a program checks this first.
+    pub fn check_program(&self, program: &Program) -> Result<(), Diagnostic> {
+        let Some((action, span)) = program.first_compass_move() else { return Ok(()) };
+        self.check_action(action).map_err(|error| program.point_at(error, span))
+    }
+
+    pub(crate) fn check_action(&self, action: Action) -> Result<(), Diagnostic> {
+        if action.bearing().is_none() || self.compass() {
+            return Ok(());
+        }
+        Err(Diagnostic::error(format!("`{action}` is a compass move, which this level doesn't allow"))
+            .with_help("use `lt`, `rt` and `fd`, or set `compass = true` in the level"))
+    }
+
+    /// The lowest format that holds it.
+    pub(crate) fn format(&self) -> u32 {
+        if self.keys_of_format_2().next().is_some() { 2 } else { 1 }
+    }
+
+    /// Those that it uses.
+    pub(super) fn keys_of_format_2(&self) -> impl Iterator<Item = &'static str> {
+        let Settings { compass, bumps, gates, author, description, hint, names, meta, .. } = &self.0.settings;
+        let keys = [
+            (*compass, "compass"),
+            (*bumps, "bumps"),
+            (gates.iter().any(|gate| !gate.none.is_empty()), "none"),
+            (author.is_some(), "author"),
+            (description.is_some(), "description"),
+            (hint.is_some(), "hint"),
+            (!names.is_empty(), "names"),
+            (!meta.is_empty(), "meta"),
+        ];
+        keys.into_iter().filter_map(|(is_used, key)| is_used.then_some(key))
     }
 
     /// The same level with no stored solution.
@@ -113,6 +165,37 @@ impl Level {
     /// The level's name.
     pub fn title(&self) -> Option<&str> {
         self.0.settings.title.as_deref()
+    }
+
+    /// Who made it.
+    pub fn author(&self) -> Option<&str> {
+        self.0.settings.author.as_deref()
+    }
+
+    /// What it tells a player at the start.
+    pub fn description(&self) -> Option<&str> {
+        self.0.settings.description.as_deref()
+    }
+
+    /// What it tells a player who is stuck.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.settings.hint.as_deref()
+    }
+
+    /// The `[meta]` table, which is the author's own. A TOML date is given as its text.
+    pub fn meta(&self) -> &serde_json::Map<String, serde_json::Value> {
+        &self.0.settings.meta.json
+    }
+
+    /// Whether programs may use `north`, `south`, `east` and `west`.
+    pub fn compass(&self) -> bool {
+        self.0.settings.compass
+    }
+
+    /// Whether a robot stays where it is, unharmed, when it walks into what is deadly and looks closed.
+    #[inline]
+    pub fn bumps(&self) -> bool {
+        self.0.settings.bumps
     }
 
     /// How many times each robot may rewind.

@@ -10,6 +10,8 @@ mod labels;
 mod lint;
 mod literal;
 mod maze;
+mod meta;
+pub(crate) mod names;
 mod notation;
 mod source;
 mod tile;

@@ -30,5 +30,7 @@ pub(super) enum Site {
     Map,
     Cell(Cell),
     Gate(usize),
+    /// The name of this signal.
+    Name(u32),
     Deadline,
 }

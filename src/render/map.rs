@@ -6,7 +6,6 @@ use anstyle::{AnsiColor, Style};
 use rustc_hash::FxHashMap;
 
 use crate::geometry::{Cell, Heading};
-use crate::lang::Action;
 use crate::level::{Level, Tile};
 use crate::timeline::{Ending, Timeline};
 
@@ -51,7 +50,7 @@ fn marks(timeline: &Timeline) -> FxHashMap<Cell, Mark> {
         let mut from = robot.first.cell;
         marks.entry(from).or_default();
         for step in &robot.steps {
-            if step.action == Action::Forward && step.cell != from {
+            if step.enters() && step.cell != from {
                 marks.entry(from).or_default().exits |= 1 << step.heading as u8;
             }
             from = step.landing().0;

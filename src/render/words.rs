@@ -3,7 +3,6 @@
 use crate::geometry::Sight;
 use crate::lang::{Action, ActionOutcome, Fault, Idle};
 use crate::rules::action::Hazard;
-use crate::rules::facts::{Claim, Fact};
 use crate::timeline::{Ending, Robot, Timeline};
 use crate::verify::{Culprit, Discrepancy, Report, Verdict};
 
@@ -46,12 +45,12 @@ pub fn summary(timeline: &Timeline) -> String {
 fn mishap(robot: &Robot) -> String {
     match (robot.ending, robot.steps.last()) {
         (Ending::Crashed { hazard }, Some(step)) => {
-            let what = match (hazard, step.action) {
+            let what = match (hazard, step.enters()) {
                 (Hazard::Wall, _) => "walks into a wall",
                 (Hazard::Lava, _) => "walks into lava",
-                (Hazard::Door, Action::Forward) => "walks into a closed door",
+                (Hazard::Door, true) => "walks into a closed door",
                 (Hazard::Door, _) => "is crushed by a door",
-                (Hazard::Box, Action::Forward) => "walks into a box",
+                (Hazard::Box, true) => "walks into a box",
                 (Hazard::Box, _) => "is crushed by a box",
                 (Hazard::Clash, _) => "reaches for the same cell as another robot or self, and crashes",
             };
@@ -65,17 +64,6 @@ fn mishap(robot: &Robot) -> String {
         (Ending::Deadline, _) => "reaches the deadline".into(),
         (Ending::Left, _) => "takes a portal that leads nowhere".into(),
         _ => "runs out of energy".into(),
-    }
-}
-
-/// A fact with the value that it has.
-fn state_fact(Claim { fact, value }: Claim) -> String {
-    match (fact, value) {
-        (_, true) => fact.to_string(),
-        (Fact::Signal { signal, tick }, _) => format!("signal {signal} is off at tick {tick}"),
-        (Fact::Bit { bit }, _) => format!("hidden bit {bit} is 0"),
-        (Fact::Box { cell, tick }, _) => format!("no box is on {cell} at tick {tick}"),
-        (Fact::Clash { cell, tick }, _) => format!("no robots clash over {cell} at tick {tick}"),
     }
 }
 
@@ -104,7 +92,7 @@ fn describe_outcome(outcome: &ActionOutcome, action: Option<Action>) -> String {
 }
 
 fn describe_discrepancy(discrepancy: &Discrepancy) -> String {
-    let Discrepancy { action, outcome, fact, changed_by, ended } = discrepancy;
+    let Discrepancy { action, outcome, fact, signal_name, changed_by, ended } = discrepancy;
     let (name, tick) = (name_action(action), action.tick);
     let Some(outcome) = outcome else {
         let how = match ended {
@@ -120,10 +108,10 @@ fn describe_discrepancy(discrepancy: &Discrepancy) -> String {
     let cause = match (fact, changed_by) {
         (Some(claim), Some(influence)) => {
             let (by, tick) = (name_action(&influence.by), influence.by.tick);
-            format!("{}, because of {by} at {} at tick {tick}", state_fact(*claim), influence.cell)
+            format!("{}, because of {by} at {} at tick {tick}", claim.in_words(signal_name.as_deref()), influence.cell)
         }
         (Some(claim), None) => {
-            format!("{}, and nothing in the recording changes that", state_fact(*claim))
+            format!("{}, and nothing in the recording changes that", claim.in_words(signal_name.as_deref()))
         }
         (None, _) if logged_action == Some(Action::Grab) && action.holding => "its hands are already full".into(),
         (None, _) if logged_action == Some(Action::Drop) && !action.holding => "its hands are empty".into(),

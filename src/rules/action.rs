@@ -1,5 +1,5 @@
 //! One action of one robot, in the seven steps of the rules: [`begin`] is steps 1 and 2, [`stand`] is 3 to 6,
-//! and [`land`] is 7, once for each copy.
+//! and [`land`] is 7, once for each copy. A bump ends step 2, but it takes a read, so it is the first thing in [`stand`].
 //!
 //! The steps are always inlined: passing a whole state in and out of each was half the time of a replay.
 
@@ -65,6 +65,8 @@ pub(crate) struct Move {
     pub state: State,
     pub action: Action,
     pub source: Source,
+    /// Whether it was stopped, and is back on the cell that it came from. Only [`stand`] finds that out.
+    pub bumped: bool,
 }
 
 /// Why a robot takes an action.
@@ -177,12 +179,31 @@ pub(crate) fn start_move(mut state: State, action: Action, source: Source) -> Mo
         Action::Forward => state.cell = state.cell.ahead(state.heading),
         Action::Left => state.heading = state.heading.turned_left(),
         Action::Right => state.heading = state.heading.turned_right(),
-        _ => {}
+        _ => {
+            if let Some(heading) = action.bearing() {
+                (state.heading, state.cell) = (heading, state.cell.ahead(heading));
+            }
+        }
     }
-    Move { state, action, source }
+    Move { state, action, source, bumped: false }
 }
 
 impl Move {
+    /// What steps 3 to 7 take it for: after a bump, a `sleep`.
+    #[inline]
+    pub fn goes_on_as(&self) -> Action {
+        if self.bumped { Action::Sleep } else { self.action }
+    }
+
+    /// What it becomes if the cell that it heads for stops it, where that can happen at all.
+    #[inline]
+    pub fn after_bump(&self, level: &Level) -> Option<Move> {
+        (level.bumps() && self.goes_on_as().walks()).then(|| {
+            let cell = self.state.cell.behind(self.state.heading);
+            Move { state: State { cell, ..self.state }, bumped: true, ..*self }
+        })
+    }
+
     pub fn is_idle(&self) -> bool {
         matches!(self.source, Source::Idle(_))
     }
@@ -262,16 +283,26 @@ pub(crate) fn stretch(level: &Level, moved: &Move, next_change: impl FnOnce(Fact
 }
 
 /// Steps 3 to 6, taken `count` times as [`stretch`] allows. If the robot ends, the state is where it did.
+///
+/// A bump changes `moved`, so that afterwards it has the cell on which the robot stood.
 #[inline(always)]
 pub(crate) fn stand<'l>(
     level: &'l Level,
-    moved: &Move,
+    moved: &mut Move,
     count: u32,
     world: &mut impl Surroundings,
 ) -> Result<Passage<'l>, (End, State)> {
-    let Move { mut state, action, .. } = *moved;
-    let (tile, tick) = (level.tile(state.cell), state.tick);
-    if terrain::deadly(level, state.cell, tick).holds(world) {
+    let tick = moved.state.tick;
+    let mut is_deadly = terrain::deadly(level, moved.state.cell, tick).holds(world);
+    if is_deadly
+        && let Some(stopped) = moved.after_bump(level)
+        && terrain::is_solid(level, moved.state.cell, tick, world)
+    {
+        *moved = stopped;
+        is_deadly = terrain::deadly(level, moved.state.cell, tick).holds(world);
+    }
+    let (mut state, action, tile) = (moved.state, moved.goes_on_as(), level.tile(moved.state.cell));
+    if is_deadly {
         let hazard = match tile {
             Tile::Wall => Hazard::Wall,
             Tile::Lava => Hazard::Lava,
@@ -325,7 +356,7 @@ pub(crate) fn trigger(tile: Tile, action: Action, holding: bool) -> Option<(u32,
         Tile::Plate { signal } if holding => Some((signal, Trigger::Press, 0)),
         Tile::OnToggle { signal } => Some((signal, Trigger::Set, 0)),
         Tile::OffToggle { signal } => Some((signal, Trigger::Clear, 0)),
-        Tile::Switch { signal } if action == Action::Forward => Some((signal, Trigger::Flip, 0)),
+        Tile::Switch { signal } if action.walks() => Some((signal, Trigger::Flip, 0)),
         _ => None,
     }
 }

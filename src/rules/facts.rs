@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::logic::{Logic, Plain};
 use crate::geometry::{Cell, Tick};
+use crate::level::{Level, names};
 
 /// Something about the world that is true or false in a timeline, and that a robot's fate can depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -30,6 +31,26 @@ impl Fact {
         match self {
             Fact::Signal { tick, .. } | Fact::Box { tick, .. } | Fact::Clash { tick, .. } => Some(tick),
             Fact::Bit { .. } => None,
+        }
+    }
+
+    /// The name that `level` gives its signal, if it is about one.
+    pub(crate) fn signal_name(self, level: &Level) -> Option<&str> {
+        if let Fact::Signal { signal, .. } = self { level.signal_name(signal) } else { None }
+    }
+}
+
+impl Claim {
+    /// As a clause, for a signal that has this `name`.
+    pub(crate) fn in_words(self, name: Option<&str>) -> String {
+        match (self.fact, self.value) {
+            (Fact::Signal { signal, tick }, on) => {
+                format!("{} is {} at tick {tick}", names::called("signal", signal, name), if on { "on" } else { "off" })
+            }
+            (fact, true) => fact.to_string(),
+            (Fact::Bit { bit }, false) => format!("hidden bit {bit} is 0"),
+            (Fact::Box { cell, tick }, false) => format!("no box is on {cell} at tick {tick}"),
+            (Fact::Clash { cell, tick }, false) => format!("no robots clash over {cell} at tick {tick}"),
         }
     }
 }

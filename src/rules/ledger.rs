@@ -287,9 +287,11 @@ impl<L: Logic> Ledger<L> {
                 }
                 for gate in wiring.gates.iter().map(|&number| &self.level.gates()[number]) {
                     if trigger == if gate.latch { Trigger::Set } else { Trigger::Press } {
-                        cost += gate.all.len();
-                        causes
-                            .push(logic.all(gate.all.iter().map(|&signal| self.value(Fact::Signal { signal, tick }))));
+                        cost += gate.all.len() + gate.none.len();
+                        causes.push(logic.all(gate.inputs().map(|(signal, must_be_on)| {
+                            let on = self.value(Fact::Signal { signal, tick });
+                            if must_be_on { on } else { L::not(on) }
+                        })));
                     }
                 }
                 cost += causes.len();

@@ -32,6 +32,14 @@ pub(crate) fn looks_closed(level: &Level, cell: Cell, tick: Tick) -> Condition {
     blocked(level, cell, tick, |face| face.looks == Sight::Closed)
 }
 
+/// Whether `cell`, which a robot has just found deadly, also looks closed. No fact is read twice.
+pub(crate) fn is_solid(level: &Level, cell: Cell, tick: Tick, world: &mut impl Surroundings) -> bool {
+    match (deadly(level, cell, tick), looks_closed(level, cell, tick)) {
+        (Condition::When(read, value), Condition::When(fact, closes)) if read == fact => value == closes,
+        (_, looks_closed) => looks_closed.holds(world),
+    }
+}
+
 /// Most tiles are deadly exactly when they look closed. For the others, `sign` picks which is meant.
 #[inline]
 fn blocked(level: &Level, cell: Cell, now: Tick, sign: impl Fn(Face) -> bool) -> Condition {

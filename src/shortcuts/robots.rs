@@ -63,6 +63,7 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
         while let Some(way) = next {
             let mut world =
                 Probed { probe: unroller.probe(&mut self.standing, way), targets: Some(&mut self.marks.targets) };
+            let moved = &mut { *moved };
             let result = action::stand(level, moved, count, &mut world);
             let mut way = world.probe.way;
             if let Some(trace) = &mut self.marks.trace {

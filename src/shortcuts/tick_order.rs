@@ -33,7 +33,7 @@ pub(super) fn settle(
             let (count, mut next) = (idlers.stretch(task, &pending.actor), Some(pending.way));
             while let Some(way) = next {
                 let mut world = Probed { probe: unroller.probe(&mut forks, way), targets: None };
-                _ = action::stand(task.level, &pending.actor, count, &mut world);
+                _ = action::stand(task.level, &mut { pending.actor }, count, &mut world);
                 next = forks.next_run();
             }
         }

@@ -6,7 +6,7 @@
 use super::context::SearchContext;
 use super::scenario::{Scenario, SteeredRobot, hash_of};
 use super::step::{StepOutcome, Turn};
-use crate::analysis::trial::unscripted;
+use crate::analysis::{self, trial::unscripted};
 use crate::geometry::Sight;
 use crate::lang::Action;
 use crate::limits::Stop;
@@ -93,7 +93,11 @@ impl Belief {
                     context.analysis.is_reactive() && !states.iter().all(|state| context.analysis.is_at_rest(state)),
                 ),
             ];
-            let useful = options.into_iter().filter_map(|(order, is_useful)| is_useful.then_some(order));
+            // Where all face that way already, it is `fd`.
+            let turns = |action: Action| states.iter().any(|state| action.bearing() != Some(state.heading));
+            let compass =
+                analysis::compass_moves(context.level).iter().map(|&action| (Order::Act(action), turns(action)));
+            let useful = options.into_iter().chain(compass).filter_map(|(order, is_useful)| is_useful.then_some(order));
             useful.filter(|&order| allows(order, &states)).collect()
         };
         (0..branches).map(of_branch).collect()

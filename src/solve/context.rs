@@ -83,11 +83,10 @@ impl<'a> SearchContext<'a> {
 
     /// Whether `scenario` leads to a timeline whatever the program does.
     ///
-    /// With no debts and no way back, events can be worked out in tick order. Boxes spoil that: a `grab` can shut the
-    /// door that the robot stands in, within one tick.
+    /// With no debts and no way back, events can be worked out in tick order, unless a tick can contradict itself.
     pub fn is_certain(&self, scenario: &Scenario) -> bool {
         !self.analysis.is_reactive()
-            || (!self.level.has_boxes()
+            || (!self.analysis.loops_within_a_tick()
                 && scenario.debts() == 0
                 && scenario.robots.iter().all(|robot| self.way_back(robot).is_none()))
     }

@@ -6,8 +6,8 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::goals::Goals;
-use crate::analysis::Analysis;
 use crate::analysis::trial::{self, DAWN};
+use crate::analysis::{self, Analysis};
 use crate::geometry::{Cell, Heading, Tick};
 use crate::lang::Action;
 use crate::level::{Level, Tile};
@@ -37,14 +37,12 @@ fn next_poses(level: &Level, analysis: &Analysis, state: State) -> Vec<(State, b
     let mut poses = Vec::new();
     // Every other action does to the pose what `sleep` does, and that matters only where a robot is carried.
     let sleep = analysis.carries_on_from(state.cell).then_some(Action::Sleep);
-    for action in [Action::Forward, Action::Left, Action::Right].into_iter().chain(sleep) {
+    let compass = analysis::compass_moves(level).iter().copied();
+    for action in [Action::Forward, Action::Left, Action::Right].into_iter().chain(compass).chain(sleep) {
         let Some((_, passage)) = trial::at_best(level, state, action) else { continue };
-        poses.extend(
-            passage.arrivals().map(|arrival| (arrival, action == Action::Forward || arrival.cell != state.cell)),
-        );
+        poses.extend(passage.arrivals().map(|arrival| (arrival, action.walks() || arrival.cell != state.cell)));
     }
-    if analysis.carries_idlers() {
-        // A robot may record where it can't stay to turn, and rewind to there with any heading.
+    if analysis.turns_freely() {
         poses.extend(Heading::ALL.map(|heading| (State { heading, ..state }, false)));
     }
     poses

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis;
 use crate::geometry::Cell;
 use crate::lang::Action;
 use crate::level::{Level, Tile};
@@ -67,7 +68,7 @@ impl<'l> Goals<'l> {
                 && self.level.index().signals[&signal].plates.is_empty()
                 && !has_tiles(signal)
             {
-                signals.extend(&self.level.gates()[gate].all);
+                signals.extend(analysis::must_have_been_on(&self.level.gates()[gate]));
             }
             next += 1;
         }

@@ -93,6 +93,7 @@ impl Options {
 /// search, so give it a time-out.
 pub fn solve(level: &Level, options: &Options, limits: &Limits) -> Result<Outcome, Error> {
     let meter = Meter::start(limits);
+    options.start.iter().try_for_each(|start| level.check_program(start))?;
     let start = Program::parse(options.start.as_ref().map_or("", Program::source))?;
     Portfolio::solve(&SearchContext::new(level, &meter)?, &start, options.is_thorough)
 }

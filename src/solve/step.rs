@@ -90,7 +90,7 @@ impl Attempt<'_> {
         match turn {
             Turn::Wait => self.scenario.robots.push(robot),
             Turn::Fault => self.scenario.doom(),
-            Turn::Take(moved) => match action::stand(level, &moved, 1, self) {
+            Turn::Take(mut moved) => match action::stand(level, &mut moved, 1, self) {
                 Ok(passage) => passage.arrivals().for_each(|arrival| {
                     let state = action::land(level, arrival, moved.action, self);
                     let was_carried = self.context.analysis.carries_idlers() && arrival.cell != moved.state.cell;
@@ -253,9 +253,9 @@ impl SearchContext<'_> {
         for &SteeredRobot { mut state, .. } in &scenario.robots {
             while action::departure(self.level, &state).is_none() {
                 self.meter.work(2)?;
-                let sleep = unscripted(state, Action::Sleep);
+                let mut sleep = unscripted(state, Action::Sleep);
                 let count = action::stretch(self.level, &sleep, |fact| world.answers.next_change(fact));
-                match action::stand(self.level, &sleep, count, &mut world) {
+                match action::stand(self.level, &mut sleep, count, &mut world) {
                     Ok(passage) => state = passage.state,
                     Err((end, _)) => {
                         is_crushed |= end.loses();

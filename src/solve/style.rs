@@ -86,13 +86,19 @@ impl Style {
     /// Whether to try `order` for a branch whose robots are in `states`.
     pub fn allows(&self, context: &SearchContext, order: Order, states: &[State]) -> bool {
         let ahead = |state: &State| state.cell.ahead(state.heading);
-        let crashes =
-            |state: &State| terrain::deadly(context.level, ahead(state), state.tick + 1) == Condition::Fixed(true);
+        let is_blocked = |action, state: &State| {
+            let cell = state.cell.ahead(Action::bearing(action).unwrap_or(state.heading));
+            terrain::deadly(context.level, cell, state.tick + 1) == Condition::Fixed(true)
+        };
         let loads_plate =
             |state: &State| state.holding && matches!(context.level.tile(ahead(state)), Tile::Plate { .. });
         match order {
             _ if !self.is_curious || self.width > Some(THRIFTY_WIDTH) => true,
-            Order::Act(Action::Forward) => !states.iter().any(crashes),
+            // A move that stops only some robots can bring them together.
+            Order::Act(action) if action.walks() && context.level.bumps() => {
+                !states.iter().all(|state| is_blocked(action, state))
+            }
+            Order::Act(action) if action.walks() => !states.iter().any(|state| is_blocked(action, state)),
             Order::Act(Action::Drop) => states.iter().any(loads_plate),
             Order::Act(Action::Grab) => states.iter().any(|state| !state.holding),
             Order::Fault => false,

@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
+use crate::rules::facts::Claim;
 
 /// Checks, with no SAT, that `timeline` is a timeline of `level` and `program`.
 ///
@@ -38,6 +39,7 @@ impl Timeline {
         expected: Option<&[Robot]>,
         meter: &Meter,
     ) -> Result<Timeline, Error> {
+        level.check_program(program)?;
         let run = Run::new(level, program, &claimed.on(level), false, meter)?;
         if let Some(difference) = expected.and_then(|expected| first_difference(expected, &run.robots)) {
             return Err(Error::NotATimeline(difference));
@@ -104,7 +106,8 @@ fn uncaused(
 ) -> Result<String, Error> {
     let run = Run::new(level, program, &claimed.on(level), true, meter)?;
     Ok(match run.reads.iter().find(|&&(fact, value, _)| caused.on(level).holds(fact) != value) {
-        Some((fact, value, at)) => {
+        Some(&(fact, value, at)) => {
+            let fact = Claim { fact, value: true }.in_words(fact.signal_name(level));
             format!(
                 "step {} of robot {} takes \"{fact}\" as {value}, but the run makes it {}",
                 at.step, at.robot, !value

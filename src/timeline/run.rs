@@ -154,7 +154,7 @@ impl<A: Answers> Runner<'_, A> {
     #[inline(always)]
     fn act(&mut self, robot: usize, state: &mut State) -> Result<bool, Stop> {
         self.meter.work(1)?;
-        let moved = match action::begin(self.level, &mut self.machine, *state, self.meter)? {
+        let mut moved = match action::begin(self.level, &mut self.machine, *state, self.meter)? {
             Ok(moved) => moved,
             Err(end) => {
                 self.end(robot, end);
@@ -162,11 +162,11 @@ impl<A: Answers> Runner<'_, A> {
             }
         };
         let count = action::stretch(self.level, &moved, |fact| self.world.answers.next_change(fact));
-        self.take(robot, &moved, count, state)
+        self.take(robot, &mut moved, count, state)
     }
 
     #[inline(always)]
-    fn take(&mut self, robot: usize, moved: &Move, count: u32, after: &mut State) -> Result<bool, Stop> {
+    fn take(&mut self, robot: usize, moved: &mut Move, count: u32, after: &mut State) -> Result<bool, Stop> {
         let here = StepId { robot, step: self.world.run.robots[robot].steps.len() };
         self.world.at = here;
         let passage = match action::stand(self.level, moved, count, &mut self.world) {
@@ -190,12 +190,12 @@ impl<A: Answers> Runner<'_, A> {
     /// Adds the step in which a robot ends, as `last`.
     #[cold]
     #[inline(never)]
-    fn take_last(&mut self, robot: usize, moved: &Move, count: u32, end: End, mut last: State) -> Result<(), Stop> {
+    fn take_last(&mut self, robot: usize, moved: &mut Move, count: u32, end: End, mut last: State) -> Result<(), Stop> {
         if end == End::Deadline && count > 1 {
             // Only the last of an idle robot's jumps is cut off, so it is a step of its own.
-            let last_move = Move { state: last, ..*moved };
+            let mut last_move = Move { state: last, ..*moved };
             self.take(robot, moved, count - 1, &mut last)?;
-            return self.take(robot, &last_move, 1, &mut last).map(drop);
+            return self.take(robot, &mut last_move, 1, &mut last).map(drop);
         }
         self.add_step(moved, &moved.state, &last, Some(end))?;
         self.end(robot, end);
@@ -242,6 +242,7 @@ impl<A: Answers> Runner<'_, A> {
             cell,
             heading,
             energy,
+            bumped: moved.bumped,
             holding: after.holding,
             saw: outcome.saw,
             span,

@@ -66,6 +66,9 @@ pub struct Step {
     pub heading: Heading,
     /// The energy that it had left afterwards.
     pub energy: u32,
+    /// Whether the cell ahead stopped it, so that it stayed where it was.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bumped: bool,
     /// Whether it held a box afterwards.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub holding: bool,
@@ -133,6 +136,11 @@ impl Ending {
 }
 
 impl Step {
+    /// Whether it walked onto its cell.
+    pub(crate) fn enters(&self) -> bool {
+        self.action.walks() && !self.bumped
+    }
+
     /// Where and when the robot is afterwards, past any jump.
     pub(crate) fn landing(&self) -> (Cell, Tick) {
         self.jump.as_ref().map_or((self.cell, self.tick), |jump| (jump.cell, jump.tick))

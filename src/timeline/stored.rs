@@ -9,10 +9,10 @@ use super::history::History;
 use super::step::Robot;
 use crate::diagnostic::Diagnostic;
 use crate::geometry::Cell;
+use crate::input;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
-use crate::{bounds, input};
 
 /// One self-consistent run, with its level and program.
 #[derive(Serialize, Deserialize)]
@@ -20,7 +20,7 @@ use crate::{bounds, input};
 struct Stored<'t> {
     /// The version of this format.
     #[serde(deserialize_with = "known_format")]
-    #[cfg_attr(feature = "schemars", schemars(range(min = 1, max = bounds::FORMAT)))]
+    #[cfg_attr(feature = "schemars", schemars(range(min = 1, max = crate::bounds::FORMAT)))]
     format: u32,
     won: bool,
     missed_targets: Cow<'t, [Cell]>,
@@ -46,7 +46,8 @@ impl Timeline {
 impl Serialize for Timeline {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let stored = Stored {
-            format: bounds::FORMAT,
+            // What a later format adds to steps and programs, the level has to allow.
+            format: self.level.format(),
             won: self.is_won(),
             missed_targets: Cow::Borrowed(&self.missed_targets),
             facts: Cow::Borrowed(&self.history),

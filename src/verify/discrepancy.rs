@@ -30,6 +30,9 @@ pub struct Discrepancy {
     /// The fact that is not as the player saw it, with its real value. There is none if the map alone rules the
     /// logged outcome out.
     pub fact: Option<Claim>,
+    /// The level's name for the signal that the fact is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signal_name: Option<String>,
     /// The action that gave the fact that value. There is none if it has it because nothing acts on it.
     pub changed_by: Option<Influence>,
     /// How the robot has already ended, if it never takes the action.
@@ -90,6 +93,7 @@ impl Discrepancy {
             action: culprit(program, &run, StepId { robot: 0, step: usize::MAX }),
             outcome: None,
             fact: None,
+            signal_name: None,
             changed_by: None,
             ended: None,
         };
@@ -101,6 +105,7 @@ impl Discrepancy {
             found.action = culprit(program, &run, at);
             found.outcome = outcome_of(&relaxed.run(&corrected, meter)?, at);
             found.fact = Some(Claim { fact, value: !seen });
+            found.signal_name = fact.signal_name(level).map(str::to_owned);
             found.changed_by = tipping_step(level, &run, fact, seen, meter)?.map(|at| {
                 let step = &run.robots[at.robot].steps[at.step];
                 Influence { by: culprit(program, &run, at), action: step.action, cell: step.cell }

@@ -7,7 +7,7 @@ use crate::engine::inquiry::Encoded;
 use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
-use crate::limits::{Meter, Stop};
+use crate::limits::Meter;
 use crate::rules::facts::Fact;
 use crate::shortcuts::{self, RunGraph, Strategy};
 use crate::timeline::Timeline;
@@ -24,7 +24,7 @@ pub(crate) struct Problem {
 
 impl Problem {
     /// `traced` keeps what queries need.
-    pub fn new(level: &Level, program: &Program, traced: bool, meter: &Meter) -> Result<Problem, Stop> {
+    pub fn new(level: &Level, program: &Program, traced: bool, meter: &Meter) -> Result<Problem, Error> {
         Problem::with_strategy(level, program, Strategy::TUNED, traced, meter)
     }
 
@@ -34,7 +34,8 @@ impl Problem {
         strategy: Strategy,
         traced: bool,
         meter: &Meter,
-    ) -> Result<Problem, Stop> {
+    ) -> Result<Problem, Error> {
+        level.check_program(program)?;
         let runs = shortcuts::unroll(level, program, strategy, traced, meter)?;
         let (encoding, wires) = wires::encode(level, program, &runs, strategy, meter)?;
         Ok(Problem { level: level.clone(), program: program.clone(), runs, encoding, wires })

@@ -231,9 +231,14 @@ impl<'c> Cutter<'c> {
 fn deed(step: &Step) -> &'static str {
     match (step.action, step.saw) {
         _ if step.span.is_none() => "idles",
+        _ if step.bumped => "bumps",
         (_, Some(Sight::Open)) => "sees open",
         (_, Some(Sight::Closed)) => "sees closed",
         (Action::Forward, _) => "walks",
+        (Action::North, _) => "walks north",
+        (Action::South, _) => "walks south",
+        (Action::East, _) => "walks east",
+        (Action::West, _) => "walks west",
         (Action::Left, _) => "turns left",
         (Action::Right, _) => "turns right",
         (Action::Look, _) => "looks",

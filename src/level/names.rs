@@ -1,0 +1,56 @@
+//! The names of signals, and how messages use them.
+
+use std::collections::BTreeMap;
+
+use super::maze::Level;
+use super::source::Site;
+use crate::bounds;
+use crate::diagnostic::{Diagnostic, quoted};
+
+pub(crate) type SignalNames = BTreeMap<u32, String>;
+
+/// What to call a `thing` of `signal`: "the vault door" if the signal has that `name`, and otherwise "door 24".
+pub(crate) fn called(thing: &str, signal: u32, name: Option<&str>) -> String {
+    name.map_or_else(|| format!("{thing} {signal}"), |name| format!("the {name} {thing}"))
+}
+
+impl Level {
+    /// The name that messages use for `signal`, if it has one.
+    pub fn signal_name(&self, signal: u32) -> Option<&str> {
+        self.0.settings.names.get(&signal).map(String::as_str)
+    }
+
+    pub(crate) fn signal_names(&self) -> &SignalNames {
+        &self.0.settings.names
+    }
+
+    /// What to call a `thing` of `signal`, such as its "door", its "button" or the "signal" itself.
+    pub(crate) fn called(&self, thing: &str, signal: u32) -> String {
+        called(thing, signal, self.signal_name(signal))
+    }
+}
+
+/// The signal that a key of the `names` table stands for. Each has one spelling, so that none is named twice.
+pub(super) fn signal_of(key: &str) -> Result<u32, Diagnostic> {
+    key.parse().ok().filter(|signal: &u32| signal.to_string() == key).ok_or_else(|| {
+        Diagnostic::error(format!("{} in `names` is not the number of a signal", quoted(key)))
+            .with_help("write the number first, as in `24 = \"vault\"`")
+    })
+}
+
+/// A name must fit into a sentence.
+pub(super) fn check(names: &SignalNames) -> Result<(), (Diagnostic, Site)> {
+    for (&signal, name) in names {
+        let flaw = if name.trim().is_empty() {
+            "is empty".into()
+        } else if name.chars().count() > bounds::NAME_CHARS {
+            format!("is over the limit of {} characters", bounds::NAME_CHARS)
+        } else if name.contains(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')) {
+            "has a line break or another control character".into()
+        } else {
+            continue;
+        };
+        return Err((Diagnostic::error(format!("the name of signal {signal} {flaw}")), Site::Name(signal)));
+    }
+    Ok(())
+}
