@@ -27,6 +27,7 @@
 //! | show it all on a page | [`view`] |
 //! | find a winning program | [`solve`] |
 //! | draw one | [`Timeline::world_at`], [`Timeline::positions_at`], [`render`] |
+//! | play one key at a time | [`Game`] |
 //! | check a player's log | [`Recording`] |
 //! | do all this under rules of your own | [`engine`] |
 //! | bound the time and memory | [`Limits`] |
@@ -54,6 +55,7 @@ mod rules;
 mod analysis;
 mod timeline;
 
+mod game;
 mod shortcuts;
 
 mod verify;
@@ -76,6 +78,7 @@ pub mod view;
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use engine::count::Count;
 pub use error::Error;
+pub use game::{ActionReport, Debt, Deed, FactRead, Game, GameState, GameStatus};
 pub use geometry::{Cell, Heading, Sight, Tick};
 pub use lang::{Action, ActionOutcome, Fault, Idle, Logged, Program, Recording, Statement};
 pub use level::{Face, Gate, Level, LevelBuilder, Tile};

@@ -14,7 +14,7 @@ const LAYERS: [&[&str]; 13] = [
     &["level"],
     &["rules"],
     &["analysis", "timeline"],
-    &["shortcuts"],
+    &["game", "shortcuts"],
     &["verify"],
     &["query"],
     &["render"],

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::Span;
 use crate::geometry::{Cell, Heading, Sight, Tick};
 use crate::lang::{Action, Fault, Idle};
-use crate::rules::action::{Hazard, Vehicle};
+use crate::rules::action::{End, Hazard, Vehicle};
 
 /// One robot's whole life, in the order in which it lived it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,6 +129,17 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// A fault gives none, since its place is in a program.
+    pub(crate) fn of(end: End) -> Option<Ending> {
+        match end {
+            End::Spent => Some(Ending::Spent),
+            End::Deadline => Some(Ending::Deadline),
+            End::NoExit => Some(Ending::Left),
+            End::Crash(hazard) => Some(Ending::Crashed { hazard }),
+            End::Fault(..) => None,
+        }
+    }
+
     /// Whether it loses the timeline.
     pub fn loses(self) -> bool {
         matches!(self, Ending::Crashed { .. } | Ending::Faulted { .. })

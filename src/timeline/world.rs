@@ -6,15 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::Timeline;
 use super::legs::{Leg, Legs};
-use super::step::{Ending, Robot, Step};
+use super::step::{Ending, Pose, Robot, Step};
 use crate::geometry::{Cell, Heading, Sight, Tick, repeats_at};
+use crate::level::Level;
 use crate::rules::facts::Fact;
 use crate::rules::terrain::{self, Condition};
 
 /// A robot that idles on a time gate is there once for each energy that it has, which may be a billion times.
 const LARGEST_CROWD: usize = 1000;
 
-/// Everything that can change, as it is at one tick. The rest is in the [`Level`](crate::Level).
+/// Everything that can change, as it is at one tick. The rest is in the [`Level`].
 ///
 /// ```
 /// use novikov::{Level, Limits, Program};
@@ -104,6 +105,85 @@ pub struct Glide {
     pub degrees: f64,
 }
 
+impl World {
+    /// `signals` and `boxes` are, in order, all that may be on or there. `value` tells which are.
+    pub(crate) fn new(
+        level: &Level,
+        tick: Tick,
+        selves: Vec<Presence>,
+        mut signals: Vec<u32>,
+        mut boxes: Vec<Cell>,
+        first_hits: impl Iterator<Item = (Cell, Tick)>,
+        value: impl Fn(Fact) -> Option<bool>,
+    ) -> World {
+        signals.retain(|&signal| value(Fact::Signal { signal, tick }) == Some(true));
+        boxes.retain(|&cell| value(Fact::Box { cell, tick }) == Some(true));
+        World {
+            tick,
+            time_left: level.deadline().map(|deadline| deadline.saturating_sub(tick).max(0)),
+            selves,
+            boxes,
+            signals,
+            doors: level.index().doors.iter().map(|&cell| Door::new(level, cell, tick, &value)).collect(),
+            targets_hit: first_hits.filter(|&(_, hit)| hit <= tick).map(|(cell, _)| cell).collect(),
+        }
+    }
+}
+
+impl Presence {
+    pub(crate) fn at(Pose { cell, heading, energy, .. }: Pose, robot: usize, generation: u32, ghost: bool) -> Presence {
+        Presence { robot, step: None, generation, ghost, cell, via: None, heading, energy, holding: false, ending: None }
+    }
+
+    /// The same self after `step`, which has this `index`: where it stood, or where it `landed` at another tick.
+    pub(crate) fn after(self, index: usize, step: &Step, landed: bool) -> Presence {
+        let (destination, tick) = step.landing();
+        let in_time = tick != step.tick;
+        let cell = if landed || !in_time { destination } else { step.cell };
+        let via = (!in_time && cell != step.cell).then_some(step.cell);
+        let Step { heading, energy, holding, .. } = *step;
+        Presence { step: Some(index), cell, via, heading, energy, holding, ..self }
+    }
+}
+
+impl Door {
+    fn new(level: &Level, cell: Cell, tick: Tick, value: impl Fn(Fact) -> Option<bool>) -> Door {
+        let decide = |condition| match condition {
+            Condition::Fixed(holds) => Some(holds),
+            Condition::When(fact, wanted) => value(fact).map(|value| value == wanted),
+        };
+        let closed = decide(terrain::looks_closed(level, cell, tick));
+        let change = level.tile(cell).changes_at().filter(|&change| change > tick);
+        Door {
+            cell,
+            open: decide(terrain::deadly(level, cell, tick)).map(|deadly| !deadly),
+            looks: closed.map(|closed| if closed { Sight::Closed } else { Sight::Open }),
+            changes_in: change.map(|change| change.saturating_sub(tick)),
+        }
+    }
+}
+
+impl Glide {
+    /// `selves_at` gives each self at a tick, with the step that takes it to the next.
+    pub(crate) fn all_at<'s, S>(time: f64, selves_at: impl FnOnce(Tick) -> S) -> Vec<Glide>
+    where
+        S: IntoIterator<Item = (Presence, Option<&'s Step>)>,
+    {
+        if !time.is_finite() {
+            return Vec::new();
+        }
+        let (tick, share) = (time.floor() as Tick, time - time.floor());
+        let glide = |(from, next): (Presence, Option<&Step>)| {
+            let (cell, heading) = next.map_or((from.cell, from.heading), |step| (step.cell, step.heading));
+            let between = |from: i32, to: i32| f64::from(from) + share * f64::from(to - from);
+            let quarter_turns = (heading as i32 - from.heading as i32 + 5) % 4 - 1;
+            let degrees = (90.0 * between(from.heading as i32, from.heading as i32 + quarter_turns)).rem_euclid(360.0);
+            Glide { from, x: between(from.cell.x, cell.x), y: between(from.cell.y, cell.y), degrees }
+        };
+        selves_at(tick).into_iter().map(glide).collect()
+    }
+}
+
 impl Timeline {
     fn legs(&self) -> &Legs {
         self.legs.get_or_init(|| Legs::new(&self.robots))
@@ -118,25 +198,10 @@ impl Timeline {
     /// The world at any tick. The first call builds an index; after that, each thing in the answer takes
     /// logarithmic time.
     pub fn world_at(&self, tick: Tick) -> World {
-        let (level, index) = (&self.level, self.level.index());
-        let holds = |fact| self.fact(fact) == Some(true);
-        let mut boxes = self.box_places();
-        boxes.retain(|&cell| holds(Fact::Box { cell, tick }));
-        World {
-            tick,
-            time_left: level.deadline().map(|deadline| deadline.saturating_sub(tick).max(0)),
-            selves: self.selves_at(tick).map(|(presence, _)| presence).collect(),
-            boxes,
-            signals: self
-                .history
-                .signals
-                .iter()
-                .map(|flips| flips.signal)
-                .filter(|&signal| holds(Fact::Signal { signal, tick }))
-                .collect(),
-            doors: index.doors.iter().map(|&cell| self.door_at(cell, tick)).collect(),
-            targets_hit: self.first_hits.iter().filter(|&&(_, hit)| hit <= tick).map(|&(cell, _)| cell).collect(),
-        }
+        let selves = self.selves_at(tick).map(|(presence, _)| presence).collect();
+        let signals = self.history.signals.iter().map(|flips| flips.signal).collect();
+        let first_hits = self.first_hits.iter().copied();
+        World::new(&self.level, tick, selves, signals, self.box_places(), first_hits, |fact| self.fact(fact))
     }
 
     /// Every cell on which a box ever rests, in order.
@@ -149,22 +214,7 @@ impl Timeline {
     }
 
     pub(crate) fn door_at(&self, cell: Cell, tick: Tick) -> Door {
-        let decide = |condition| match condition {
-            Condition::Fixed(holds) => Some(holds),
-            Condition::When(fact, wanted) => self.fact(fact).map(|value| value == wanted),
-        };
-        let closed = decide(terrain::looks_closed(&self.level, cell, tick));
-        Door {
-            cell,
-            open: decide(terrain::deadly(&self.level, cell, tick)).map(|deadly| !deadly),
-            looks: closed.map(|closed| if closed { Sight::Closed } else { Sight::Open }),
-            changes_in: self
-                .level
-                .tile(cell)
-                .changes_at()
-                .filter(|&change| change > tick)
-                .map(|change| change.saturating_sub(tick)),
-        }
+        Door::new(&self.level, cell, tick, |fact| self.fact(fact))
     }
 
     /// The earliest tick at which a robot stands on `target`.
@@ -177,18 +227,7 @@ impl Timeline {
     /// A self glides to the cell that it walks into, and never across a jump. One that is about to jump in time or
     /// to leave the world stays where it is.
     pub fn positions_at(&self, time: f64) -> Vec<Glide> {
-        if !time.is_finite() {
-            return Vec::new();
-        }
-        let (tick, share) = (time.floor() as Tick, time - time.floor());
-        let glide = |(from, next): (Presence, Option<&Step>)| {
-            let (cell, heading) = next.map_or((from.cell, from.heading), |step| (step.cell, step.heading));
-            let between = |from: i32, to: i32| f64::from(from) + share * f64::from(to - from);
-            let quarter_turns = (heading as i32 - from.heading as i32 + 5) % 4 - 1;
-            let degrees = (90.0 * between(from.heading as i32, from.heading as i32 + quarter_turns)).rem_euclid(360.0);
-            Glide { from, x: between(from.cell.x, cell.x), y: between(from.cell.y, cell.y), degrees }
-        };
-        self.selves_at(tick).map(glide).collect()
+        Glide::all_at(time, |tick| self.selves_at(tick))
     }
 
     /// Each self at `tick`, with the step that takes it to the next tick.
@@ -242,36 +281,22 @@ impl<'t> Stay<'t> {
     }
 
     fn on_start(&self) -> Presence {
-        let first = self.robot.first;
+        let Leg { robot, generation, relived_from, .. } = *self.leg;
         Presence {
-            robot: self.leg.robot,
-            step: None,
-            generation: self.leg.generation,
-            ghost: self.leg.relived_from <= self.tick,
-            cell: first.cell,
-            via: None,
-            heading: first.heading,
-            energy: first.energy,
-            holding: false,
             ending: self.robot.steps.is_empty().then_some(self.robot.ending),
+            ..Presence::at(self.robot.first, robot, generation, relived_from <= self.tick)
         }
     }
 
     /// The self that took one repeat of a step: where it stood, or where it `landed` at another tick.
     fn after(&self, at: usize, repeat: u32, landed: bool) -> Presence {
         let step = &self.robot.steps[at];
-        let in_time = step.jump.as_ref().is_some_and(|jump| jump.tick != step.tick);
-        let cell = step.jump.as_ref().filter(|_| landed || !in_time).map_or(step.cell, |jump| jump.cell);
+        let in_time = step.landing().1 != step.tick;
         let is_last = at + 1 == self.robot.steps.len() && repeat == step.repeats && landed == in_time;
         Presence {
-            step: Some(at),
-            cell,
-            via: (!in_time && cell != step.cell).then_some(step.cell),
-            heading: step.heading,
             energy: step.energy - repeat,
-            holding: step.holding,
             ending: is_last.then_some(self.robot.ending),
-            ..self.on_start()
+            ..self.on_start().after(at, step, landed)
         }
     }
 }
