@@ -48,6 +48,11 @@ pub(crate) fn must_have_been_on(gate: &Gate) -> &[u32] {
     &gate.all
 }
 
+/// The earliest tick to which any tile can send a robot back, if one can.
+pub(crate) fn earliest_tile_landing(level: &Level) -> Option<Tick> {
+    level.rows().flatten().filter_map(|&tile| TileEffects::of(tile).goes_back_to).min()
+}
+
 #[derive(Clone)]
 pub(crate) struct Analysis {
     level: Level,

@@ -7,7 +7,7 @@ use super::books::Bookmark;
 use super::debt::Debt;
 use super::status::GameStatus;
 use super::turn::{KeptAnswer, LivedAction};
-use crate::analysis;
+use crate::analysis::trial;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::geometry::{Cell, Tick};
@@ -85,12 +85,13 @@ impl Game {
         if self.is_over() {
             return Err(Diagnostic::error(format!("the game is over, so `{action}` can't be taken")).into());
         }
+        self.level().check_action(action)?;
         meter.work(32)?;
         let (level, before) = (self.level(), &self.now);
         let mut world = LiveWorld::new(self.clone(), assume, meter);
-        let moved = analysis::unscripted(before.robot, action);
-        let (robot, vehicle, end) = match action::stand(level, &moved, 1, &mut world) {
-            Ok(passage) => (action::land(level, passage.state, moved.action, &mut world), passage.vehicle, None),
+        let mut moved = trial::unscripted(before.robot, action);
+        let (robot, vehicle, end) = match action::stand(level, &mut moved, 1, &mut world) {
+            Ok(passage) => (action::land(level, passage.state, action, &mut world), passage.vehicle, None),
             Err((end, last)) => (last, None, Some(end)),
         };
         let LiveWorld { mut game, reads, first_reads, assumed, bookmarks, turned, stop, .. } = world;
@@ -104,6 +105,7 @@ impl Game {
             heading: stood.heading,
             energy: stood.energy,
             holding: robot.holding,
+            bumped: moved.bumped,
             saw: outcome.saw,
             span: None,
             jump: vehicle.map(|by| Box::new(Jump { by, cell: robot.cell, tick: robot.tick, copies: Vec::new() })),
@@ -117,7 +119,7 @@ impl Game {
             game.jumps.push_front_mut(self.actions.len());
         }
         game.actions.push_back_mut(lived);
-        Ok((game, ActionTrace { outcome, bumped: false, reads, turned }))
+        Ok((game, ActionTrace { outcome, bumped: moved.bumped, reads, turned }))
     }
 
     fn report(&self, before: &Game, ActionTrace { outcome, bumped, reads, mut turned }: ActionTrace) -> ActionReport {

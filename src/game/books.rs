@@ -65,7 +65,8 @@ impl Books {
     pub fn enter(&mut self, event: WorldEvent, meter: &Meter) -> Result<(Bookmark, Vec<Range<Fact>>), Stop> {
         let group = self.groups.of_effect(event.effect);
         let old = self.books.get(&group).cloned().unwrap_or_default();
-        let events = match old.events.first().and_then(|&latest| prolonged(latest, event)).zip(old.events.drop_first()) {
+        let events = match old.events.first().and_then(|&latest| prolonged(latest, event)).zip(old.events.drop_first())
+        {
             Some((longer, earlier)) => earlier.push_front(longer),
             None => old.events.push_front(event),
         };
@@ -108,14 +109,16 @@ pub(super) fn at_tick(fact: Fact, tick: Tick) -> Fact {
 
 /// Each fact whose value is not that of the tick before.
 pub(super) fn flips(history: &History) -> impl Iterator<Item = Fact> {
-    let signals = history.signals.iter().flat_map(|flips| {
-        flips.changes.iter().map(|&tick| Fact::Signal { signal: flips.signal, tick })
-    });
+    let signals = history
+        .signals
+        .iter()
+        .flat_map(|flips| flips.changes.iter().map(|&tick| Fact::Signal { signal: flips.signal, tick }));
     let boxes =
         history.boxes.iter().flat_map(|flips| flips.changes.iter().map(|&tick| Fact::Box { cell: flips.cell, tick }));
-    let clashes = history.clashes.iter().flat_map(|clash| {
-        [clash.tick, clash.tick + 1].map(|tick| Fact::Clash { cell: clash.cell, tick })
-    });
+    let clashes = history
+        .clashes
+        .iter()
+        .flat_map(|clash| [clash.tick, clash.tick + 1].map(|tick| Fact::Clash { cell: clash.cell, tick }));
     signals.chain(boxes).chain(clashes)
 }
 

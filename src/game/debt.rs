@@ -57,7 +57,7 @@ impl Game {
     pub(super) fn debt(&self, fact: Fact) -> Option<Debt> {
         let (spoiler, kept) = (self.now.debts.get(&fact)?, self.kept.get(&fact)?);
         let (reader, value) = (&self.actions[kept.reader], kept.value);
-        let reliance = Reliance::new(self.level(), reader.before.robot.cell, &reader.step, Claim { fact, value });
+        let reliance = Reliance::new(self.level(), &reader.step, Claim { fact, value });
         let hopeless = self.is_hopeless(fact);
         Some(Debt {
             fact,

@@ -12,9 +12,9 @@ use crate::lang::{Action, Logged, Program, Recording, Statement};
 use crate::level::Level;
 use crate::limits::{Limits, Meter, Stop};
 use crate::rules::facts::{Claim, Fact};
-use crate::timeline::{Ending, Timeline};
 use crate::timeline::history::{Answers, Bit, BoxFlips, History, SignalFlips};
 use crate::timeline::run::Run;
+use crate::timeline::{Ending, Timeline};
 
 impl Game {
     /// The actions so far, one for each unit of time, each with its outcome.
@@ -92,7 +92,8 @@ impl Game {
             if logged.is_borne_out_by(&trace.outcome) {
                 return Ok(Some(next));
             }
-            let open = trace.reads.iter().zip(1..).skip(settled).filter(|(read, _)| !self.kept.contains_key(&read.fact));
+            let open =
+                trace.reads.iter().zip(1..).skip(settled).filter(|(read, _)| !self.kept.contains_key(&read.fact));
             tries.extend(open.map(|(read, settled)| ([&assume[..], &[read.opposite()]].concat(), settled)));
         }
         Ok(None)

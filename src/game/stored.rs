@@ -7,10 +7,10 @@ use super::act::check_assumptions;
 use super::turn::ACTION_BYTES;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::limits::{Limits, Meter};
 use crate::input;
 use crate::lang::Action;
 use crate::level::Level;
+use crate::limits::{Limits, Meter};
 use crate::rules::facts::Claim;
 
 /// A game in progress, as its level and what the player did.
@@ -55,10 +55,12 @@ impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let actions = self.actions.iter();
         let saved = SavedGame {
-            format: 1,
+            format: self.level().format(),
             level: self.level().clone(),
             ones: self.ones.iter().copied().collect(),
-            actions: actions.map(|lived| SavedAction { act: lived.step.action, assume: lived.assumed.clone() }).collect(),
+            actions: actions
+                .map(|lived| SavedAction { act: lived.step.action, assume: lived.assumed.clone() })
+                .collect(),
         };
         saved.serialize(serializer)
     }

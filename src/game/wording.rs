@@ -28,13 +28,13 @@ pub(super) struct Reliance<'r> {
 }
 
 impl<'r> Reliance<'r> {
-    /// `step` began on the cell `from`, and was the first to read `claim`.
-    pub fn new(level: &'r Level, from: Cell, step: &'r Step, claim: Claim) -> Reliance<'r> {
+    /// `step` was the first to read `claim`.
+    pub fn new(level: &'r Level, step: &'r Step, claim: Claim) -> Reliance<'r> {
         let is_underfoot =
             matches!(terrain::deadly(level, step.cell, step.tick), Condition::When(fact, _) if fact == claim.fact);
         let ahead = step.cell.ahead(step.heading);
         let (need, cell) = match step.action {
-            _ if is_underfoot => (if step.cell == from { Need::Staying } else { Need::Entering }, step.cell),
+            _ if is_underfoot => (if step.enters() { Need::Entering } else { Need::Staying }, step.cell),
             Action::Look => (Need::Looking, step.landing().0.ahead(step.heading)),
             Action::Grab | Action::Drop => (Need::Reaching, ahead),
             _ => (Need::Bumping, ahead),
@@ -50,13 +50,14 @@ impl<'r> Reliance<'r> {
             Fact::Box { .. } => self.of_box(),
             Fact::Clash { .. } | Fact::Bit { .. } => self.of_clash(),
         };
-        let remedy = if is_hopeless { "Nothing can bring that about any more, so undo" } else { remedy };
+        let remedy = if is_hopeless { "Nothing can make that true any more" } else { remedy };
         format!("Your {} self {deed} at tick {tick}. {remedy}.", ordinal(u64::from(generation) + 1))
     }
 
-    fn of_door(&self, _signal: u32, tick: Tick) -> (String, &'static str) {
-        let is_shut = terrain::deadly(self.level, self.cell, tick) == Condition::When(self.claim.fact, self.claim.value);
-        let door = format!("the door at {}", self.cell);
+    fn of_door(&self, signal: u32, tick: Tick) -> (String, &'static str) {
+        let is_shut =
+            terrain::deadly(self.level, self.cell, tick) == Condition::When(self.claim.fact, self.claim.value);
+        let door = format!("{} at {}", self.level.called("door", signal), self.cell);
         let deed = match (self.need, is_shut) {
             (Need::Entering, false) => format!("walks through {door}"),
             (Need::Entering, true) => format!("crashes into {door}"),

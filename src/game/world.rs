@@ -55,7 +55,8 @@ impl Game {
 
     /// From the first to the last tick at which the robot has been in the world.
     pub fn ticks(&self) -> RangeInclusive<Tick> {
-        let widen = |(first, last): (Tick, Tick), Spell { ticks, .. }| (first.min(*ticks.start()), last.max(*ticks.end()));
+        let widen =
+            |(first, last): (Tick, Tick), Spell { ticks, .. }| (first.min(*ticks.start()), last.max(*ticks.end()));
         let (first, last) = self.spells().fold((0, 0), widen);
         first..=last
     }

@@ -132,7 +132,18 @@ impl World {
 
 impl Presence {
     pub(crate) fn at(Pose { cell, heading, energy, .. }: Pose, robot: usize, generation: u32, ghost: bool) -> Presence {
-        Presence { robot, step: None, generation, ghost, cell, via: None, heading, energy, holding: false, ending: None }
+        Presence {
+            robot,
+            step: None,
+            generation,
+            ghost,
+            cell,
+            via: None,
+            heading,
+            energy,
+            holding: false,
+            ending: None,
+        }
     }
 
     /// The same self after `step`, which has this `index`: where it stood, or where it `landed` at another tick.

@@ -13,7 +13,7 @@ use crate::limits::{Meter, Stop};
 
 const MOST_NODES: usize = 250;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct DrawnGraph {
     lanes: Vec<GraphLane>,
     nodes: Vec<DrawnNode>,

@@ -11,7 +11,9 @@ mod trail;
 
 mod playback;
 
+mod debts;
 mod graph;
+
 mod runs;
 
 mod page;

@@ -26,7 +26,7 @@ const STYLES: [&str; 3] = [include_str!("assets/page.css"), include_str!("assets
 
 /// The page has these modules as one, without their imports. So each comes after those that it imports, an import
 /// takes one line, and no two share a top-level name.
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 12] = [
     include_str!("script/dom.js"),
     include_str!("script/motion.js"),
     include_str!("script/axis.js"),
@@ -35,6 +35,7 @@ const MODULES: [&str; 11] = [
     include_str!("script/code.js"),
     include_str!("script/spacetime.js"),
     include_str!("script/graph.js"),
+    include_str!("script/debts.js"),
     include_str!("script/player.js"),
     include_str!("script/mount.js"),
     include_str!("script/start.js"),
@@ -43,6 +44,7 @@ const MODULES: [&str; 11] = [
 /// A verdict with its runs, ready to be played in a browser.
 ///
 /// It holds the first few timelines, the witness first, and the runs that the verdict's explanation tells of.
+/// A recording that has no timeline is played as it was lived, with its debts.
 /// It serializes as the data that the script's `mount(element, data)` takes, whose form may change between versions.
 ///
 /// ```
@@ -89,6 +91,12 @@ impl Page {
                     break;
                 }
                 runs.push(builder.timeline(format!("Timeline {}", runs.len() + 1), &other, None)?);
+            }
+        }
+        if witness.is_none() && program.recording().is_some() {
+            match builder.as_lived(level, program)? {
+                Ok(run) => runs.push(run),
+                Err(reason) => notes.push(format!("The recording can't be played as it was lived: {reason}.")),
             }
         }
         for (case, number) in refutation.cases.iter().zip(1..=MOST_CASES) {

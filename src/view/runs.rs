@@ -1,13 +1,18 @@
-//! The runs that a page offers: timelines, cases that contradict themselves, and losses without needed code.
+//! The runs that a page offers: timelines, cases that contradict themselves, losses without needed code, and a
+//! recording as it was lived.
 
 use serde::Serialize;
 
 use super::board::Board;
+use super::debts::{self, DrawnDebt};
 use super::graph::{DrawnGraph, DrawnPart};
 use super::playback::Playback;
+use crate::error::Error;
 use crate::explain::{self, Case, CausalGraph, Kind, Narrator, Needed};
+use crate::game::Game;
 use crate::geometry::{Cell, Tick};
 use crate::lang::Program;
+use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::{Claim, Fact};
 use crate::rules::terrain::{self, Condition};
@@ -16,6 +21,7 @@ use crate::{render, text};
 
 const MOST_LINES: usize = 5000;
 const MOST_BITS: usize = 6;
+const MOST_DEBTS: usize = 200;
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct ShownRun {
@@ -28,6 +34,8 @@ pub(super) struct ShownRun {
     contradiction: Option<Contradiction>,
     /// Its program, if that is not the page's.
     listing: Option<Listing>,
+    /// For a recording as it was lived. They are shown in place of the graph.
+    debts: Option<Vec<DrawnDebt>>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -83,7 +91,7 @@ impl RunBuilder<'_> {
         let (outcome, word) = if timeline.is_won() { (RunKind::Won, "Won") } else { (RunKind::Lost, "Lost") };
         let story = format!("{word}: {}.{}", render::summary(timeline), hidden_bits(timeline));
         let graph = excerpt.tie_to(&playback, &self.narrator);
-        Ok(ShownRun { label, outcome, story, playback, graph, contradiction: None, listing: None })
+        Ok(ShownRun { label, outcome, story, playback, graph, contradiction: None, listing: None, debts: None })
     }
 
     /// `graph` is the timeline's, if that is at hand.
@@ -122,6 +130,50 @@ impl RunBuilder<'_> {
         let story = format!("A run that can't happen. Suppose {}.", self.narrator.claims(&case.supposed));
         Ok(ShownRun { outcome: RunKind::Impossible, story, contradiction: Some(contradiction), ..run })
     }
+
+    /// The recording that `program` was made from, played as a game, or the reason why it can't be.
+    pub fn as_lived(&self, level: &Level, program: &Program) -> Result<Result<ShownRun, String>, Error> {
+        let lived = self.meter.scoped(|| {
+            let (game, unmet) = Game::following(level, program, self.meter)?;
+            Ok((game.as_lived(program, self.meter)?, game.state(), unmet))
+        });
+        let (timeline, state, unmet) = match lived {
+            Ok(lived) => lived,
+            Err(Error::Input(error)) => return Ok(Err(error.message().into())),
+            // A long wait costs a game far more than it costs the verdict, which stands without this run.
+            Err(Error::Stopped(Stop::Budget { .. })) => return Ok(Err("it is too long for the memory budget".into())),
+            Err(error) => return Err(error),
+        };
+        let shown = &state.debts[..state.debts.len().min(MOST_DEBTS)];
+        let unfounded = shown.iter().map(|debt| debt.fact).collect();
+        let mut playback = Playback::new(&timeline, &unfounded, self.board, debts::ticks(shown), self.meter)?;
+        if let Some(last) = playback.legs.last_mut().filter(|_| !state.over) {
+            last.leg.exit_text = "is played no further".into();
+        }
+        Ok(Ok(ShownRun {
+            label: "As lived".into(),
+            outcome: RunKind::Impossible,
+            story: lived_story(state.debts.len(), unmet),
+            debts: Some(shown.iter().map(|debt| DrawnDebt::new(debt, &playback)).collect()),
+            playback,
+            graph: DrawnGraph::default(),
+            contradiction: None,
+            listing: None,
+        }))
+    }
+}
+
+/// `unmet` is the logged action that can't turn out as logged, if there is one.
+fn lived_story(debts: usize, unmet: Option<usize>) -> String {
+    let extent = unmet.map_or(String::new(), |index| format!(", until actions[{index}] can't turn out as logged"));
+    let balance = match debts {
+        0 if unmet.is_none() => "It has no debt, but it is no timeline once the robot stands still at its end".into(),
+        0 => "It has no debt".into(),
+        1 => "It has one debt".into(),
+        2..=MOST_DEBTS => format!("It has {debts} debts"),
+        _ => format!("It has {debts} debts, of which the first {MOST_DEBTS} are marked"),
+    };
+    format!("The recording as it was lived{extent}. {balance}.")
 }
 
 /// A sentence on the hidden bits that robots meet, which may be all that tells two timelines apart.

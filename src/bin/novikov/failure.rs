@@ -63,6 +63,10 @@ impl Failure {
         }
     }
 
+    pub fn is_bad_input(&self) -> bool {
+        self.exit_code() == 2
+    }
+
     pub fn exit_code(&self) -> u8 {
         match self {
             Failure::Library(Error::Stopped(_)) | Failure::Undecided(_) | Failure::Outgrown { .. } => 3,

@@ -13,6 +13,7 @@ mod fmt;
 mod folder;
 mod inputs;
 mod output;
+mod play;
 mod query;
 mod sample;
 mod schema;
@@ -70,6 +71,8 @@ enum Command {
     Explain(explain::Explain),
     /// Write a page that plays the timelines, or a picture of one.
     View(view::View),
+    /// Play a level one action at a time: by typing, or with --json, by lines of JSON.
+    Play(play::Play),
     /// Convert a level between CSV and TOML.
     Convert(convert::Convert),
     /// Print the JSON Schema of an input or an output.
@@ -95,6 +98,7 @@ fn main() {
         Command::Fmt(command) => command.run(&session),
         Command::Explain(command) => command.run(&session),
         Command::View(command) => command.run(&session),
+        Command::Play(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),
         Command::Schema(command) => command.run(),
         Command::Completions(command) => command.run(Arguments::command()),

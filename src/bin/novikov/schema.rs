@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use novikov::explain::{Explanation, Why};
 use novikov::solve::Outcome;
 use novikov::{
-    Consequence, Count, Error, Finding, Glide, Level, Progress, Proof, Query, Recording, Report, Statement, Timeline,
-    World,
+    ActionReport, Consequence, Count, Error, Finding, Game, GameState, Glide, Level, Progress, Proof, Query, Recording,
+    Report, Statement, Timeline, World,
 };
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -13,7 +13,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::failure::Answer;
 use crate::output::{Output, Versioned};
-use crate::{check, consequences, explain, export, fmt, folder, solve, timelines, view};
+use crate::{check, consequences, explain, export, fmt, folder, play, solve, timelines, view};
 
 #[derive(clap::Args)]
 pub struct PrintSchema {
@@ -57,6 +57,12 @@ enum Name {
     Fmt,
     /// Any value that the library serializes
     Library,
+    /// A saved game
+    Game,
+    /// A line that `play` reads
+    PlayRequest,
+    /// A line that `play` prints
+    Play,
 }
 
 impl PrintSchema {
@@ -78,6 +84,9 @@ impl PrintSchema {
             Name::View => answer::<view::ViewJson>(),
             Name::Solve => answer::<solve::SolveJson>(),
             Name::Fmt => answer::<fmt::FmtJson>(),
+            Name::Game => input::<Game>(),
+            Name::PlayRequest => input::<play::protocol::Request>(),
+            Name::Play => answer::<play::protocol::ReplyLine>(),
             Name::Library => output().into_root_schema_for::<LibraryValue>(),
         };
         if let Some(name) = self.name.to_possible_value() {
@@ -161,6 +170,9 @@ impl JsonSchema for LibraryValue {
             SchemaGenerator::subschema_for::<Statement>,
             SchemaGenerator::subschema_for::<Progress>,
             SchemaGenerator::subschema_for::<Error>,
+            SchemaGenerator::subschema_for::<Game>,
+            SchemaGenerator::subschema_for::<GameState>,
+            SchemaGenerator::subschema_for::<ActionReport>,
         ];
         json_schema!({ "anyOf": values.map(|schema_of| schema_of(generator)) })
     }

@@ -34,6 +34,10 @@ export function mapPanel(data, run) {
   const robots = selves(run);
   const ring = { x: -22, y: -22, width: 44, height: 44, rx: 8, display: "none" };
   const [marker, alarm] = [svg("rect", { class: "nv-marker", ...ring }), svg("rect", { class: "nv-alarm", ...ring })];
+  const owed = (run.debts ?? []).map(({ cell, read }) => ({
+    due: read.at,
+    rect: svg("rect", { class: "nv-debt", ...ring, display: null, transform: place(cell.x, cell.y) }),
+  }));
   const picture = svg("svg", { role: "img", "aria-label": "The map" }, [
     ground,
     ...trails,
@@ -41,6 +45,7 @@ export function mapPanel(data, run) {
     ...timers.map((timer) => timer.text),
     robots.element,
     ...wrecks.map((wreck) => wreck.use),
+    ...owed.map((debt) => debt.rect),
     marker,
     alarm,
   ]);
@@ -73,6 +78,7 @@ export function mapPanel(data, run) {
     });
     for (const { track, use } of boxes) set(use, { href: `#nv-${spriteAt(track, moment)}` });
     for (const { leg, use } of wrecks) set(use, { display: moment >= lastMoment(leg) ? null : "none" });
+    for (const { due, rect } of owed) rect.classList.toggle("nv-due", due === moment);
     for (const { due, text } of timers) {
       const left = due - BigInt(run.ticks[moment]);
       setText(text, left <= 0n ? "" : left < 1000n ? spell(left) : "999+");

@@ -1,13 +1,14 @@
 // Puts the panels together.
 
 import { codePanel } from "./code.js";
+import { debtPanel } from "./debts.js";
 import { card, html, set } from "./dom.js";
 import { graphPanel } from "./graph.js";
 import { mapKey, mapPanel } from "./map.js";
 import { player } from "./player.js";
 import { spacetimePanel } from "./spacetime.js";
 
-/** @import { Data, Run } from "./types.js" */
+/** @import { Cell, Data, Run, Span } from "./types.js" */
 
 const SIGNS = { win: "✓", won: "✓", lose: "✕", lost: "✕", paradox: "↯", impossible: "↯" };
 const MOST_ROOMY_TABS = 6;
@@ -21,12 +22,16 @@ function stage(data, run) {
     for (const panel of panels) panel.show(now);
   });
   const spacetime = spacetimePanel(data, run, controls.seek);
-  const graph = graphPanel(run, (node) => {
-    if (node.at !== null) controls.seek(node.at, node.leg === null ? null : run.legs[node.leg]);
-    map.mark(node.cell);
-    code.mark(node.span);
-  });
-  const panels = [map, code, spacetime, graph];
+  /** @param {{at: number | null, leg: number | null, cell: Cell | null, span: Span | null}} event */
+  function visit({ at, leg, cell, span }) {
+    if (at !== null) controls.seek(at, leg === null ? null : run.legs[leg]);
+    map.mark(cell);
+    code.mark(span);
+  }
+  const causes = run.debts
+    ? debtPanel(run.debts, (deed, cell) => visit({ ...deed, cell, span: null }))
+    : graphPanel(run, visit);
+  const panels = [map, code, spacetime, causes];
   const leftOut = run.robots_left_out > 0 ? ` ${run.robots_left_out} more robots are not shown.` : "";
   const story = html("p", { class: "nv-story" }, [run.story + leftOut]);
   const scene = html("section", { class: "nv-card nv-scene", "aria-label": "Playback" }, [
@@ -37,7 +42,7 @@ function stage(data, run) {
   ]);
   const element = html("div", { class: "nv-stage" }, [
     html("div", { class: "nv-column" }, [scene, spacetime.element]),
-    html("div", { class: "nv-column" }, [code.element, graph.element]),
+    html("div", { class: "nv-column" }, [code.element, causes.element]),
   ]);
   const dispose = () => [controls, ...panels].forEach((part) => part.dispose?.());
   return { element, controls, dispose };

@@ -21,7 +21,7 @@ function placesOf(data, run) {
   /** @type {Map<string, {row: number, fixture: Fixture | undefined}>} */
   const places = new Map();
   const visited = run.legs.flatMap((leg) => leg.frames.flatMap((frame) => [frame.via, frame.cell]));
-  for (const cell of [...visited, run.contradiction?.cell]) {
+  for (const cell of [...visited, run.contradiction?.cell, ...(run.debts ?? []).map((debt) => debt.cell)]) {
     if (cell && !places.has(keyOf(cell)))
       places.set(keyOf(cell), { row: places.size, fixture: fixtures.get(keyOf(cell)) });
   }
@@ -151,6 +151,8 @@ export function spacetimePanel(data, run, seek) {
     const failing = run.contradiction;
     if (failing?.cell)
       content.append(svg("circle", { class: "nv-alarm", cx: xOf(failing.at), cy: yOf(failing.cell), r: 9 }));
+    for (const { cell, read } of run.debts ?? [])
+      content.append(svg("circle", { class: "nv-alarm", cx: xOf(read.at), cy: yOf(cell), r: 9 }));
     picture.replaceChildren(content);
     if (shown) show(shown);
   }

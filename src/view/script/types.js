@@ -38,6 +38,10 @@
  * @property {Graph} graph
  * @property {Contradiction | null} contradiction
  * @property {Listing | null} listing The run's program, if it is not the page's.
+ * @property {Debt[] | null} debts For a recording as it was lived, in place of the graph.
+ *
+ * @typedef {{cell: Cell, read: Deed, spoiled: Deed | null}} Debt
+ * @typedef {{text: string, at: number, leg: number | null}} Deed
  *
  * @typedef {object} Leg A stretch of one robot's life in which its tick only rises.
  * @property {number} robot

@@ -1,0 +1,119 @@
+//! Playing by typed words.
+
+use std::path::Path;
+
+use novikov::{Action, Claim, Game};
+use serde::de::value::{Error as WordError, StrDeserializer};
+use serde::{Deserialize, Serialize};
+
+use super::history::{resume, take_back};
+use super::screen;
+use crate::failure::Failure;
+use crate::files::Files;
+use crate::session::Session;
+
+const HELP: &str = "\
+Type actions, any number on a line:
+  fd lt rt look sleep record rewind grab drop
+  north south east west, or n s e w, where the level has compass moves
+  fd!          act, assuming the opposite of the last fact that it reads: a closed door is open
+  fd?  fd!?    say what would happen
+or one of these:
+  undo [COUNT]   take actions back
+  at TICK        show the world at another tick
+  save FILE      write the game; `load FILE` goes on from it
+  log FILE       write the recording, for `check` and `view`
+  hint, help, quit
+On the map you are ▶ and your other selves are ▷. A door is open ○ or closed ●, and ! marks a debt.
+";
+
+pub struct Console<'c> {
+    pub session: &'c Session,
+    pub level_file: &'c Path,
+}
+
+impl Console<'_> {
+    /// What to show for `line`, or `None` if it ends the game. A bad line changes nothing.
+    pub fn answer(&self, game: &mut Game, line: &str) -> Result<Option<String>, Failure> {
+        if line == "quit" {
+            return Ok(None);
+        }
+        match self.obey(game, line) {
+            Err(failure) if failure.is_bad_input() => Ok(Some(format!("error: {}\n", failure.message()))),
+            text => text.map(Some),
+        }
+    }
+
+    fn obey(&self, game: &mut Game, line: &str) -> Result<String, Failure> {
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let needs = |what: &str| Failure::Usage(format!("`{word}` needs {what} after it"));
+        let mut said = String::new();
+        match (word, rest.trim()) {
+            ("help", _) => return Ok(HELP.into()),
+            ("hint", _) => return Ok(format!("{}\n", game.level().hint().unwrap_or("This level has no hint."))),
+            ("at", tick) => return Ok(screen::at(game, tick.parse().map_err(|_| needs("a tick"))?)),
+            ("save" | "load" | "log", "") => return Err(needs("a file's name")),
+            ("save", path) => return self.write(path, game),
+            ("log", path) => return self.write(path, &game.recording()),
+            ("load", path) => resume(game, load(path)?)?,
+            ("undo", "") => take_back(game, 1)?,
+            ("undo", count) => take_back(game, count.parse().map_err(|_| needs("a count, or nothing,"))?)?,
+            _ => (*game, said) = take_actions(game.clone(), line)?,
+        }
+        Ok(said + &screen::now(game))
+    }
+
+    fn write(&self, path: &str, value: &impl Serialize) -> Result<String, Failure> {
+        let mut files = Files::sparing(vec![self.level_file.into()], self.session);
+        files.write(Path::new(path), |file| {
+            serde_json::to_writer(&mut *file, value)?;
+            writeln!(file)
+        })?;
+        files.commit()?;
+        Ok(format!("wrote {path}\n"))
+    }
+}
+
+fn load(path: &str) -> Result<Game, Failure> {
+    let text = std::fs::read_to_string(path).map_err(|error| Failure::Usage(format!("can't read {path}: {error}")))?;
+    Ok(Game::from_json(&text)?)
+}
+
+/// The game after the actions on `line`, and what there is to say of them. It stops where the game ends.
+fn take_actions(mut game: Game, line: &str) -> Result<(Game, String), Failure> {
+    let mut said = String::new();
+    for word in line.split(|c: char| c.is_whitespace() || c == ';').filter(|word| !word.is_empty()) {
+        let name = word.trim_end_matches(['!', '?']);
+        let (action, marks) = (action_named(name)?, &word[name.len()..]);
+        let assume = if marks.contains('!') { vec![contrary(&game, action)?] } else { Vec::new() };
+        if marks.contains('?') {
+            said += &screen::forecast(action, &game.preview(action, &assume)?);
+            continue;
+        }
+        said += &screen::news(action, &game.act_assuming(action, &assume)?);
+        if game.is_over() {
+            break;
+        }
+    }
+    Ok((game, said))
+}
+
+fn action_named(name: &str) -> Result<Action, Failure> {
+    match name {
+        "n" => Ok(Action::North),
+        "s" => Ok(Action::South),
+        "e" => Ok(Action::East),
+        "w" => Ok(Action::West),
+        _ => Action::deserialize(StrDeserializer::<WordError>::new(name))
+            .map_err(|_| Failure::Usage(format!("`{}` is no action; `help` lists them", name.escape_debug()))),
+    }
+}
+
+/// The opposite of the last fact that `action` reads of the cell that it aims at.
+fn contrary(game: &Game, action: Action) -> Result<Claim, Failure> {
+    let report = game.preview(action, &[])?;
+    // After a bump, the robot goes on to read the cell where it stays.
+    let read = if report.bumped { report.reads.first() } else { report.reads.last() };
+    let read = read.filter(|read| read.assumable);
+    read.map(|read| read.opposite()).ok_or_else(|| Failure::Usage(format!("`{action}` has nothing to assume here")))
+}
