@@ -42,12 +42,14 @@ const CASES: [&str; 4] = ["long-run.toml", "endless.toml", "needed.toml", "forks
 const ESTIMATED: [&str; 5] =
     ["check folder", "solve forks.toml", "fmt deep.robot", "schema library", "completions bash"];
 /// No estimate covers the files themselves, so here the command must notice its own size.
-const HUGE_FILES: [&str; 5] = [
+const HUGE_FILES: [&str; 7] = [
     "check huge.csv deep.robot",
     "check long-run.toml huge.robot",
     "convert huge.csv out.toml",
     "fmt --write huge.robot",
     "solve huge.csv",
+    "play huge.csv",
+    "play endless.toml --json",
 ];
 
 fn write_repeated(path: &Path, parts: &[(&str, usize)]) {
@@ -72,6 +74,7 @@ fn write_cases(folder: &Path) {
         fs::write(folder.join(name), text).unwrap();
     }
     write_repeated(&folder.join("deep.robot"), &[("repeat(1){", 250), ("lt;", 200_000), ("}", 250)]);
+    write_repeated(&folder.join("keys"), &[("{\"act\": \"lt\"}\n", 1_000_000)]);
     write_repeated(&folder.join("huge.robot"), &[("lt;", 6_000_000)]);
     write_repeated(&folder.join("huge.csv"), &[("$R:9,@\n", 1), (&("0,".repeat(1999) + "0\n"), 1999)]);
 }
@@ -87,6 +90,7 @@ fn fault(folder: &Path, arguments: &str, is_estimated: bool) -> Option<String> {
     let log = folder.join("stderr");
     let mut command = novikov(folder, &format!("{arguments} --memory {BUDGET_MIB} --timeout {TIMEOUT}"));
     let usage = command
+        .stdin(File::open(folder.join("keys")).unwrap())
         .stdout(Stdio::null())
         .stderr(File::create(&log).unwrap())
         .spawn()

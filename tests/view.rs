@@ -228,3 +228,34 @@ fn the_command_writes_by_extension_and_leaves_nothing_when_it_fails() {
     assert_eq!(view("missing/page.html", &[]), (2, None));
     assert_eq!(view("late.html", &["--timeout", "0"]), (3, None));
 }
+
+fn recorded(level: &str, recording: &str) -> Value {
+    let data = data(&(Level::load(level).unwrap(), Program::load(recording).unwrap()));
+    assert_hangs_together(&data);
+    data
+}
+
+#[test]
+fn an_inconsistent_recording_is_played_as_it_was_lived_with_its_debts() {
+    let data = recorded("levels/double-take.toml", "levels/recordings/double-take-theft.json");
+    let run = &data["runs"][0];
+    assert_eq!([&data["verdict"], &run["label"]], ["paradox", "As lived"]);
+    let [debt] = list(&run["debts"]) else { panic!("one debt") };
+    assert_eq!(
+        (cell(&debt["cell"]), &debt["read"]["leg"], &debt["spoiled"]["leg"]),
+        (Cell::new(0, 1), &json!(0), &json!(1))
+    );
+    assert!(debt["spoiled"]["text"].as_str().unwrap().contains("`grab` of self 2"));
+    let holding = selves_at(run, index(&debt["read"]["at"]));
+    assert!(holding[0].3, "the ghost gets the box, as it did");
+    assert_eq!(run["legs"][1]["exit_text"], "is played no further");
+}
+
+#[test]
+fn a_recording_that_is_no_game_says_so() {
+    let walk = r#"{"tick_length": 1, "actions": [{"time": 0, "action": "fd", "cell": {"x": 5, "y": 5}}]}"#;
+    let crowded = data(&parse("$R:3,,$L:3", walk));
+    assert!(crowded["notes"][0].as_str().unwrap().contains("2 starts"), "{}", crowded["notes"]);
+    let astray = data(&parse("$R:3,,@", walk));
+    assert!(astray["runs"][0]["story"].as_str().unwrap().contains("actions[0] can't turn out as logged"));
+}

@@ -129,7 +129,7 @@ impl Game {
         }
     }
 
-    /// Begins a game whose hidden bits are drawn from `seed`. The same seed gives the same bits on every platform.
+    /// Begins a game whose hidden bits are drawn from `seed`. The same seed gives the same bits.
     pub fn seeded(level: &Level, seed: u64) -> Result<Game, Diagnostic> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         Game::new(level, hidden_bits(level).into_iter().map(|bit| (bit, random.next_u32() & 1 == 1)))

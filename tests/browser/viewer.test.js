@@ -258,3 +258,18 @@ test("every run of a range of levels can be stepped through", async () => {
     await page.close();
   }
 });
+
+testPage(
+  "an inconsistent recording is played as it was lived, with its debts marked",
+  ["levels/double-take.toml", "levels/recordings/double-take-theft.json"],
+  async (page) => {
+    assert.equal(await page.locator(".nv-map .nv-debt").count(), 1);
+    assert.equal(await page.locator(".nv-due").count(), 0);
+    await page.getByRole("button", { name: /first self picks up a box from \(0, 1\)/ }).click();
+    assert.equal(await tick(page), "tick 5");
+    assert.equal(await page.locator(".nv-map .nv-debt.nv-due").count(), 1);
+    await page.getByRole("button", { name: /Spoiled by the `grab` of self 2/ }).click();
+    assert.equal(await tick(page), "tick 2");
+    assert.match((await texts(page, ".nv-status span"))[0], /^self 2 grabs/);
+  },
+);

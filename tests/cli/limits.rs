@@ -39,6 +39,7 @@ fn the_time_out_ends_output_that_is_not_finished() {
 fn the_time_out_ends_a_wait_for_input() {
     let folder = Folder::with(&[("map.csv", PLAIN)]);
     assert_eq!(unattended(folder.command("check map.csv - --timeout 0.1").spawn().unwrap()), Some(3));
+    assert_eq!(unattended(folder.command("play map.csv --json --timeout 0.1").spawn().unwrap()), Some(3));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod families;
 mod files;
 mod folders;
 mod limits;
+mod play;
 mod warnings;
 
 use std::collections::BTreeMap;

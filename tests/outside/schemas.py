@@ -31,6 +31,22 @@ def prints(name, *arguments, codes=(0, 1)):
         assert not VALIDATORS[name].is_valid(value | {"format": 2})
 
 
+def play(level):
+    door = [{"fact": {"fact": "signal", "signal": 2, "tick": 1}, "value": True}]
+    requests = [{"preview": "south"}, {"act": "south", "assume": door}, {"act": "rewind"}, {"undo": 9}, {"undo": 1}]
+    requests.append({"world": True, "positions": 0.5, "recording": True, "save": True})
+    lines = "".join(json.dumps(request) + "\n" for request in requests)
+    command = [sys.argv[1], "play", level, "--json"]
+    done = subprocess.run(command, input=lines, capture_output=True, text=True, timeout=120, check=True)
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    for reply in replies:
+        validate("play", reply)
+    validate("game", replies[-1]["save"])
+    for request in [*requests, {"load": replies[-1]["save"]}, {"replay": replies[-1]["recording"]}]:
+        validate("play-request", request)
+    assert replies[-1]["debts"] and not VALIDATORS["play-request"].is_valid({"act": "jump"})
+
+
 def main(scratch):
     for schema in SCHEMAS.values():
         Draft202012Validator.check_schema(schema)
@@ -66,6 +82,7 @@ def main(scratch):
     (scratch / "walled.csv").write_text("$R:3,#,@")
     for level in newcomb, scratch / "walled.csv":
         prints("solve", "solve", level)
+    play(levels / "two-hands-keys.toml")
     assert set(checked) == set(SCHEMAS), f"nothing was held to {set(SCHEMAS) - set(checked)}"
     print(f"{checked.total()} values fit the {len(SCHEMAS)} schemas")
 

@@ -82,9 +82,12 @@ fn load(path: &str) -> Result<Game, Failure> {
 /// The game after the actions on `line`, and what there is to say of them. It stops where the game ends.
 fn take_actions(mut game: Game, line: &str) -> Result<(Game, String), Failure> {
     let mut said = String::new();
-    for word in line.split(|c: char| c.is_whitespace() || c == ';').filter(|word| !word.is_empty()) {
-        let name = word.trim_end_matches(['!', '?']);
-        let (action, marks) = (action_named(name)?, &word[name.len()..]);
+    let words = line.split(|c: char| c.is_whitespace() || c == ';').filter(|word| !word.is_empty());
+    let keys = words.map(|word| {
+        let (name, marks) = word.split_at(word.trim_end_matches(['!', '?']).len());
+        Ok((action_named(name)?, marks))
+    });
+    for (action, marks) in keys.collect::<Result<Vec<_>, Failure>>()? {
         let assume = if marks.contains('!') { vec![contrary(&game, action)?] } else { Vec::new() };
         if marks.contains('?') {
             said += &screen::forecast(action, &game.preview(action, &assume)?);
