@@ -9,6 +9,7 @@ mod errors;
 mod inputs;
 mod limits;
 
+mod game;
 mod timeline;
 
 mod listing;
@@ -24,6 +25,8 @@ mod restore;
 mod _native {
     #[pymodule_export]
     use crate::explain::{Explanation, Page, explain, view};
+    #[pymodule_export]
+    use crate::game::Game;
     #[pymodule_export]
     use crate::inputs::{Level, Program};
     #[pymodule_export]

@@ -1,13 +1,14 @@
 // The public face of the package. Answers are plain data with the keys of the JSON formats, so they can be stored or
-// posted from a worker. Only `Study` and `Playback` hold memory in the module.
+// posted from a worker. Only `Study`, `Playback` and `Game` hold memory in the module.
 
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import * as wasm from "../generated/novikov_wasm.js";
-import { bounds, bytes, data, finite, json, levelText, listed, programText, text } from "./bridge.js";
+import { bounds, bytes, data, finite, json, levelText, listed, programText, seedOf, text } from "./bridge.js";
 import { acquire, alive, call, release } from "./instance.js";
 
 export { NovikovError } from "./error.js";
+export * from "./game.js";
 
 /** @import * as Data from "../generated/library.js" */
 
@@ -249,8 +250,7 @@ export class Study {
    * @returns {IteratorObject<Timeline, undefined>}
    */
   samples(seed, limits) {
-    const whole = BigInt(seed);
-    if (BigInt.asUintN(64, whole) !== whole) throw new RangeError("the seed must be from 0 to 2^64 - 1");
+    const whole = seedOf(seed);
     return listed(() => this.#study.samples(whole, bounds(limits)));
   }
 

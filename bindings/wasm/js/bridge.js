@@ -21,6 +21,13 @@ export function finite(value, name) {
   return value;
 }
 
+/** @param {number | bigint} seed @returns {bigint} */
+export function seedOf(seed) {
+  const whole = BigInt(seed);
+  if (BigInt.asUintN(64, whole) !== whole) throw new RangeError("the seed must be from 0 to 2^64 - 1");
+  return whole;
+}
+
 /** @param {unknown} value @param {string} expected @returns {string} */
 export function json(value, expected) {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) throw new TypeError(expected);

@@ -8,6 +8,7 @@ mod json;
 mod inputs;
 
 mod answers;
+mod game;
 mod timeline;
 
 mod study;

@@ -29,11 +29,15 @@ test("the names that are kept for good", () => {
   const names = (object) => Object.getOwnPropertyNames(object).sort().join(" ");
   assert.equal(
     names(novikov),
-    "NovikovError Playback Study check explain rangeOf readLevel readProgram solve timelines view",
+    "Game NovikovError Playback Study check explain rangeOf readLevel readProgram solve timelines view",
   );
   assert.equal(
     names(Study.prototype),
     "always check consequences constructor count distinct free given samples sometimes timelines warnings",
+  );
+  assert.equal(
+    names(novikov.Game.prototype),
+    "act clone constructor free positionsAt preview recording state ticks toJSON undo world worldAt",
   );
   assert.equal(
     names(Playback.prototype),

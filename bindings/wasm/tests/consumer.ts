@@ -2,7 +2,7 @@
 
 import { NovikovError, Playback, Study, check, explain, readLevel, readProgram, solve, timelines, view } from "novikov";
 import type * as N from "novikov";
-import { rangeOf } from "novikov";
+import { Game, rangeOf } from "novikov";
 import * as explicit from "novikov/init";
 import { mount } from "novikov/viewer";
 import "novikov/viewer.css";
@@ -44,6 +44,13 @@ const unmount: () => void = mount(document.body, view(level) satisfies N.Page);
 const line = (error: unknown): number | undefined =>
   error instanceof NovikovError ? error.diagnostic?.span?.line : undefined;
 
+using game = new Game(level, { bits: { 0: 1 }, seed: 7 }).clone();
+const claims: N.Claim[] = game.preview("fd").reads.map(({ fact, value }) => ({ fact, value: !value }));
+const debts: N.Debt[] = (game.act("fd", claims) satisfies N.ActionReport).new_debts;
+const status: "consistent" | "owing" | "broken" = (game.state() satisfies N.GameState).status;
+Game.fromJSON(game.toJSON() satisfies N.SavedGame).world() satisfies N.World;
+Game.fromRecording(level, game.recording(), limits).positionsAt(game.ticks[1]) satisfies N.Glide[];
+
 await explicit.init();
 await explicit.init(fetch("novikov.wasm"));
 explicit.check(level) satisfies explicit.Report satisfies N.Report;
@@ -56,5 +63,5 @@ void report.witness.won;
 // @ts-expect-error There is no such action.
 check(level, { tick_length: 1, actions: [{ time: 0, action: "jump" }] });
 
-export { parts, range };
+export { parts, range, debts, status };
 export { verdict, glides, graph, why, count, finding, consequences, explanation, cost, tile, warnings, unmount, line };
