@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use novikov::{Action, Cell, Claim, Fact, Level, Limits, Program, Report, Timeline, Verdict};
 
 /// Every level, in teaching order, with the number of timelines that its solution has.
-const LEVELS: [(&str, usize); 28] = [
+const LEVELS: [(&str, usize); 31] = [
     ("first-steps", 1),
     ("spiral", 1),
     ("mirage", 1),
@@ -34,6 +34,9 @@ const LEVELS: [(&str, usize); 28] = [
     ("double-take", 1),
     ("airlock", 1),
     ("bootstrap-box", 1),
+    ("two-hands-keys", 1),
+    ("porter-keys", 1),
+    ("airlock-keys", 1),
 ];
 
 fn path(name: &str) -> PathBuf {

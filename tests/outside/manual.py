@@ -20,7 +20,8 @@ ran = Counter()
 
 
 def run(command, codes=(0,)):
-    done = subprocess.run(["bash", "-c", command], cwd=FOLDER, capture_output=True, text=True, check=False)
+    shell = ["bash", "-c", command]
+    done = subprocess.run(shell, cwd=FOLDER, input="", capture_output=True, text=True, check=False)
     assert done.returncode in codes, f"`{command}` exited {done.returncode}:\n{done.stdout[-2000:]}{done.stderr}"
     return done.stdout
 
