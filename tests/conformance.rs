@@ -57,6 +57,11 @@ fn rewind_cases() {
     assert_eq!(conform(Path::new("tests/data/rewind.jsonl")), [""; 0], "too large for the oracle");
 }
 
+#[test]
+fn moves_cases() {
+    assert_eq!(conform(Path::new("tests/data/moves.jsonl")), [""; 0], "too large for the oracle");
+}
+
 /// These are large enough for the shortcuts to apply, and some are too large for the oracle.
 #[test]
 fn medium_cases() {

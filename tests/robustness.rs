@@ -153,7 +153,7 @@ fn serde_gets_the_checks_of_a_file() {
     let level = |json: &str| serde_json::from_str::<Level>(json).unwrap_err().to_string();
     assert!(level(r#"{"map": "$R:1000000001"}"#).contains("limit"));
     assert!(level(r#"{"map": "$R:1", "gate": [{"signal": 0, "all": [0]}]}"#).contains("cycle"));
-    assert!(level(r#"{"format": 2, "map": "$R:1"}"#).contains("newer"));
+    assert!(level(r#"{"format": 3, "map": "$R:1"}"#).contains("newer"));
     assert!(serde_json::from_str::<Program>(r#""break;""#).unwrap_err().to_string().contains("outside every loop"));
     assert!(serde_json::from_str::<Program>(r#"{"tick_length": 0, "actions": []}"#).is_err());
 }

@@ -295,6 +295,7 @@ mod tests {
             ("$R:9,#,*:-2", false),
             ("$R:9,1,>:0", false),
             ("$R:9,[:0,(:70,):0,%,>:0", true),
+            ("bumps = true\nmap = '$R:9 (:70 *:-2'", true),
             ("$R:9,A,#,a,*:-1", true),
             ("$R:9,A,*:-1,#,a", false),
         ] {
@@ -310,6 +311,23 @@ mod tests {
         assert_eq!(boxes("drop;"), [Some(true), Some(false)]);
         assert_eq!(boxes("grab;"), [None, Some(false)]);
         assert_eq!(boxes("grab; drop;"), [None, None]);
+    }
+
+    #[test]
+    fn a_gate_with_none_is_not_monotone() {
+        let gates = "[[gate]]\nsignal = 2\nall = [0]\nnone = [1]\n[[gate]]\nsignal = 3\nall = [2]";
+        let monotone = analyse(&format!("map = '$R:9 ^:0 ^:1'\n{gates}"), "").monotone_signals();
+        assert_eq!(monotone, FxHashSet::from_iter([0, 1]));
+    }
+
+    #[test]
+    fn a_bump_loops_within_a_tick_only_from_a_trigger_into_a_signal_door() {
+        for (map, loops) in
+            [("^:0 [:0", true), ("]:0 +:1", true), ("^:0 . [:0", false), ("/:0 [:0", false), ("^:0 (:3", false)]
+        {
+            assert_eq!(analyse(&format!("bumps = true\nmap = '$R:9 {map}'"), "").loops_within_a_tick(), loops, "{map}");
+            assert!(!analyse(&format!("map = '$R:9 {map}'"), "").loops_within_a_tick());
+        }
     }
 
     #[test]

@@ -105,6 +105,9 @@ pub enum Kind {
     Absence { fact: Fact, value: bool },
     /// No robot ever stands on a target.
     Missed,
+    /// A robot is stopped, unharmed, by the `tile` in the cell `ahead`, or by a box on it.
+    #[non_exhaustive]
+    Bump { ahead: Cell, tile: Tile },
 }
 
 /// How one [`Event`] leads to another.
@@ -125,7 +128,7 @@ pub enum Link {
     Plate,
     /// From a grab, drop or reach to what it makes true of the cell.
     Handling,
-    /// From a signal or hidden bit to the look, passage or crash at a door that it controls.
+    /// From a signal or hidden bit to the look, passage, bump or crash at a door that it controls.
     Door,
     /// From a fact about a box or a clash to the event of a robot that meets it.
     Box,

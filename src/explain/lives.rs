@@ -150,7 +150,7 @@ impl Lives<'_, '_> {
         Ok(())
     }
 
-    /// Steps 3 to 6 of an action. `ending` is given for the robot's last step.
+    /// A bump, and steps 3 to 6 of an action. `ending` is given for the robot's last step.
     fn act(
         &mut self,
         life: &mut Life,
@@ -159,12 +159,17 @@ impl Lives<'_, '_> {
         caused: &[(facts::WorldEvent, StepId)],
         ending: Option<Ending>,
     ) -> Result<(), Stop> {
+        if step.bumped {
+            let ahead = step.cell.ahead(step.heading);
+            let bump = self.note(life, Kind::Bump { ahead, tile: self.level.tile(ahead) })?;
+            self.origins.read_by(bump, self.read_of_obstacle(ahead, step.tick, reads));
+        }
         let tile = self.level.tile(step.cell);
         let crash = ending.filter(|ending| matches!(ending, Ending::Crashed { .. }));
         let underfoot = self.read_for(terrain::deadly(self.level, step.cell, step.tick), reads);
         if let Some(ending) = crash.filter(|&ending| ending != Ending::Crashed { hazard: Hazard::Clash }) {
             let end = self.note(life, Kind::End { ending })?;
-            self.origins.read_by(end, underfoot);
+            self.origins.read_by(end, self.read_of_obstacle(step.cell, step.tick, reads));
             return Ok(());
         }
         let is_timed_door = tile.changes_at().is_some();
@@ -254,6 +259,12 @@ impl Lives<'_, '_> {
     fn read_for<'r>(&self, condition: Condition, reads: &'r [Read]) -> Option<&'r Read> {
         let Condition::When(fact, _) = condition else { return None };
         reads.iter().find(|read| read.0 == fact && self.origins.matters(read.0, read.1))
+    }
+
+    /// The read by which `cell` stopped a robot or crashed it. Where it is always deadly, that is how it looks.
+    fn read_of_obstacle<'r>(&self, cell: Cell, tick: Tick, reads: &'r [Read]) -> Option<&'r Read> {
+        let looks = || self.read_for(terrain::looks_closed(self.level, cell, tick), reads);
+        self.read_for(terrain::deadly(self.level, cell, tick), reads).or_else(looks)
     }
 
     fn look(&mut self, life: &mut Life, step: &Step, reads: &[Read]) -> Result<(), Stop> {

@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::event::{CausalGraph, Event, Kind, Link};
 use crate::engine::logic::Plain;
 use crate::geometry::{Cell, Tick};
-use crate::level::Level;
+use crate::level::{Gate, Level};
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::{Fact, Trigger};
 use crate::rules::ledger::Ledger;
@@ -213,15 +213,20 @@ impl<'o> Origins<'o> {
         Ok(acting.map(|act| (act.node, Link::Trigger)).collect())
     }
 
+    /// The first input that keeps `gate` from holding.
+    fn failing_input(&self, gate: &Gate, tick: Tick) -> Result<Option<Fact>, Stop> {
+        self.meter.work(gate.all.len() + gate.none.len())?;
+        let mut inputs = gate.inputs().map(|(signal, must_be_on)| (Fact::Signal { signal, tick }, must_be_on));
+        Ok(inputs.find(|&(input, must_be_on)| self.ledger.value(input) != must_be_on).map(|(input, _)| input))
+    }
+
     /// The inputs of each gate of `signal` that is `latching` or not, and holds.
     fn holding_gates(&mut self, signal: u32, tick: Tick, latching: bool) -> Result<Causes, Stop> {
         let mut causes = Vec::new();
         for gate in gates_of(self.level, signal).filter(|gate| gate.latch == latching) {
-            self.meter.work(gate.all.len())?;
-            let inputs = || gate.all.iter().map(|&signal| Fact::Signal { signal, tick });
-            if inputs().all(|input| self.ledger.value(input)) {
-                for input in inputs() {
-                    causes.push((self.fact(input)?, Link::Gate));
+            if self.failing_input(gate, tick)?.is_none() {
+                for (signal, _) in gate.inputs() {
+                    causes.push((self.fact(Fact::Signal { signal, tick })?, Link::Gate));
                 }
             }
         }
@@ -258,16 +263,14 @@ impl<'o> Origins<'o> {
             return Ok(causes);
         }
         for gate in gates_of(self.level, signal) {
-            self.meter.work(gate.all.len())?;
-            let mut inputs = gate.all.iter().map(|&signal| Fact::Signal { signal, tick });
-            if let Some(off) = inputs.find(|&input| !self.ledger.value(input)) {
-                causes.push((self.fact(off)?, Link::Gate));
+            if let Some(input) = self.failing_input(gate, tick)? {
+                causes.push((self.fact(input)?, Link::Gate));
             }
         }
         Ok(causes)
     }
 }
 
-fn gates_of(level: &Level, signal: u32) -> impl Iterator<Item = &crate::level::Gate> {
+fn gates_of(level: &Level, signal: u32) -> impl Iterator<Item = &Gate> {
     level.index().signals.get(&signal).into_iter().flat_map(|wiring| &wiring.gates).map(|&gate| &level.gates()[gate])
 }

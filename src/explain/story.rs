@@ -199,7 +199,10 @@ impl<'g> Stories<'g> {
         let mut turns: Vec<_> = parting.and_then(|claim| self.readers(claim).first().copied()).into_iter().collect();
         let mut lived: FxHashSet<_> = turns.iter().flat_map(|&reader| self.branches(reader)).collect();
         for &end in if ends.is_empty() { std::slice::from_ref(&failure) } else { &ends } {
-            let decides = |node: &NodeIndex| !self.linked(*node, Outgoing, &[Link::Sight]).is_empty();
+            let decides = |&node: &NodeIndex| {
+                matches!(self.graph[node].kind, Kind::Bump { .. })
+                    || !self.linked(node, Outgoing, &[Link::Sight]).is_empty()
+            };
             turns.extend(self.past(end).filter(decides).take(LAST_DECISIONS));
             turns.extend(self.ways_back.get(&end).copied());
             turns.extend(self.past(end).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. })));

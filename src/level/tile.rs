@@ -88,6 +88,21 @@ impl Tile {
         if let Tile::OpeningTimedDoor { tick } | Tile::ClosingTimedDoor { tick } = self { Some(tick) } else { None }
     }
 
+    /// The signal that it acts on, or that moves it.
+    pub(crate) fn signal(self) -> Option<u32> {
+        match self {
+            Tile::Button { signal }
+            | Tile::OnToggle { signal }
+            | Tile::OffToggle { signal }
+            | Tile::Switch { signal }
+            | Tile::Plate { signal }
+            | Tile::TimedButton { signal, .. }
+            | Tile::OpeningDoor { signal }
+            | Tile::ClosingDoor { signal } => Some(signal),
+            _ => None,
+        }
+    }
+
     /// Whether a box can rest here.
     pub(crate) fn takes_boxes(self) -> bool {
         matches!(self, Tile::Floor | Tile::Start { .. } | Tile::Box | Tile::Plate { .. })

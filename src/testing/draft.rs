@@ -3,19 +3,23 @@
 use crate::diagnostic::Diagnostic;
 use crate::geometry::Cell;
 use crate::lang::{Program, Statement};
-use crate::level::{Level, Tile};
+use crate::level::{Gate, Level, LevelBuilder, Tile};
 
 /// A strategy for levels alone leaves the statements empty, and one for programs the rows.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Draft {
     pub rows: Vec<Vec<Tile>>,
     pub rewinds: u32,
+    pub compass: bool,
+    pub bumps: bool,
+    pub gates: Vec<Gate>,
     pub statements: Vec<Statement>,
 }
 
 impl Draft {
     pub fn level(&self) -> Result<Level, Diagnostic> {
-        Level::builder(self.rows.clone()).rewinds(self.rewinds).build()
+        let builder = Level::builder(self.rows.clone()).rewinds(self.rewinds).compass(self.compass).bumps(self.bumps);
+        self.gates.iter().cloned().fold(builder, LevelBuilder::gate).build()
     }
 
     pub fn program(&self) -> Result<Program, Diagnostic> {

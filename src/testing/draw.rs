@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::ranges::Ranges;
 use crate::geometry::{Cell, Heading, Sight};
 use crate::lang::{Action, Statement};
-use crate::level::Tile;
+use crate::level::{Gate, Tile};
 
 const HEADINGS: [Heading; 4] = [Heading::Right, Heading::Up, Heading::Left, Heading::Down];
 const DEEPEST_BLOCK: usize = 2;
@@ -40,7 +40,7 @@ impl Dice<'_> {
 
     /// A draft with no statements. It has no rows either if the size that was drawn has no room for the robots.
     pub fn map(&mut self) -> Draft {
-        let Ranges { width, height, tiles, robots, energy, rewinds, .. } = self.ranges;
+        let Ranges { width, height, tiles, robots, energy, rewinds, gates, bumps, actions, .. } = self.ranges;
         let (width, height) = (self.within(width.clone()), self.within(height.clone()));
         if *robots.start() > width * height {
             return Draft::default();
@@ -57,7 +57,30 @@ impl Dice<'_> {
             cells[place] = Tile::Start { heading: HEADINGS[self.within(0..=3)], energy: self.within(energy.clone()) };
         }
         let rows = cells.chunks(width).map(<[Tile]>::to_vec).collect();
-        Draft { rows, rewinds: self.within(rewinds.clone()), statements: Vec::new() }
+        let (rewinds, compass) =
+            (self.within(rewinds.clone()), actions.iter().any(|action| action.bearing().is_some()));
+        let gates = if *gates.end() > 0 { self.gates(&cells) } else { Vec::new() };
+        Draft { rows, rewinds, compass, bumps: *bumps, gates, statements: Vec::new() }
+    }
+
+    /// Gates between the signals of `cells`. Each is fed by signals later in one shuffled list, so there is no cycle.
+    fn gates(&mut self, cells: &[Tile]) -> Vec<Gate> {
+        let mut unplaced: Vec<u32> = cells.iter().filter_map(|tile| tile.signal()).collect();
+        unplaced.sort_unstable();
+        unplaced.dedup();
+        let spare = (0..3).filter(|signal| !unplaced.contains(signal)).take(3usize.saturating_sub(unplaced.len()));
+        unplaced.extend(spare.collect::<Vec<_>>());
+        let signals: Vec<u32> =
+            (0..unplaced.len()).rev().map(|last| unplaced.swap_remove(self.within(0..=last))).collect();
+        let count = self.within(self.ranges.gates.clone());
+        let gate = |_| {
+            let at = self.within(0..=signals.len() - 2);
+            let [all, none] = [1..=2, 0..=1]
+                .map(|count| (0..self.within(count)).filter_map(|_| self.pick(&signals[at + 1..])).collect::<Vec<_>>());
+            let none: Vec<_> = none.into_iter().filter(|signal| !all.contains(signal)).collect();
+            Gate { signal: signals[at], all, none, latch: self.one_in(3) }
+        };
+        (0..count).map(gate).collect()
     }
 
     /// One of the chosen tiles without which `tile` would do nothing.
@@ -130,11 +153,17 @@ impl Dice<'_> {
 
     fn action(&mut self, walk: &mut Wander) -> Action {
         let actions = &self.ranges.actions;
-        let is_blocked = walk.is_blocked() && !self.one_in(10);
+        let is_blocked = walk.is_blocked(Action::Forward) && !self.one_in(if self.ranges.bumps { 3 } else { 10 });
         let preferred: &[Action] = if is_blocked { &[Action::Left, Action::Right] } else { &[Action::Forward] };
         let is_steered = !self.one_in(3);
         let fits = |action: &Action| {
-            if is_steered { preferred.contains(action) } else { !is_blocked || *action != Action::Forward }
+            if action.bearing().is_some() {
+                !walk.is_blocked(*action) || (self.ranges.bumps && !is_steered)
+            } else if is_steered {
+                preferred.contains(action)
+            } else {
+                !is_blocked || *action != Action::Forward
+            }
         };
         let fitting: Vec<Action> = actions.iter().copied().filter(fits).collect();
         let action = self.pick(&fitting).or_else(|| self.pick(actions)).unwrap_or(Action::Sleep);
@@ -152,14 +181,15 @@ struct Wander<'w> {
 }
 
 impl Wander<'_> {
-    fn is_blocked(&self) -> bool {
-        let ahead = self.pose.map(|(cell, heading)| self.map.tile(cell.ahead(heading)));
+    fn is_blocked(&self, walk: Action) -> bool {
+        let ahead = self.pose.map(|(cell, heading)| self.map.tile(cell.ahead(walk.bearing().unwrap_or(heading))));
         matches!(ahead, Some(None | Some(Tile::Wall | Tile::Lava | Tile::Box)))
     }
 
     fn take(&mut self, action: Action) {
-        self.pose = self.pose.map(|(cell, heading)| match action {
-            Action::Forward if !self.is_blocked() => (cell.ahead(heading), heading),
+        let facing = self.pose.map(|(cell, heading)| (cell, action.bearing().unwrap_or(heading)));
+        self.pose = facing.map(|(cell, heading)| match action {
+            _ if action.walks() && !self.is_blocked(action) => (cell.ahead(heading), heading),
             Action::Left => (cell, heading.turned_left()),
             Action::Right => (cell, heading.turned_right()),
             _ => (cell, heading),

@@ -52,6 +52,8 @@ impl Default for Generator {
             robots: 1..=2,
             energy: 1..=16,
             rewinds: 0..=1,
+            gates: 0..=0,
+            bumps: false,
             actions: vec![Forward, Left, Right, Look, Sleep, Record, Rewind, Grab, Drop],
             length: 0..=16,
             has_control_flow: true,
@@ -98,7 +100,24 @@ impl Generator {
         Generator(Ranges { rewinds: inclusive(rewinds, u32::MAX), ..self.0 })
     }
 
-    /// Sets the actions that programs use. The default is all of them.
+    /// Sets the number of gates, which may latch and may have `none` inputs. The default is 0.
+    pub fn gates(self, gates: impl Into<SizeRange>) -> Generator {
+        Generator(Ranges { gates: inclusive(gates, usize::MAX), ..self.0 })
+    }
+
+    /// Makes levels in which robots bump.
+    pub fn with_bumps(self) -> Generator {
+        Generator(Ranges { bumps: true, ..self.0 })
+    }
+
+    /// Adds the four compass moves to the [`actions`](Generator::actions) chosen so far.
+    pub fn with_compass(mut self) -> Generator {
+        self.0.actions.extend(Action::COMPASS);
+        self
+    }
+
+    /// Sets the actions that programs use. The default is all but the compass moves. If one of those is among them,
+    /// levels allow it.
     pub fn actions(self, actions: impl IntoIterator<Item = Action>) -> Generator {
         Generator(Ranges { actions: actions.into_iter().collect(), ..self.0 })
     }

@@ -16,6 +16,8 @@ pub(super) struct Ranges {
     pub robots: RangeInclusive<usize>,
     pub energy: RangeInclusive<u32>,
     pub rewinds: RangeInclusive<u32>,
+    pub gates: RangeInclusive<usize>,
+    pub bumps: bool,
     pub actions: Vec<Action>,
     pub length: RangeInclusive<usize>,
     pub has_control_flow: bool,
@@ -32,6 +34,7 @@ impl Ranges {
             (*self.robots.start() > most_cells, "the largest map has no room for the fewest `robots`"),
             (self.energy.is_empty(), "`energy` is an empty range"),
             (self.rewinds.is_empty(), "`rewinds` is an empty range"),
+            (self.gates.is_empty(), "`gates` is an empty range"),
             (self.length.is_empty(), "`length` is an empty range"),
             (self.actions.is_empty(), "`actions` is empty"),
             (

@@ -26,6 +26,9 @@ enum Edit {
     SkipFirstAction,
     Put(Cell, Tile),
     Rewinds(u32),
+    RemoveGate(usize),
+    /// Leaves a gate only its first input.
+    SimplifyGate(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +72,9 @@ fn edits_of(draft: &mut Draft, ranges: &Ranges) -> Vec<Edit> {
     }
     edits.extend(draft.tiles().filter(|&(_, tile)| tile != Tile::Floor).map(|(cell, _)| Edit::Put(cell, Tile::Floor)));
     edits.push(Edit::SkipFirstAction);
-    for step in (0..draft.statements.len()).filter(|&step| draft.statements[step] == Action::Forward.into()) {
+    for step in (0..draft.statements.len())
+        .filter(|&step| matches!(draft.statements[step], Statement::Act(action) if action.walks()))
+    {
         for (axis, count) in axes {
             edits.extend((0..count).map(|line| Edit::Crop(axis, line..line + 1, Some(step))));
         }
@@ -82,6 +87,10 @@ fn edits_of(draft: &mut Draft, ranges: &Ranges) -> Vec<Edit> {
         }
     }
     edits.extend(lower(*ranges.rewinds.start(), draft.rewinds).map(Edit::Rewinds));
+    for (number, gate) in draft.gates.iter().enumerate() {
+        edits.extend((draft.gates.len() > *ranges.gates.start()).then_some(Edit::RemoveGate(number)));
+        edits.extend((gate.inputs().count() > 1).then_some(Edit::SimplifyGate(number)));
+    }
     edits
 }
 
@@ -117,6 +126,7 @@ impl Edit {
                     Statement::Act(Action::Forward) => (cell.ahead(heading), heading),
                     Statement::Act(Action::Left) => (cell, heading.turned_left()),
                     Statement::Act(Action::Right) => (cell, heading.turned_right()),
+                    Statement::Act(action) => action.bearing().map(|way| (cell.ahead(way), way))?,
                     _ => return None,
                 };
                 draft.tile(next)?;
@@ -126,6 +136,11 @@ impl Edit {
             }
             Edit::Put(cell, tile) => draft.put(cell, tile),
             Edit::Rewinds(rewinds) => draft.rewinds = rewinds,
+            Edit::RemoveGate(number) => drop(draft.gates.remove(number)),
+            Edit::SimplifyGate(number) => {
+                draft.gates[number].all.truncate(1);
+                draft.gates[number].none.clear();
+            }
         }
         Some(draft)
     }

@@ -60,7 +60,7 @@ impl Board {
         for (row, y) in level.rows().zip(0..) {
             for (&tile, x) in row.iter().zip(0..) {
                 meter.work(2)?;
-                let Some(Appearance { kind, sprite, colour, label, .. }) = tiles::look(tile) else { continue };
+                let Some(Appearance { kind, sprite, colour, label, .. }) = tiles::look(level, tile) else { continue };
                 if board.key.iter().all(|entry| entry.name != kind) {
                     board.key.push(KeyEntry { name: kind, sprite, colour });
                 }
@@ -75,7 +75,10 @@ impl Board {
                         board.tracked.len() - 1
                     })
                 });
-                let name = format!("{kind} {label}").trim_end().to_owned();
+                let name = match tile.signal().and_then(|signal| level.signal_name(signal)) {
+                    Some(name) => format!("{name} {kind}"),
+                    None => format!("{kind} {label}").trim_end().to_owned(),
+                };
                 let timer = tile.changes_at().map(|tick| tick.to_string());
                 board.fixtures.push(Fixture { cell, name, colour, track, timer });
             }
@@ -110,11 +113,17 @@ impl Board {
         for fixture in &self.fixtures {
             meter.work(32)?;
             let tile = level.tile(fixture.cell);
-            let Some(look) = tiles::look(tile) else { continue };
+            let Some(look) = tiles::look(level, tile) else { continue };
             let (x, y) = centre(fixture.cell);
             let sprite = fixture.track.and_then(|_| sprite_of(fixture.cell)).unwrap_or_else(|| look.sprite.into());
             put!(out, r#"<g transform="translate({x} {y})" color="{}">"#, look.colour);
-            put!(out, r##"<title>{} at {}: {}</title><use href="#nv-{sprite}""##, look.kind, fixture.cell, look.hint);
+            put!(
+                out,
+                r##"<title>{} at {}: {}</title><use href="#nv-{sprite}""##,
+                look.kind,
+                fixture.cell,
+                Escaped(&look.hint)
+            );
             match (tile, fixture.track) {
                 (Tile::Start { heading, .. }, _) => put!(out, r#" transform="rotate({})""#, -90 * heading as i32),
                 (_, Some(track)) => put!(out, r#" data-track="{track}""#),

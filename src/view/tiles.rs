@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::markup::wiring_colour;
 use crate::geometry::{Cell, Sight, Tick};
-use crate::level::Tile;
+use crate::level::{Level, Tile};
 use crate::rules::facts::Fact;
 use crate::timeline::Timeline;
 use crate::timeline::history::Answers;
@@ -24,9 +24,10 @@ pub(super) struct Appearance {
 }
 
 /// Floor has no look. Nor has a box's first place, since the box is drawn wherever it is.
-pub(super) fn look(tile: Tile) -> Option<Appearance> {
+pub(super) fn look(level: &Level, tile: Tile) -> Option<Appearance> {
     let fixed = |kind, sprite, hint: &str| (kind, sprite, PLAIN, String::new(), hint.to_owned());
     let wired = |kind, sprite, signal: u32, hint| (kind, sprite, wiring_colour(signal), signal.to_string(), hint);
+    let called = |signal| level.called("signal", signal);
     let (kind, sprite, colour, label, hint) = match tile {
         Tile::Floor | Tile::Box => return None,
         Tile::Start { energy, .. } => fixed("start", "start", &format!("{energy} energy")),
@@ -55,17 +56,19 @@ pub(super) fn look(tile: Tile) -> Option<Appearance> {
         Tile::TimeGate { tick } => {
             ("time gate", "time-gate", TIME, format!("t={}", brief(tick)), format!("leads to tick {tick}"))
         }
-        Tile::Button { signal } => wired("button", "button", signal, format!("presses signal {signal}")),
-        Tile::OnToggle { signal } => wired("on toggle", "set", signal, format!("latches signal {signal} on")),
-        Tile::OffToggle { signal } => wired("off toggle", "clear", signal, format!("unlatches signal {signal}")),
-        Tile::Switch { signal } => wired("switch", "switch", signal, format!("flips signal {signal}")),
-        Tile::Plate { signal } => wired("plate", "plate", signal, format!("presses signal {signal} under a box")),
+        Tile::Button { signal } => wired("button", "button", signal, format!("presses {}", called(signal))),
+        Tile::OnToggle { signal } => wired("on toggle", "set", signal, format!("latches {} on", called(signal))),
+        Tile::OffToggle { signal } => wired("off toggle", "clear", signal, format!("unlatches {}", called(signal))),
+        Tile::Switch { signal } => wired("switch", "switch", signal, format!("flips {}", called(signal))),
+        Tile::Plate { signal } => wired("plate", "plate", signal, format!("presses {} under a box", called(signal))),
         Tile::TimedButton { signal, ticks } => {
-            wired("timed button", "timed-button", signal, format!("presses signal {signal} for {ticks} ticks"))
+            wired("timed button", "timed-button", signal, format!("presses {} for {ticks} ticks", called(signal)))
         }
-        Tile::OpeningDoor { signal } => wired("door", "door-shut", signal, format!("open while signal {signal} is on")),
+        Tile::OpeningDoor { signal } => {
+            wired("door", "door-shut", signal, format!("open while {} is on", called(signal)))
+        }
         Tile::ClosingDoor { signal } => {
-            let hint = format!("closed while signal {signal} is on");
+            let hint = format!("closed while {} is on", called(signal));
             ("closing door", "door-open", wiring_colour(signal), format!("¬{signal}"), hint)
         }
         Tile::HiddenDoor { bit, .. } => (
@@ -88,24 +91,9 @@ pub(super) fn brief(tick: Tick) -> String {
     }
 }
 
-/// The signal that lights the tile up.
-fn signal_of(tile: Tile) -> Option<u32> {
-    match tile {
-        Tile::Button { signal }
-        | Tile::OnToggle { signal }
-        | Tile::OffToggle { signal }
-        | Tile::Switch { signal }
-        | Tile::Plate { signal }
-        | Tile::TimedButton { signal, .. }
-        | Tile::OpeningDoor { signal }
-        | Tile::ClosingDoor { signal } => Some(signal),
-        _ => None,
-    }
-}
-
 /// Whether the tile's sprite depends on the timeline.
 pub(super) fn can_change(tile: Tile) -> bool {
-    tile.is_door() || signal_of(tile).is_some() || tile == Tile::Target
+    tile.is_door() || tile.signal().is_some() || tile == Tile::Target
 }
 
 /// The facts of a supposed run that are as its robots read them, and not as its events make them.
@@ -131,16 +119,16 @@ pub(super) fn sprite_at(timeline: &Timeline, unfounded: &Unfounded, cell: Cell, 
     };
     let suffix = match tile {
         Tile::Target if timeline.first_hit(cell).is_some_and(|hit| hit <= tick) => "-hit",
-        _ if signal_of(tile).is_some_and(is_on) => "-on",
+        _ if tile.signal().is_some_and(is_on) => "-on",
         _ => "",
     };
-    format!("{}{suffix}", look(tile).map_or("nothing", |look| look.sprite))
+    format!("{}{suffix}", look(timeline.level(), tile).map_or("nothing", |look| look.sprite))
 }
 
 /// The ticks, in order, at which the sprite of the tile in `cell` may change.
 pub(super) fn changes(timeline: &Timeline, cell: Cell) -> impl Iterator<Item = Tick> {
     let (level, tile) = (timeline.level(), timeline.level().tile(cell));
     let next_flip =
-        move |&tick: &Tick| timeline.history().on(level).next_change(Fact::Signal { signal: signal_of(tile)?, tick });
+        move |&tick: &Tick| timeline.history().on(level).next_change(Fact::Signal { signal: tile.signal()?, tick });
     std::iter::successors(next_flip(&Tick::MIN), next_flip).chain(tile.changes_at()).chain(timeline.first_hit(cell))
 }

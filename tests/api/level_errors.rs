@@ -223,13 +223,13 @@ fn toml_errors_point_at_the_key() {
 
 #[test]
 fn a_newer_format_is_named_before_its_new_keys() {
-    assert_snapshot!(errors(Level::from_toml, &["gravity = true\nformat = 2\nmap = '$R:5 @'"]), @r"
-    error: format 2 is newer than this version of novikov reads
+    assert_snapshot!(errors(Level::from_toml, &["gravity = true\nformat = 3\nmap = '$R:5 @'"]), @r"
+    error: format 3 is newer than this version of novikov reads
       |
-    2 | format = 2
+    2 | format = 3
       |          ^
       |
-      = help: upgrade novikov; this version reads up to format 1
+      = help: upgrade novikov; this version reads up to format 2
     ");
 }
 
@@ -271,6 +271,6 @@ fn a_level_in_json_is_read_and_its_errors_name_the_place() {
     let error = |text| Level::parse(text).unwrap_err();
     assert_eq!(error("{\"map\": \"$R:2\",\n\"rewind\": 1}").span().map(|span| span.line), Some(2));
     assert!(error(r#"{"map": "$R:2 ?"}"#).message().contains("row 1, column 2"));
-    assert!(error(r#"{"format": 2, "maps": []}"#).message().contains("newer"));
+    assert!(error(r#"{"format": 3, "maps": []}"#).message().contains("newer"));
     assert!(error(r#"{"tick_length": 1, "actions": []}"#).message().contains("looks like a program"));
 }

@@ -1,9 +1,11 @@
 //! Worked examples of the library, one behaviour each. The snapshots are the messages as a user reads them.
 
 mod builders;
+mod format_2;
 mod language;
 mod level_errors;
 mod level_warnings;
+mod names;
 mod program_errors;
 mod recordings;
 mod saved_files;

@@ -134,7 +134,7 @@ fn bad_recordings() {
     let texts = [
         r#"{"tick_length": 0, "actions": []}"#,
         r#"{"actions": []}"#,
-        r#"{"format": 2, "ticks": []}"#,
+        r#"{"format": 3, "ticks": []}"#,
         r#"{"tick_length": 1, "actions": [{"time": 0, "action": "jump"}]}"#,
         r#"{"tick_length": 1, "actions": [{"time": -1, "action": "fd"}]}"#,
         r#"{"tick_length": 1, "actions": [{"time": 0, "action": "fd", "saw": "open"}]}"#,
@@ -148,9 +148,9 @@ fn bad_recordings() {
     1 | {"actions": []}
       |               ^
 
-    error: format 2 is newer than this version of novikov reads
+    error: format 3 is newer than this version of novikov reads
      |
-     = help: upgrade novikov; this version reads up to format 1
+     = help: upgrade novikov; this version reads up to format 2
 
     error: this recording can't be read: unknown value `jump`, expected one of `fd`, `lt`, `rt`, `look`, `sleep`, `slp`, `record`, `rewind`, `grab`, `drop`
       |

@@ -132,6 +132,6 @@ fn replay_refuses_a_timeline_of_something_else() {
 
 #[test]
 fn a_stored_timeline_of_a_newer_format_is_refused() {
-    let json = serde_json::to_string(&only("$R:1,@", "fd;")).unwrap().replacen("\"format\":1", "\"format\":2", 1);
-    assert!(serde_json::from_str::<Timeline>(&json).unwrap_err().to_string().contains("format 2"));
+    let json = serde_json::to_string(&only("$R:1,@", "fd;")).unwrap().replacen("\"format\":1", "\"format\":3", 1);
+    assert!(serde_json::from_str::<Timeline>(&json).unwrap_err().to_string().contains("format 3"));
 }

@@ -59,9 +59,9 @@ fn steps(timeline: &Timeline, robot: &Robot) -> Vec<Step> {
 }
 
 fn step(step: &novikov::Step) -> Step {
-    let novikov::Step { energy, action, tick, cell, heading, holding, saw, .. } = *step;
+    let novikov::Step { energy, action, tick, cell, heading, bumped, holding, saw, .. } = *step;
     let landing = step.jump.as_ref().map(|jump| (jump.cell, jump.tick));
-    Step { energy, action, tick, cell, heading, holding, saw, landing, idle: step.span.is_none() }
+    Step { energy, action, tick, cell, heading, bumped, holding, saw, landing, idle: step.span.is_none() }
 }
 
 fn ending(ending: novikov::Ending) -> Option<Ending> {

@@ -1,4 +1,4 @@
-//! Families of random cases. Each leans on one of the solver's shortcuts.
+//! Families of random cases. Each leans on one of the solver's shortcuts, or on one rule.
 
 use std::ops::RangeInclusive;
 
@@ -25,6 +25,10 @@ pub struct Flavour {
     pub energy: RangeInclusive<u32>,
     pub rewinds: RangeInclusive<u32>,
     pub gates: usize,
+    /// Whether gates have `none` inputs.
+    pub has_none: bool,
+    pub compass: bool,
+    pub bumps: bool,
     pub deadline_chance: f64,
     /// The share of programs that repeat for ever. The others end, and leave their robots idle.
     pub looping_chance: f64,
@@ -43,6 +47,8 @@ const HAUL_AND_REWIND: &str = "grab | grab | drop | drop | grab;fd | grab;rewind
                                | fd | rt;rt | lt | sleep";
 const WALK_AND_REWIND: &str = "fd | fd | fd | look;ifOpen{fd} | look;ifClosed{rt};ifOpen{fd} | rewind | rewind \
                                | record | look;ifOpen{rewind} | rt;rt | sleep";
+const STEER: &str = "east | east | east;east | west | north | south | fd | look;ifOpen{fd} | look;ifClosed{south} | lt \
+                     | sleep | rewind";
 
 pub const TIME_TILES: Flavour = Flavour {
     name: "time tiles",
@@ -58,6 +64,9 @@ pub const TIME_TILES: Flavour = Flavour {
     energy: 4..=10,
     rewinds: 0..=0,
     gates: 1,
+    has_none: false,
+    compass: false,
+    bumps: false,
     deadline_chance: 0.05,
     looping_chance: 0.6,
     length: 5,
@@ -274,7 +283,96 @@ pub const EVERYTHING: Flavour = Flavour {
     ..BOXES_AND_REWINDS
 };
 
-pub const FLAVOURS: [Flavour; 16] = [
+/// A compass move sets the heading with which a later self arrives, and enters a switch as `fd` does.
+pub const COMPASS: Flavour = Flavour {
+    name: "compass moves",
+    tiles: ". @ [:S ]:S ]:S ^:S +:S /:S /:S *:-2 |:S:--:-+",
+    openings: "repeat(3){sleep};east;rewind;east;fd | sleep;sleep;look;ifOpen{rewind;east;east} | east;east | south;record",
+    phrases: "east | east;west | south;north | east;south | south;lt;fd | look;ifOpen{fd} | rewind | record | sleep",
+    height: 2..=3,
+    compass: true,
+    ..GHOSTS
+};
+
+/// A robot that a door stops may stay on that door's own trigger, so one tick can contradict itself.
+pub const BUMPS: Flavour = Flavour {
+    name: "bumps and no way back",
+    tiles: ". @ # 1 2 [:S [:S ]:S ]:S ^:S ^:S ~:S:2 +:S -:S /:S (:T ):T *:+1 |:S:--:++ |:S:++:+- |:S:-+:+-",
+    runway: "^:0,^:0,~:0:1,+:0,/:0 [:0,]:0,]:0",
+    openings: "fd;fd | fd;fd;fd | fd;look;ifOpen{fd} | sleep",
+    phrases: "fd | fd | fd;fd | look;ifOpen{fd} | look;ifClosed{fd;rt} | rt;fd | lt;fd | sleep",
+    robots: 1..=3,
+    bumps: true,
+    ..CROWD
+};
+
+/// Hidden bits and latches decide where a lone robot is, and not only whether it lives.
+pub const BUMPING_LONER: Flavour = Flavour {
+    name: "one robot that bumps",
+    tiles: ". @ # [:S [:S ]:S +:S -:S /:S /:S ^:S |:S:--:++ |:S:++:-- |:S:++:+- |:S:-+:++ (:T *:+1",
+    phrases: STEER,
+    energy: 6..=24,
+    compass: true,
+    bumps: true,
+    ..LONER
+};
+
+/// A time tile fires again under a robot that bumps.
+pub const BUMPS_AND_TIME_TILES: Flavour = Flavour {
+    name: "bumps and time tiles",
+    tiles: ". @ # A a a *:-3 *:-2 *:+2 >:T [:S [:S ]:S ]:S ^:S +:S -:S /:S ~:S:3 (:T ):T",
+    phrases: STEER,
+    rewinds: 0..=1,
+    compass: true,
+    bumps: true,
+    ..TIME_TILES
+};
+
+/// Where a later self's box lies decides where the earlier one goes.
+pub const BUMPS_AND_BOXES: Flavour = Flavour {
+    name: "bumps and boxes",
+    phrases: "grab | drop | fd;grab | east;grab | west;drop | south;drop | grab;fd | grab;rewind;drop | east | west \
+              | north | rewind | record | look;ifOpen{rewind}",
+    openings: "sleep;east;grab;rewind | sleep;fd;rewind;grab | grab;fd | sleep;grab;rewind | sleep",
+    energy: 4..=9,
+    rewinds: 0..=2,
+    compass: true,
+    bumps: true,
+    ..BOXES_AND_REWINDS
+};
+
+/// A press can turn a signal off, and its end turn one on or set a latch.
+pub const NONE_GATES: Flavour = Flavour {
+    name: "gates with none",
+    tiles: ". @ [:0 [:0 ]:0 ]:0 [:1 ^:1 ^:2 ^:3 +:1 +:2 +:3 ~:2:2 ~:3:3 -:0 /:2 *:-2",
+    runway: "+:1,+:2,~:3:4,^:2 [:0,]:0,]:0 *:-2,*:-3,^:3 +:3,+:1,^:2",
+    openings: "fd;fd;fd;fd | fd;look;ifOpen{fd;fd;fd} | fd;fd | fd",
+    signals: 4,
+    width: 5..=6,
+    height: 1..=2,
+    robots: 1..=3,
+    gates: 4,
+    has_none: true,
+    looping_chance: 0.3,
+    ..TIME_TILES
+};
+
+/// A door opens when an idle robot, or a later self, is spent on its trigger.
+pub const NONE_GATES_AND_IDLERS: Flavour = Flavour {
+    name: "gates with none, bumps and idle robots",
+    tiles: "[:0 [:0 ]:0 ]:0 ^:1 ^:1 ^:2 ^:2 +:1 +:2 ~:2:3 _:1 _:2 % . -:0",
+    runway: "^:1,^:2,+:1,+:2 [:0,]:0,]:0 ^:1,^:2,+:2",
+    signals: 3,
+    height: 2..=2,
+    robots: 1..=3,
+    energy: 3..=12,
+    gates: 4,
+    has_none: true,
+    bumps: true,
+    ..IDLERS
+};
+
+pub const FLAVOURS: [Flavour; 23] = [
     TIME_TILES,
     CROWD,
     LONER,
@@ -291,4 +389,11 @@ pub const FLAVOURS: [Flavour; 16] = [
     LONG_RUNS,
     WALLED_OFF,
     EVERYTHING,
+    COMPASS,
+    BUMPS,
+    BUMPING_LONER,
+    BUMPS_AND_TIME_TILES,
+    BUMPS_AND_BOXES,
+    NONE_GATES,
+    NONE_GATES_AND_IDLERS,
 ];

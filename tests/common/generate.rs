@@ -47,11 +47,12 @@ impl Flavour {
             },
         );
         let deadline = option::weighted(self.deadline_chance, 0..=9_i64);
-        let gates = collection::vec(gate(self.signals), 0..=self.gates);
+        let gates = collection::vec(gate(self.signals, self.has_none), 0..=self.gates);
+        let Flavour { compass, bumps, .. } = *self;
         (map, self.rewinds.clone(), deadline, gates, any::<bool>())
-            .prop_map(|(map, rewinds, deadline, gates, closed)| {
+            .prop_map(move |(map, rewinds, deadline, gates, closed)| {
                 let sight = if closed { Sight::Closed } else { Sight::Open };
-                let builder = Level::builder(map).rewinds(rewinds).initial_look(sight);
+                let builder = Level::builder(map).rewinds(rewinds).initial_look(sight).compass(compass).bumps(bumps);
                 let builder = deadline.into_iter().fold(builder, |builder, tick| builder.deadline(tick));
                 gates.into_iter().fold(builder, |builder, gate| builder.gate(gate)).build().unwrap()
             })
@@ -97,10 +98,14 @@ fn lay_out(
 }
 
 /// A gate whose inputs have higher numbers than its signal, so that there is no cycle.
-fn gate(signals: u32) -> impl Strategy<Value = Gate> {
-    (0..signals - 1, collection::vec(any::<Index>(), 1..=2), any::<bool>()).prop_map(move |(signal, inputs, latch)| {
+fn gate(signals: u32, has_none: bool) -> impl Strategy<Value = Gate> {
+    let inputs = collection::vec(any::<Index>(), if has_none { 2..=3 } else { 1..=2 });
+    (0..signals - 1, inputs, any::<bool>()).prop_map(move |(signal, inputs, latch)| {
         let higher = (signals - signal - 1) as usize;
-        let gate = Gate::new(signal, inputs.iter().map(|input| signal + 1 + input.index(higher) as u32));
+        let mut all: Vec<_> = inputs.iter().map(|input| signal + 1 + input.index(higher) as u32).collect();
+        let mut none = if has_none { all.split_off(1) } else { Vec::new() };
+        none.retain(|input| !all.contains(input));
+        let gate = Gate::new(signal, all).unless(none);
         if latch { gate.latching() } else { gate }
     })
 }

@@ -9,6 +9,7 @@ use novikov::explain::{self, CausalGraph, Event, Kind, Link};
 use novikov::{Action, Cell, Ending, Fact, Hazard, Level, Limits, Program, Sight, Step, Tick, Tile, Timeline, Verdict};
 
 use crate::common::generate::{cases, for_all};
+use crate::common::oracle;
 use crate::{bundled, explained};
 
 fn step_of<'t>(timeline: &'t Timeline, event: &Event) -> &'t Step {
@@ -30,6 +31,12 @@ fn check_node(timeline: &Timeline, event: &Event) -> bool {
             keyword == if tests == Sight::Open { "ifOpen" } else { "ifClosed" }
         }
         Kind::Passage { tile, .. } | Kind::Trigger { tile, .. } => stands() && level.tile(step().cell) == tile,
+        Kind::Bump { ahead, tile, .. } => {
+            stands()
+                && step().bumped
+                && ahead == oracle::ahead(step().cell, step().heading)
+                && level.tile(ahead) == tile
+        }
         Kind::Jump { by, to, arrives, .. } => {
             stands() && step().jump.as_ref().is_some_and(|jump| (jump.by, jump.cell, jump.tick) == (by, to, arrives))
         }
@@ -60,6 +67,7 @@ fn changed_at(timeline: &Timeline, event: &Event, fact: Fact, value: bool) -> bo
 fn meeting(event: &Event) -> Option<(Cell, bool)> {
     match event.kind {
         Kind::Look { ahead, saw, .. } => Some((ahead, saw == Sight::Closed)),
+        Kind::Bump { ahead, .. } => Some((ahead, true)),
         Kind::Passage { .. } => Some((event.cell?, false)),
         Kind::End { ending: Ending::Crashed { hazard: Hazard::Door | Hazard::Box } } => Some((event.cell?, true)),
         _ => None,
@@ -75,7 +83,8 @@ fn controls(timeline: &Timeline, fact: Fact, value: bool, effect: &Event) -> boo
         (Fact::Bit { bit }, Tile::HiddenDoor { bit: own, when_0, when_1 }) => {
             let face = if value { when_1 } else { when_0 };
             let is_look = matches!(effect.kind, Kind::Look { .. });
-            bit == own && blocked == if is_look { face.looks == Sight::Closed } else { face.deadly }
+            let fits_a_bump = !matches!(effect.kind, Kind::Bump { .. }) || face.looks == Sight::Closed;
+            bit == own && fits_a_bump && blocked == if is_look { face.looks == Sight::Closed } else { face.deadly }
         }
         (Fact::Box { cell, .. }, _) => is_now && cell == place && value == blocked,
         _ => false,
@@ -116,9 +125,13 @@ fn check_edge(timeline: &Timeline, cause: &Event, link: Link, effect: &Event) ->
         }
         (Kind::Latch { signal, set }, Link::Latch, _) => driven == Some((signal, set)) && cause.tick <= effect.tick,
         (Kind::Fact { fact: Fact::Signal { signal, .. }, value }, Link::Gate, _) => {
-            let mut gates = level.gates().iter().filter(|gate| gate.all.contains(&signal));
-            let holds = |gate: &novikov::Gate| gate.all.iter().all(|&input| is_on(timeline, input, cause));
-            same_tick && gates.any(|gate| driven == Some((gate.signal, value)) && holds(gate) == value)
+            let is_on = |&input: &u32| is_on(timeline, input, cause);
+            let accounts_for = |gate: &novikov::Gate| {
+                let holds = gate.all.iter().all(is_on) && !gate.none.iter().any(is_on);
+                let inputs = if holds == value { &gate.all } else { &gate.none };
+                driven == Some((gate.signal, holds)) && inputs.contains(&signal)
+            };
+            same_tick && level.gates().iter().any(accounts_for)
         }
         (Kind::Fact { fact: Fact::Box { cell, .. }, value }, Link::Plate, _) => {
             same_tick && matches!(level.tile(cell), Tile::Plate { signal } if driven == Some((signal, value)))
@@ -154,12 +167,13 @@ fn check_edge(timeline: &Timeline, cause: &Event, link: Link, effect: &Event) ->
     }
 }
 
-/// Nothing is left out: every look, jump and ending has its event, and every fact but a hidden bit has a cause.
+/// Nothing is left out: every look, bump, jump and ending has its event, and every fact but a hidden bit has a cause.
 fn check_completeness(timeline: &Timeline, graph: &CausalGraph) {
     let count = |is: fn(Kind) -> bool| graph.node_weights().filter(|event| is(event.kind)).count();
     let steps = || timeline.robots().iter().flat_map(|robot| &robot.steps);
     assert_eq!(count(|kind| matches!(kind, Kind::Look { .. })), steps().filter(|step| step.saw.is_some()).count());
     assert_eq!(count(|kind| matches!(kind, Kind::Jump { .. })), steps().filter(|step| step.jump.is_some()).count());
+    assert_eq!(count(|kind| matches!(kind, Kind::Bump { .. })), steps().filter(|step| step.bumped).count());
     assert_eq!(count(|kind| matches!(kind, Kind::End { .. })), timeline.robots().len());
     for node in graph.node_indices() {
         let event = &graph[node];

@@ -26,9 +26,9 @@ def prints(name, *arguments, codes=(0, 1)):
     assert done.returncode in codes, f"{arguments}: {done.stderr}"
     for line in done.stdout.splitlines():
         value = json.loads(line)
-        assert value["format"] == 1
+        assert value["format"] in ((1, 2) if name in ("level", "timeline") else (1,))
         validate(name, value)
-        assert not VALIDATORS[name].is_valid(value | {"format": 2})
+        assert not VALIDATORS[name].is_valid(value | {"format": 3})
 
 
 def play(level):
@@ -50,12 +50,12 @@ def play(level):
 def main(scratch):
     for schema in SCHEMAS.values():
         Draft202012Validator.check_schema(schema)
-    levels, stored = ROOT / "levels", ROOT / "tests/data/format-1"
-    for path in [*levels.glob("*.toml"), stored / "level.toml"]:
+    levels, stored = ROOT / "levels", ROOT / "tests/data"
+    for path in [*levels.glob("*.toml"), *stored.glob("format-*/level.toml")]:
         validate("level", tomllib.loads(path.read_text()))
-    for path in [*levels.glob("recordings/*.json"), stored / "recording.json"]:
+    for path in [*levels.glob("recordings/*.json"), *stored.glob("format-*/recording.json")]:
         validate("recording", json.loads(path.read_text()))
-    for line in (stored / "timelines.jsonl").read_text().splitlines():
+    for line in "".join(path.read_text() for path in stored.glob("format-*/timelines.jsonl")).splitlines():
         validate("timeline", json.loads(line))
         validate("library", {"holds": True, "timeline": json.loads(line)})
     assert not VALIDATORS["level"].is_valid({"map": "$R:1", "rewind": 1})

@@ -49,6 +49,13 @@ agree! {
     many_forks: 100 of LONG_RUNS,
     walled_off_ways_back: 300 of WALLED_OFF,
     everything: 300 of EVERYTHING,
+    compass_moves: 300 of COMPASS,
+    bumps: 500 of BUMPS,
+    lone_robot_that_bumps: 300 of BUMPING_LONER,
+    bumps_and_time_tiles: 300 of BUMPS_AND_TIME_TILES,
+    bumps_and_boxes: 200 of BUMPS_AND_BOXES,
+    gates_with_none: 500 of NONE_GATES,
+    gates_with_none_and_idle_robots: 300 of NONE_GATES_AND_IDLERS,
 }
 
 /// Each of these goes wrong if the solver takes one shortcut too many, and is rare among the random cases.

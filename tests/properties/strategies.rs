@@ -58,6 +58,27 @@ fn default_cases_agree_with_the_oracle() {
 }
 
 #[test]
+fn cases_of_format_2_use_its_rules_and_agree_with_the_oracle() {
+    let chosen = Generator::default().energy(1..=7).with_compass().with_bumps().gates(0..=3);
+    let [compared, bumps, compass_moves, nones] = [0; 4].map(std::cell::Cell::new);
+    for_all(300, chosen.cases(), |(level, program)| {
+        let Some(expected) = oracle::timelines(&level, &program) else { return };
+        compare::assert_agrees(&level, &program, &expected);
+        let steps = || expected.iter().flat_map(oracle::Timeline::steps);
+        compared.update(|count| count + 1);
+        bumps.update(|count| count + u32::from(steps().any(|step| step.bumped)));
+        compass_moves.update(|count| count + u32::from(steps().any(|step| step.action == Action::West)));
+        nones.update(|count| count + u32::from(level.gates().iter().any(|gate| !gate.none.is_empty())));
+    });
+    let counts = [compared, bumps, compass_moves, nones].map(std::cell::Cell::into_inner);
+    assert!(counts[0] >= 270 && counts.iter().all(|&count| count >= 20), "{counts:?}");
+
+    let (level, program) = shrunk(chosen.cases(), |(level, _)| !level.gates().is_empty());
+    assert_eq!((level.gates().len(), level.gates()[0].all.len(), level.gates()[0].none.len()), (1, 1, 0));
+    assert!(level.compass() && level.bumps() && program.statements().is_empty());
+}
+
+#[test]
 fn drawn_and_shrunk_values_keep_to_the_choices() {
     let chosen = Generator::default().width(3..6).height(2..=3).tiles([Tile::Lava]).robots(2..=3).energy(4..=9);
     let chosen = chosen.rewinds(1..=2).actions([Action::Forward, Action::Look]).length(3..=7).without_control_flow();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use novikov::{Cell, Gate, Level, Program, Tile};
+use novikov::{Action, Cell, Gate, Level, Program, Statement, Tile};
 use proptest::prelude::*;
 
 use crate::common::all_timelines;
@@ -12,6 +12,7 @@ use crate::common::oracle::{Step, turned};
 
 fn rebuilt(level: &Level, rows: Vec<Vec<Tile>>, gates: impl IntoIterator<Item = Gate>) -> Level {
     let builder = Level::builder(rows).rewinds(level.rewinds()).initial_look(level.initial_look());
+    let builder = builder.compass(level.compass()).bumps(level.bumps());
     let builder = level.deadline().into_iter().fold(builder, |builder, tick| builder.deadline(tick));
     gates.into_iter().fold(builder, |builder, gate| builder.gate(gate)).build().unwrap()
 }
@@ -24,6 +25,25 @@ fn rotated(level: &Level) -> Level {
     };
     let rows = (0..level.width()).rev().map(|x| (0..level.height()).map(|y| tile(x, y)).collect()).collect();
     rebuilt(level, rows, level.gates().to_vec())
+}
+
+/// The compass, turning left.
+const RING: [Action; 4] = [Action::East, Action::North, Action::West, Action::South];
+
+fn rotated_action(action: Action) -> Action {
+    RING.iter().position(|&other| other == action).map_or(action, |at| RING[(at + 1) % RING.len()])
+}
+
+fn rotated_block(block: Vec<Statement>) -> Vec<Statement> {
+    let rotated = |statement| match statement {
+        Statement::Act(action) => Statement::Act(rotated_action(action)),
+        Statement::Repeat(count, body) => Statement::Repeat(count, rotated_block(body)),
+        Statement::Forever(body) => Statement::Forever(rotated_block(body)),
+        Statement::If(sight, body) => Statement::If(sight, rotated_block(body)),
+        Statement::Define(name, body) => Statement::Define(name, rotated_block(body)),
+        other => other,
+    };
+    block.into_iter().map(rotated).collect()
 }
 
 type Outline = (BTreeSet<Step>, Vec<(u32, bool)>, bool);
@@ -44,12 +64,14 @@ fn rotating_the_map_rotates_the_timelines() {
     for_all(400, cases(), |Case { level, program }| {
         let turn_cell = |Cell { x, y }| Cell::new(y, level.width() as i32 - 1 - x);
         let turn = |step: Step| Step {
+            action: rotated_action(step.action),
             cell: turn_cell(step.cell),
             heading: turned(step.heading, 1),
             landing: step.landing.map(|(cell, tick)| (turn_cell(cell), tick)),
             ..step
         };
-        assert_eq!(outlines(&rotated(&level), &program, |step| step), outlines(&level, &program, turn));
+        let rotated_program = Program::from_statements(&rotated_block(program.statements())).unwrap();
+        assert_eq!(outlines(&rotated(&level), &rotated_program, |step| step), outlines(&level, &program, turn));
     });
 }
 
@@ -70,7 +92,7 @@ fn renumbered(level: &Level, numbers: &[u32]) -> Level {
         tile
     };
     let gate = |old: &Gate| {
-        let gate = Gate::new(new(&old.signal), old.all.iter().map(new));
+        let gate = Gate::new(new(&old.signal), old.all.iter().map(new)).unless(old.none.iter().map(new));
         if old.latch { gate.latching() } else { gate }
     };
     let rows = level.rows().map(|row| row.iter().copied().map(tile).collect()).collect();

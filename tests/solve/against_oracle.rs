@@ -49,6 +49,7 @@ fn with_targets(level: &Level, cells: &[Cell]) -> Level {
     let tiles: Vec<_> = oracle::cells(level).map(retiled).collect();
     let builder = Level::builder(tiles.chunks(level.width()).map(<[Tile]>::to_vec));
     let builder = builder.rewinds(level.rewinds()).initial_look(level.initial_look());
+    let builder = builder.compass(level.compass()).bumps(level.bumps());
     let builder = level.deadline().into_iter().fold(builder, LevelBuilder::deadline);
     level.gates().iter().cloned().fold(builder, LevelBuilder::gate).build().unwrap()
 }
@@ -72,20 +73,26 @@ fn trees(size: usize, actions: &[&str]) -> Vec<String> {
     of_size.concat()
 }
 
-#[test]
-fn proofs_agree_with_trying_every_small_program() {
+/// Holds `solve` against every small program, on `count` tiny levels of these `flavours`.
+fn assert_proofs_agree(count: u32, flavours: impl Iterator<Item = Flavour>) {
     let parse = |size, actions| -> Vec<_> {
         trees(size, actions).iter().map(|tree| Program::parse(&format!("{tree}def(unset){{}}")).unwrap()).collect()
     };
-    let all = ["fd", "lt", "rt", "sleep", "record", "rewind", "grab", "drop"];
-    let (walks, hauls) = (parse(4, &all[..4]), parse(3, &all));
-    let tiny = FLAVOURS.iter().map(|flavour| Flavour { energy: 2..=6, ..flavour.clone() }.levels());
+    let all = ["fd", "lt", "rt", "sleep", "record", "rewind", "grab", "drop", "north", "south", "east", "west"];
+    let (walks, hauls, steers) = (parse(4, &all[..4]), parse(3, &all[..8]), parse(3, &all));
+    let tiny = flavours.map(|flavour| Flavour { energy: 2..=6, ..flavour }.levels());
     let (cases, proofs, wins) = (Counter::new(0), Counter::new(0), Counter::new(0));
-    for_all(24, (Union::new(tiny), 2..5_i32, 0..2_i32), |(level, x, y)| {
+    for_all(count, (Union::new(tiny), 2..5_i32, 0..2_i32), |(level, x, y)| {
         let level =
             with_targets(&level, &[Cell::new(x.min(level.width() as i32 - 1), y.min(level.height() as i32 - 1))]);
         let has_boxes = oracle::cells(&level).any(|(_, tile)| tile == Tile::Box);
-        let programs = if has_boxes || level.rewinds() > 0 { &hauls } else { &walks };
+        let programs = if level.compass() {
+            &steers
+        } else if has_boxes || level.rewinds() > 0 {
+            &hauls
+        } else {
+            &walks
+        };
         let cheapest = programs.iter().filter_map(|program| judge(&level, program).flatten()).min();
         cases.set(cases.get() + 1);
         wins.set(wins.get() + u32::from(cheapest.is_some()));
@@ -96,12 +103,35 @@ fn proofs_agree_with_trying_every_small_program() {
     assert!(10 * proofs >= 9 * cases && 0 < wins && wins < cases);
 }
 
-/// The targets go where a random program happens to lead, so that it is a rival of any size.
+fn flavours_of_format(format: u32) -> impl Iterator<Item = Flavour> {
+    FLAVOURS.into_iter().filter(move |flavour| (flavour.compass || flavour.bumps || flavour.has_none) == (format == 2))
+}
+
+#[test]
+fn proofs_agree_with_trying_every_small_program() {
+    assert_proofs_agree(24, flavours_of_format(1));
+}
+
+#[test]
+fn proofs_agree_with_trying_every_small_program_in_format_2() {
+    assert_proofs_agree(24, flavours_of_format(2));
+}
+
 #[test]
 fn no_proof_is_beaten_by_a_planted_program() {
+    assert_no_planted_program_beats_a_proof(1500, flavours_of_format(1));
+}
+
+#[test]
+fn no_proof_is_beaten_by_a_planted_program_in_format_2() {
+    assert_no_planted_program_beats_a_proof(700, flavours_of_format(2));
+}
+
+/// The targets go where a random program happens to lead, so that it is a rival of any size.
+fn assert_no_planted_program_beats_a_proof(count: u32, flavours: impl Iterator<Item = Flavour>) {
     let (planted, proofs) = (Counter::new(0), Counter::new(0));
-    let flavours = Union::new(FLAVOURS.iter().map(Flavour::cases));
-    for_all(1500, (flavours, any::<[Index; 3]>()), |(Case { level, program }, [first, second, cut])| {
+    let flavours = Union::new(flavours.map(|flavour| flavour.cases()));
+    for_all(count, (flavours, any::<[Index; 3]>()), |(Case { level, program }, [first, second, cut])| {
         let timelines = oracle::timelines(&level, &program).unwrap_or_default();
         let steps: Vec<_> = timelines.iter().take(1).flat_map(oracle::Timeline::steps).map(|step| step.cell).collect();
         if steps.is_empty() || timelines.iter().any(oracle::Timeline::crashed) {

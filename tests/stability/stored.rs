@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 fn path(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests/data/format-1", name].iter().collect()
+    [env!("CARGO_MANIFEST_DIR"), "tests/data", name].iter().collect()
 }
 
 fn text(name: &str) -> String {
@@ -45,36 +45,69 @@ fn opens_whole<T: Serialize + DeserializeOwned>(json: &str) -> T {
 
 #[test]
 fn levels() {
-    let level: Level = opens_whole(&text("level.json"));
-    assert_eq!(Level::load(path("level.toml")).unwrap(), level);
-    assert_says(&text("tiles.json"), &level.rows().collect::<Vec<_>>());
-    assert!(Level::load(path("level.csv")).unwrap().rows().eq(level.rows()));
+    let level: Level = opens_whole(&text("format-1/level.json"));
+    assert_eq!(Level::load(path("format-1/level.toml")).unwrap(), level);
+    assert_says(&text("format-1/tiles.json"), &level.rows().collect::<Vec<_>>());
+    assert!(Level::load(path("format-1/level.csv")).unwrap().rows().eq(level.rows()));
 }
 
 #[test]
 fn programs() {
-    assert_says(&text("statements.json"), &Program::load(path("program.robot")).unwrap().statements());
+    assert_says(
+        &text("format-1/statements.json"),
+        &Program::load(path("format-1/program.robot")).unwrap().statements(),
+    );
 }
 
 #[test]
 fn recordings() {
-    let program = Program::load(path("recording.json")).unwrap();
-    assert_eq!(opens_whole::<Program>(&text("recording.json")), program);
+    let program = Program::load(path("format-1/recording.json")).unwrap();
+    assert_eq!(opens_whole::<Program>(&text("format-1/recording.json")), program);
     let level = Level::parse("rewinds = 1\nmap = '$R:20 % @ #'").unwrap();
     assert_eq!(novikov::check(&level, &program, &Limits::default()).unwrap().verdict, Verdict::Win);
 }
 
 #[test]
 fn timelines() {
-    let stored = text("timelines.jsonl");
+    let stored = text("format-1/timelines.jsonl");
     assert!(stored.lines().map(opens_whole::<Timeline>).count() >= 10);
 }
 
 #[test]
 fn queries() {
-    for line in text("queries.txt").lines() {
+    for line in text("format-1/queries.txt").lines() {
         assert_eq!(Query::parse(line).unwrap().to_string(), line);
     }
+}
+
+#[test]
+fn levels_of_format_2() {
+    let json = text("format-2/level.json");
+    let level: Level = opens_whole(&json);
+    assert_eq!(Level::load(path("format-2/level.toml")).unwrap(), level);
+    assert_eq!(Level::parse(&level.to_toml()).unwrap(), level);
+}
+
+#[test]
+fn programs_and_recordings_of_format_2() {
+    let level = Level::load(path("format-2/level.toml")).unwrap();
+    let program = Program::load(path("format-2/program.robot")).unwrap();
+    assert_says(&text("format-2/statements.json"), &program.statements());
+    for program in [program, opens_whole::<Program>(&text("format-2/recording.json"))] {
+        assert_eq!(novikov::check(&level, &program, &Limits::default()).unwrap().verdict, Verdict::Win);
+    }
+}
+
+#[test]
+fn timelines_of_format_2() {
+    assert_eq!(text("format-2/timelines.jsonl").lines().map(opens_whole::<Timeline>).count(), 4);
+}
+
+/// An older version refuses a key that it doesn't know.
+#[test]
+fn what_format_1_holds_is_written_with_no_new_key() {
+    let stored: Value = serde_json::from_str(&text("format-1/level.json")).unwrap();
+    assert_eq!(json!(Level::load(path("format-1/level.toml")).unwrap()), stored);
 }
 
 #[test]

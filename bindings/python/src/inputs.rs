@@ -44,6 +44,47 @@ impl Level {
         self.0.title()
     }
 
+    /// Who made it.
+    #[getter]
+    fn author(&self) -> Option<&str> {
+        self.0.author()
+    }
+
+    /// What it tells a player at the start.
+    #[getter]
+    fn description(&self) -> Option<&str> {
+        self.0.description()
+    }
+
+    /// What it tells a player who is stuck.
+    #[getter]
+    fn hint(&self) -> Option<&str> {
+        self.0.hint()
+    }
+
+    /// Whether programs may use `north`, `south`, `east` and `west`.
+    #[getter]
+    fn compass(&self) -> bool {
+        self.0.compass()
+    }
+
+    /// Whether walls, closed doors and boxes stop a robot unharmed.
+    #[getter]
+    fn bumps(&self) -> bool {
+        self.0.bumps()
+    }
+
+    /// A copy of the `[meta]` table, which is the author's own.
+    #[getter]
+    fn meta<'py>(&self, py: Python<'py>) -> Object<'py> {
+        to_data(py, self.0.meta())
+    }
+
+    /// The name that messages use for a signal, if it has one.
+    fn signal_name(&self, signal: u32) -> Option<&str> {
+        self.0.signal_name(signal)
+    }
+
     /// The cells' texts, row by row from the top.
     #[getter]
     fn rows(&self) -> Vec<Vec<String>> {
@@ -89,7 +130,8 @@ impl Level {
     }
 
     fn __hash__(&self) -> u64 {
-        hash_of(&self.0.to_toml())
+        // Equal levels may differ as TOML, where `meta` has a date in one and its text in the other.
+        hash_of(&format!("{:?}", (self.0.title(), self.rows())))
     }
 }
 
@@ -183,6 +225,7 @@ pub fn program_for(py: Python, level: &Level, given: Given) -> PyResult<novikov:
         (Some(given), _) => program_from(given),
         (None, Some(solution)) => py
             .detach(|| novikov::Program::parse(solution))
+            .and_then(|program| level.0.check_program(&program).map(|()| program))
             .map_err(|error| level.0.locate_in_solution(error))
             .or_raise(py),
         (None, None) => Err(input_error(py, "no program was given, and the level has no `solution`".into())),

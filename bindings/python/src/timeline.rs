@@ -35,11 +35,12 @@ struct Record {
     jump_x: Option<i32>,
     jump_y: Option<i32>,
     repeats: u32,
+    bumped: bool,
 }
 
 impl Record {
     fn new(robot: usize, index: usize, step: &Step) -> Record {
-        let (&Step { action, tick, cell, heading, energy, holding, saw, repeats, .. }, jump) =
+        let (&Step { action, tick, cell, heading, energy, holding, saw, repeats, bumped, .. }, jump) =
             (step, step.jump.as_ref());
         Record {
             robot,
@@ -58,6 +59,7 @@ impl Record {
             jump_x: jump.map(|jump| jump.cell.x),
             jump_y: jump.map(|jump| jump.cell.y),
             repeats,
+            bumped,
         }
     }
 }

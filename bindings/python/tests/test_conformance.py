@@ -7,7 +7,8 @@ import novikov
 import pytest
 
 DATA = Path(__file__).parents[3] / "tests/data"
-CASES = [json.loads(line) for name in ("maze", "rewind") for line in (DATA / f"{name}.jsonl").read_text().splitlines()]
+SUITES = "maze", "rewind", "moves"
+CASES = [json.loads(line) for name in SUITES for line in (DATA / f"{name}.jsonl").read_text().splitlines()]
 
 
 @pytest.mark.filterwarnings("ignore::novikov.InputWarning")

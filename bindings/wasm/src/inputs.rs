@@ -30,7 +30,9 @@ pub fn case(level: &str, program: Option<String>) -> Result<(Level, Program), Fa
     let level = Level::parse(level)?;
     let program = match (program, level.solution()) {
         (Some(given), _) => Program::parse(&given)?,
-        (None, Some(solution)) => Program::parse(solution).map_err(|error| level.locate_in_solution(error))?,
+        (None, Some(solution)) => Program::parse(solution)
+            .and_then(|program| level.check_program(&program).map(|()| program))
+            .map_err(|error| level.locate_in_solution(error))?,
         (None, None) => return Err(Failure::input("no program was given, and the level has no `solution`")),
     };
     Ok((level, program))

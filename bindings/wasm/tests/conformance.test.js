@@ -6,7 +6,7 @@ import { test } from "node:test";
 
 import { Study, check, timelines } from "novikov";
 
-for (const suite of ["maze", "rewind"]) {
+for (const suite of ["maze", "rewind", "moves"]) {
   test(`the ${suite} cases`, () => {
     const lines = readFileSync(new URL(`../../../tests/data/${suite}.jsonl`, import.meta.url), "utf8");
     for (const line of lines.trim().split("\n")) {

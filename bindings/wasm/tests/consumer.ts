@@ -10,6 +10,8 @@ import "novikov/viewer.css";
 const limits: N.Limits = { timeoutMs: 16, memoryMib: 64 };
 const level: N.Level = { map: "$R:1 @" };
 const recording: N.Recording = { tick_length: 1, actions: [{ time: 0, action: "fd" }] };
+const keyboard: N.Level = { map: "$R:1 @", compass: true, bumps: true, names: { 0: "vault" }, meta: { par: [1] } };
+check({ ...keyboard, gate: [{ signal: 0, all: [1], none: [2] }] }, { tick_length: 1, actions: [{ time: 0, action: "east" }] });
 const report: N.Report = check(level, recording, limits);
 const verdict: "win" | "lose" | "paradox" = report.verdict satisfies N.Verdict;
 const all: N.Timeline[] = [...timelines("$R:1,@", "fd;")];

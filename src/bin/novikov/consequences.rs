@@ -1,6 +1,6 @@
 //! `novikov consequences`
 
-use novikov::{Consequence, Holds, Subject};
+use novikov::{Consequence, Holds, Level, Subject};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -22,7 +22,8 @@ pub struct ConsequencesJson<'c> {
 
 impl Consequences {
     pub fn run(self, session: &Session) -> Answer {
-        let found = self.topic.open(session)?.study()?.consequences(&session.limits())?;
+        let opened = self.topic.open(session)?;
+        let found = opened.study()?.consequences(&session.limits())?;
         session.clear_progress();
         let mut out = session.output();
         match &found {
@@ -32,8 +33,11 @@ impl Consequences {
                 for (holds, heading) in
                     [(Holds::Always, "in every timeline"), (Holds::Sometimes, "in some"), (Holds::Never, "in none")]
                 {
-                    let mut items: Vec<_> =
-                        all.iter().filter(|found| found.holds == holds).map(|found| words(found.subject)).collect();
+                    let mut items: Vec<_> = all
+                        .iter()
+                        .filter(|found| found.holds == holds)
+                        .map(|found| words(opened.level(), found.subject))
+                        .collect();
                     items.sort_by_key(|&(kind, _)| kind);
                     out.line(format!("{heading}:{}", if items.is_empty() { " nothing" } else { "" }))?;
                     for same in items.chunk_by(|a, b| a.0 == b.0) {
@@ -50,9 +54,12 @@ impl Consequences {
     }
 }
 
-fn words(subject: Subject) -> (&'static str, String) {
+fn words(level: &Level, subject: Subject) -> (&'static str, String) {
     match subject {
-        Subject::SignalOn { signal } => ("signals that come on", signal.to_string()),
+        Subject::SignalOn { signal } => (
+            "signals that come on",
+            level.signal_name(signal).map_or(signal.to_string(), |name| format!("{name} ({signal})")),
+        ),
         Subject::DoorOpens { cell } => ("doors that open", cell.to_string()),
         Subject::DoorCloses { cell } => ("doors that close", cell.to_string()),
         Subject::DoorPassed { cell } => ("doors passed", cell.to_string()),

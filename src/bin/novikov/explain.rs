@@ -91,7 +91,7 @@ impl Explain {
             }
         }
         let why = explain::why(&timeline, question, tick, &session.limits())?;
-        self.print(&why, &explain::why_text(&timeline, &why), &Diagram::of_why(&why), session)?;
+        self.print(&why, &explain::why_text(&timeline, &why), &Diagram::of_why(&why).named_by(level), session)?;
         Ok(report.verdict == Verdict::Win)
     }
 

@@ -74,9 +74,11 @@ impl Inputs {
     /// The program, with its warnings.
     pub fn program_for(&self, level: &Level) -> Result<(Program, Vec<Diagnostic>), Failure> {
         match (&self.program, level.solution()) {
-            (Some(path), _) => read_program(path),
-            (None, Some(text)) => placed(Program::parse(text), |diagnostic| level.locate_in_solution(diagnostic)),
-            (None, None) if self.beside().exists() => read_program(&self.beside()),
+            (Some(path), _) => read_program_for(level, path),
+            (None, Some(text)) => {
+                placed(allowed(level, Program::parse(text)), |diagnostic| level.locate_in_solution(diagnostic))
+            }
+            (None, None) if self.beside().exists() => read_program_for(level, &self.beside()),
             (None, None) => Err(Failure::Usage(format!(
                 "no program: {} has no `solution` and no {SOLUTION_FILE} beside it, so name a program after it",
                 self.level.path.display()
@@ -94,6 +96,17 @@ pub fn name_of(path: &Path) -> String {
 pub fn read_program(path: &Path) -> Result<(Program, Vec<Diagnostic>), Failure> {
     let program = if path == Path::new("-") { Program::read(std::io::stdin().lock()) } else { Program::load(path) };
     placed(program, |diagnostic| diagnostic.in_file(name_of(path)))
+}
+
+/// The same, for a program that is to run in `level`.
+fn read_program_for(level: &Level, path: &Path) -> Result<(Program, Vec<Diagnostic>), Failure> {
+    let (program, warnings) = read_program(path)?;
+    level.check_program(&program).map_err(|error| error.in_file(name_of(path)))?;
+    Ok((program, warnings))
+}
+
+fn allowed(level: &Level, program: Result<Program, Diagnostic>) -> Result<Program, Diagnostic> {
+    program.and_then(|program| level.check_program(&program).map(|()| program))
 }
 
 /// Reads a program whose text will be written out again.

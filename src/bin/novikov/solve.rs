@@ -43,7 +43,9 @@ impl Solve {
         session.warn(level.warnings());
         let mut options = if self.thorough { Options::default().thorough() } else { Options::default() };
         if let Some(path) = &self.hint {
-            options = options.starting_with(inputs::read_intact_program(path)?);
+            let start = inputs::read_intact_program(path)?;
+            level.check_program(&start).map_err(|error| error.in_file(inputs::name_of(path)))?;
+            options = options.starting_with(start);
         }
         let outcome = search(&level, &options, session)?;
         session.clear_progress();

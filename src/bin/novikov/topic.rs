@@ -49,6 +49,10 @@ impl Topic {
 }
 
 impl Opened<'_> {
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
     /// Reads the query given with `flag`, and prints its warnings.
     pub fn query(&self, flag: &str, text: &str) -> Result<Query, Failure> {
         let query = Query::parse(text).map_err(|error| error.in_file(flag))?;

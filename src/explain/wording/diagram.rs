@@ -4,10 +4,12 @@ use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
 use super::excerpt::{Arrow, Excerpt, by_importance};
+use super::phrases::Names;
 use super::prose::Narrator;
 use crate::explain::data::Explanation;
 use crate::explain::event::{CausalGraph, Link};
 use crate::explain::question::Why;
+use crate::level::Level;
 
 /// Mermaid 11 draws nothing larger, and a diagram can't raise these limits itself.
 const MERMAID_EDGES: usize = 500;
@@ -18,7 +20,7 @@ const MERMAID_NODES: usize = MERMAID_CHARACTERS / 10;
 /// One or more causal graphs, ready to be drawn, with the events of the explanation in bold.
 ///
 /// A robot's events are boxes and states of the world are rounded. A robot's own order is a plain arrow, and every
-/// other edge has its [`Link`] as its label. No text from the level or the program appears.
+/// other edge has its [`Link`] as its label. The only text from the level is the names of its signals, escaped.
 ///
 /// ```
 /// use novikov::explain::{self, Diagram};
@@ -31,6 +33,7 @@ const MERMAID_NODES: usize = MERMAID_CHARACTERS / 10;
 #[derive(Clone, Debug)]
 pub struct Diagram<'d> {
     parts: Vec<Part<'d>>,
+    names: Names,
 }
 
 #[derive(Clone, Debug)]
@@ -44,16 +47,25 @@ struct Part<'d> {
 impl<'d> Diagram<'d> {
     /// One graph, with the events `bold` in bold.
     pub fn new(graph: &'d CausalGraph, bold: impl IntoIterator<Item = NodeIndex>) -> Diagram<'d> {
-        Diagram { parts: vec![Part { title: String::new(), graph, bold: bold.into_iter().collect() }] }
+        Diagram {
+            parts: vec![Part { title: String::new(), graph, bold: bold.into_iter().collect() }],
+            names: Names::default(),
+        }
+    }
+
+    /// Calls signals by the names that `level` gives them. [`of_explanation`](Diagram::of_explanation) does so already.
+    #[must_use]
+    pub fn named_by(self, level: &Level) -> Diagram<'d> {
+        Diagram { names: Names::given_by(level), ..self }
     }
 
     /// The graph of the timeline of a win or a loss, or of each case of a paradox.
     pub fn of_explanation(explanation: &'d Explanation) -> Diagram<'d> {
         let Explanation { level, program, graph, loops, loss, refutation, .. } = explanation;
         if let Some(loss) = loss {
-            return Diagram::new(graph, loss.story.iter().copied());
+            return Diagram::new(graph, loss.story.iter().copied()).named_by(level);
         } else if explanation.timeline.is_some() {
-            return Diagram::new(graph, loops.iter().flat_map(|found| found.cycle.iter().copied()));
+            return Diagram::new(graph, loops.iter().flat_map(|found| found.cycle.iter().copied())).named_by(level);
         }
         let narrator = Narrator::new(level, program);
         let parts = refutation.cases.iter().map(|case| Part {
@@ -61,7 +73,7 @@ impl<'d> Diagram<'d> {
             graph: &case.graph,
             bold: case.consequences.iter().flat_map(|consequence| consequence.story.iter().copied()).collect(),
         });
-        Diagram { parts: parts.collect() }
+        Diagram { parts: parts.collect(), names: Names::given_by(level) }
     }
 
     /// The graph of the timeline that was asked about.
@@ -76,11 +88,15 @@ impl<'d> Diagram<'d> {
         for (number, Part { title, graph, bold }) in self.parts.iter().enumerate() {
             let bold: FxHashSet<_> = bold.iter().collect();
             out += &format!("  subgraph {}{number} {{\n", if title.is_empty() { "g" } else { "cluster" });
-            out += &format!("    label=\"{title}\";\n");
+            out += &format!("    label=\"{}\";\n", for_dot(title));
             for node in graph.node_indices() {
                 let style = if graph[node].actor.is_none() { ", style=rounded" } else { "" };
                 let weight = if bold.contains(&node) { ", penwidth=3" } else { "" };
-                out += &format!("    g{number}n{} [label=\"{}\"{style}{weight}];\n", node.index(), graph[node]);
+                out += &format!(
+                    "    g{number}n{} [label=\"{}\"{style}{weight}];\n",
+                    node.index(),
+                    for_dot(&self.names.label(&graph[node]))
+                );
             }
             for edge in graph.raw_edges() {
                 let label =
@@ -131,12 +147,16 @@ impl<'d> Diagram<'d> {
         for (number, (Part { title, graph, bold }, excerpt)) in self.parts.iter().zip(excerpts).enumerate() {
             let bold: FxHashSet<_> = bold.iter().collect();
             if !title.is_empty() {
-                out += &format!("  subgraph g{number} [\"{title}\"]\n");
+                out += &format!("  subgraph g{number} [\"{}\"]\n", for_mermaid(title));
             }
             for &node in &excerpt.nodes {
                 let (open, close) = if graph[node].actor.is_none() { ("([", "])") } else { ("[", "]") };
                 let class = if bold.contains(&node) { ":::bold" } else { "" };
-                out += &format!("  g{number}n{}{open}\"{}\"{close}{class}\n", node.index(), graph[node]);
+                out += &format!(
+                    "  g{number}n{}{open}\"{}\"{close}{class}\n",
+                    node.index(),
+                    for_mermaid(&self.names.label(&graph[node]))
+                );
             }
             for (source, target, arrow) in &excerpt.edges {
                 let arrow = match *arrow {
@@ -151,6 +171,24 @@ impl<'d> Diagram<'d> {
         }
         out
     }
+}
+
+/// Text that stands for itself between Graphviz's quotes.
+fn for_dot(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+}
+
+/// Text that stands for itself between Mermaid's quotes, where HTML, Markdown and icons such as `fa:fa-key` are live.
+fn for_mermaid(text: &str) -> String {
+    let mut out = String::new();
+    for (at, c) in text.char_indices() {
+        if !c.is_ascii_punctuation() || "(),-'".contains(c) || text[at..].starts_with(": ") {
+            out.push(c);
+        } else {
+            out += &format!("#{};", u32::from(c));
+        }
+    }
+    out
 }
 
 fn name(link: Link) -> Option<String> {

@@ -7,14 +7,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::explain::event::{Actor, Event, Kind};
 use crate::geometry::{Cell, Sight};
 use crate::lang::{Fault, Idle};
+use crate::level::names::{self, SignalNames};
 use crate::level::{Level, Tile};
 use crate::rules::action::{Hazard, Vehicle};
 use crate::rules::facts::{Claim, Fact};
 use crate::timeline::Ending;
 
 /// What a level lets a signal be called. Players think of doors and buttons, so those stand for their signals.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Names {
+    given: SignalNames,
     /// For a signal that only drives doors, all of one sort, whether it opens them.
     opens: FxHashMap<u32, Option<bool>>,
     only_buttons: FxHashSet<u32>,
@@ -25,8 +27,13 @@ pub(super) struct Names {
 }
 
 impl Names {
+    /// Only the names that `level` itself gives.
+    pub fn given_by(level: &Level) -> Names {
+        Names { given: level.signal_names().clone(), ..Names::default() }
+    }
+
     pub fn of(level: &Level) -> Names {
-        let (mut names, index) = (Names::default(), level.index());
+        let (mut names, index) = (Names::given_by(level), level.index());
         for &cell in &index.doors {
             let (signal, opens) = match level.tile(cell) {
                 Tile::OpeningDoor { signal } => (signal, true),
@@ -49,8 +56,12 @@ impl Names {
         names
     }
 
+    fn called(&self, thing: &str, signal: u32) -> String {
+        names::called(thing, signal, self.given.get(&signal).map(String::as_str))
+    }
+
     fn place(&self, cell: Cell) -> String {
-        self.plates.get(&cell).map_or(cell.to_string(), |signal| format!("plate {signal} at {cell}"))
+        self.plates.get(&cell).map_or(cell.to_string(), |&signal| format!("{} at {cell}", self.called("plate", signal)))
     }
 
     fn door_opens(&self, signal: u32) -> Option<bool> {
@@ -59,15 +70,21 @@ impl Names {
 
     /// That a signal opens a door goes without saying. That it `closes` one doesn't.
     fn closing(&self, signal: u32, closes: &str) -> String {
-        if self.door_opens(signal) == Some(false) { format!(", which {closes} door {signal}") } else { String::new() }
+        if self.door_opens(signal) == Some(false) {
+            format!(", which {closes} {}", self.called("door", signal))
+        } else {
+            String::new()
+        }
     }
 
     /// A fact with its value, without its tick.
     fn state(&self, fact: Fact, value: bool) -> String {
         match fact {
             Fact::Signal { signal, .. } => match self.door_opens(signal) {
-                Some(opens) => format!("door {signal} is {}", if opens == value { "open" } else { "closed" }),
-                None => format!("signal {signal} is {}", on_or_off(value)),
+                Some(opens) => {
+                    format!("{} is {}", self.called("door", signal), if opens == value { "open" } else { "closed" })
+                }
+                None => format!("{} is {}", self.called("signal", signal), on_or_off(value)),
             },
             Fact::Bit { bit } => format!("hidden bit {bit} is {}", u8::from(value)),
             Fact::Box { cell, .. } => format!("{} box is on {}", if value { "a" } else { "no" }, self.place(cell)),
@@ -91,23 +108,35 @@ impl Names {
         match event.kind {
             Kind::Start { copy: false } => format!("starts at {cell}"),
             Kind::Start { copy: true } => format!("comes out at {cell}, as a copy"),
-            Kind::Look { ahead, tile, saw } => look(ahead, tile, saw),
+            Kind::Look { ahead, tile, saw } => self.look(ahead, tile, saw),
+            Kind::Bump { ahead, tile } => {
+                let obstacle = if tile == Tile::Wall { "a wall" } else { "a box" };
+                format!("bumps into {} at {ahead}", self.door(tile).as_deref().unwrap_or(obstacle))
+            }
             Kind::Branch { tests, taken } => {
                 let keyword = if tests == Sight::Open { "ifOpen" } else { "ifClosed" };
                 format!("{} the {keyword} block", if taken { "runs" } else { "skips" })
             }
-            Kind::Passage { tile, entered } => match door(tile) {
+            Kind::Passage { tile, entered } => match self.door(tile) {
                 Some(door) => format!("{} {door} at {cell}", if entered { "gets through" } else { "waits safely in" }),
                 None => format!("finds {cell} free of boxes"),
             },
             Kind::Trigger { signal, tile, until } => {
                 let lasting = if Some(until) > event.tick { format!(", until tick {until}") } else { String::new() };
                 match tile {
-                    Tile::OnToggle { .. } => format!("steps on the on toggle of signal {signal} at {cell}"),
-                    Tile::OffToggle { .. } => format!("steps on the off toggle of signal {signal} at {cell}"),
-                    Tile::Switch { .. } => format!("flips switch {signal} at {cell}"),
-                    Tile::Plate { .. } => format!("holds a box on plate {signal} at {cell}{lasting}"),
-                    _ => format!("presses button {signal} at {cell}{lasting}{}", self.closing(signal, "closes")),
+                    Tile::OnToggle { .. } => {
+                        format!("steps on the on toggle of {} at {cell}", self.called("signal", signal))
+                    }
+                    Tile::OffToggle { .. } => {
+                        format!("steps on the off toggle of {} at {cell}", self.called("signal", signal))
+                    }
+                    Tile::Switch { .. } => format!("flips {} at {cell}", self.called("switch", signal)),
+                    Tile::Plate { .. } => format!("holds a box on {} at {cell}{lasting}", self.called("plate", signal)),
+                    _ => format!(
+                        "presses {} at {cell}{lasting}{}",
+                        self.called("button", signal),
+                        self.closing(signal, "closes")
+                    ),
                 }
             }
             Kind::Jump { by: Vehicle::Portal, to, .. } => format!("takes the portal at {cell} to {to}"),
@@ -126,10 +155,10 @@ impl Names {
             Kind::Idle { why: Idle::Stalled } => format!("stalls at {cell}, looping without an action"),
             Kind::End { ending } => end(ending, cell),
             Kind::Latch { signal, set: true } => {
-                format!("signal {signal} is turned on{}", self.closing(signal, "closes"))
+                format!("{} is turned on{}", self.called("signal", signal), self.closing(signal, "closes"))
             }
             Kind::Latch { signal, set: false } => {
-                format!("signal {signal} is turned off{}", self.closing(signal, "opens"))
+                format!("{} is turned off{}", self.called("signal", signal), self.closing(signal, "opens"))
             }
             Kind::Fact { fact, value } => self.state(fact, value),
             Kind::Supposed { fact, value } => format!("suppose {}", self.state(fact, value)),
@@ -138,19 +167,57 @@ impl Names {
         }
     }
 
+    fn door(&self, tile: Tile) -> Option<String> {
+        match tile {
+            Tile::OpeningDoor { signal } | Tile::ClosingDoor { signal } => Some(self.called("door", signal)),
+            Tile::OpeningTimedDoor { .. } | Tile::ClosingTimedDoor { .. } => Some("the timed door".into()),
+            Tile::HiddenDoor { .. } => Some("the hidden door".into()),
+            _ => None,
+        }
+    }
+
+    fn look(&self, ahead: Cell, tile: Tile, saw: Sight) -> String {
+        match (self.door(tile), tile, saw) {
+            (Some(door), ..) => format!("sees {door} at {ahead} {saw}"),
+            (_, Tile::Wall, _) => format!("sees a wall at {ahead}"),
+            (_, Tile::Lava, _) => format!("sees the lava at {ahead} as open"),
+            (_, Tile::Hologram, _) => format!("sees the hologram at {ahead} as closed"),
+            (.., Sight::Closed) => format!("sees a box at {ahead}"),
+            (.., Sight::Open) => format!("sees that {ahead} is open"),
+        }
+    }
+
+    /// The tick, the robot and the self unless they are the first, and what happens.
+    pub fn label(&self, event: &Event) -> String {
+        let robot = event.actor.filter(|actor| actor.robot > 0).map(|actor| format!("robot {}", actor.robot));
+        let generation = event.actor.map(|actor| u64::from(actor.generation)).filter(|&generation| generation > 0);
+        let context =
+            [event.tick.map(|tick| format!("tick {tick}")), robot, generation.map(|n| format!("self {}", n + 1))];
+        let context = context.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        format!("{context}{}{}", if context.is_empty() { "" } else { ": " }, self.phrase(event))
+    }
+
     fn absence(&self, fact: Fact, value: bool) -> String {
         match fact {
             Fact::Signal { signal, .. } if self.dead.contains(&signal) => {
-                format!("nothing in the level can turn signal {signal} on")
+                format!("nothing in the level can turn {} on", self.called("signal", signal))
             }
             Fact::Signal { signal, .. } if self.only_buttons.contains(&signal) => {
-                format!("nobody is pressing button {signal}{}", self.closing(signal, "would close"))
+                format!("nobody is pressing {}{}", self.called("button", signal), self.closing(signal, "would close"))
             }
             Fact::Signal { signal, .. } if self.only_latches.contains(&signal) => {
-                format!("nothing has turned signal {signal} on by now{}", self.closing(signal, "would close"))
+                format!(
+                    "nothing has turned {} on by now{}",
+                    self.called("signal", signal),
+                    self.closing(signal, "would close")
+                )
             }
             Fact::Signal { signal, .. } => {
-                format!("nothing is holding signal {signal} on{}", self.closing(signal, "would close"))
+                format!(
+                    "nothing is holding {} on{}",
+                    self.called("signal", signal),
+                    self.closing(signal, "would close")
+                )
             }
             Fact::Box { cell, .. } if value => format!("nobody has taken the box from {cell} by now"),
             Fact::Box { cell, .. } => format!("nobody has put a box on {cell} by now"),
@@ -166,26 +233,6 @@ fn on_or_off(value: bool) -> &'static str {
 
 fn at_tick(fact: Fact) -> String {
     fact.tick().map_or(String::new(), |tick| format!(" at tick {tick}"))
-}
-
-fn door(tile: Tile) -> Option<String> {
-    match tile {
-        Tile::OpeningDoor { signal } | Tile::ClosingDoor { signal } => Some(format!("door {signal}")),
-        Tile::OpeningTimedDoor { .. } | Tile::ClosingTimedDoor { .. } => Some("the timed door".into()),
-        Tile::HiddenDoor { .. } => Some("the hidden door".into()),
-        _ => None,
-    }
-}
-
-fn look(ahead: Cell, tile: Tile, saw: Sight) -> String {
-    match (door(tile), tile, saw) {
-        (Some(door), ..) => format!("sees {door} at {ahead} {saw}"),
-        (_, Tile::Wall, _) => format!("sees a wall at {ahead}"),
-        (_, Tile::Lava, _) => format!("sees the lava at {ahead} as open"),
-        (_, Tile::Hologram, _) => format!("sees the hologram at {ahead} as closed"),
-        (.., Sight::Closed) => format!("sees a box at {ahead}"),
-        (.., Sight::Open) => format!("sees that {ahead} is open"),
-    }
 }
 
 fn end(ending: Ending, cell: Cell) -> String {
@@ -220,11 +267,6 @@ pub(super) fn subject(Actor { robot, generation }: Actor, is_alone: bool) -> Str
 /// The tick, the robot and the self unless they are the first, and what happens.
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let robot = self.actor.filter(|actor| actor.robot > 0).map(|actor| format!("robot {}", actor.robot));
-        let generation = self.actor.map(|actor| u64::from(actor.generation)).filter(|&generation| generation > 0);
-        let context =
-            [self.tick.map(|tick| format!("tick {tick}")), robot, generation.map(|n| format!("self {}", n + 1))];
-        let context = context.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        write!(f, "{context}{}{}", if context.is_empty() { "" } else { ": " }, Names::default().phrase(self))
+        f.write_str(&Names::default().label(self))
     }
 }

@@ -53,11 +53,19 @@ pub fn text(explanation: &Explanation) -> String {
 
 /// The answer of [`why`](crate::explain::why) about `timeline`, in plain text.
 pub fn why_text(timeline: &Timeline, why: &Why) -> String {
-    let narrator = Narrator::new(timeline.level(), timeline.program());
+    let level = timeline.level();
+    let narrator = Narrator::new(level, timeline.program());
     let pick = |yes, no| if why.holds == Some(true) { yes } else { no };
     let answer = match why.question {
-        Question::Signal(signal) => format!("Signal {signal} is {}", pick("on", "off")),
-        Question::Door(cell) => format!("The door at {cell} is {}", pick("open", "closed")),
+        Question::Signal(signal) => match level.signal_name(signal) {
+            Some(name) => format!("The {name} signal is {}", pick("on", "off")),
+            None => format!("Signal {signal} is {}", pick("on", "off")),
+        },
+        Question::Door(cell) => {
+            let name =
+                why.fact.and_then(|fact| fact.signal_name(level)).map_or(String::new(), |name| format!("{name} "));
+            format!("The {name}door at {cell} is {}", pick("open", "closed"))
+        }
         Question::Box(cell) => format!("{} box is on {cell}", pick("A", "No")),
     };
     let answer = format!("{answer} at tick {}", why.tick);
@@ -65,7 +73,7 @@ pub fn why_text(timeline: &Timeline, why: &Why) -> String {
         (Question::Door(cell), Some(Fact::Bit { bit }), None) => {
             format!("The door at {cell} may be open or closed: no robot meets hidden bit {bit}, which decides it.")
         }
-        (Question::Door(cell), None, _) => match timeline.level().tile(cell) {
+        (Question::Door(cell), None, _) => match level.tile(cell) {
             Tile::OpeningTimedDoor { tick } => format!("{answer}: it is a timed door that opens at tick {tick}."),
             Tile::ClosingTimedDoor { tick } => format!("{answer}: it is a timed door that closes at tick {tick}."),
             _ => format!("{answer}: it is so for both values of its hidden bit."),

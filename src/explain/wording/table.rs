@@ -73,7 +73,7 @@ impl<'t> Table<'t> {
                 rows.push([tick, self.sentence(node, event, before.replace(node)), code]);
             }
         }
-        let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
         let (ticks, sentences) = (width(0), width(1));
         let line = |[tick, sentence, code]: &[String; 3]| format!("  {tick:ticks$}  {sentence:sentences$}  {code}");
         rows.iter().map(|row| line(row).trim_end().into()).collect()

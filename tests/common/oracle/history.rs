@@ -140,6 +140,6 @@ impl Wiring<'_> {
 
     fn gate_holds(&self, signal: u32, latching: bool) -> bool {
         let mut gates = self.level.gates().iter().filter(|gate| gate.signal == signal && gate.latch == latching);
-        gates.any(|gate| gate.all.iter().all(|&input| self.on(input)))
+        gates.any(|gate| gate.all.iter().all(|&input| self.on(input)) && !gate.none.iter().any(|&input| self.on(input)))
     }
 }

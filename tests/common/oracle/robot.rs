@@ -28,6 +28,7 @@ pub struct Step {
     pub tick: Tick,
     pub cell: Cell,
     pub heading: Heading,
+    pub bumped: bool,
     /// Whether it held a box afterwards.
     pub holding: bool,
     pub saw: Option<Sight>,
@@ -103,14 +104,27 @@ impl<'p> Body<'p> {
         // 2
         self.energy -= 1;
         self.tick += 1;
-        match action {
-            Action::Forward => self.cell = ahead(self.cell, self.heading),
-            Action::Left => self.heading = turned(self.heading, 1),
-            Action::Right => self.heading = turned(self.heading, 3),
-            _ => {}
+        self.heading = match action {
+            Action::Left => turned(self.heading, 1),
+            Action::Right => turned(self.heading, 3),
+            Action::North => Heading::Up,
+            Action::South => Heading::Down,
+            Action::East => Heading::Right,
+            Action::West => Heading::Left,
+            _ => self.heading,
+        };
+        let walks = matches!(action, Action::Forward | Action::North | Action::South | Action::East | Action::West);
+        let next = ahead(self.cell, self.heading);
+        let bumped = walks
+            && level.bumps()
+            && world.blocks(next, self.tick, |face| face.deadly)?
+            && world.blocks(next, self.tick, |face| face.looks == Sight::Closed)?;
+        let entered = walks && !bumped;
+        if entered {
+            self.cell = next;
         }
         let Body { energy, tick, cell, heading, holding, .. } = self;
-        let mut step = Step { energy, action, tick, cell, heading, holding, saw: None, landing: None, idle };
+        let mut step = Step { energy, action, tick, cell, heading, bumped, holding, saw: None, landing: None, idle };
         // 3
         if world.blocks(cell, tick, |face| face.deadly)? {
             return Ok(self.end(Ending::Crashed, Some(step), Vec::new()));
@@ -134,7 +148,7 @@ impl<'p> Body<'p> {
             step.holding = self.holding;
         }
         // 5
-        events.extend(self.stand(level.tile(cell), action).map(|event| (tick, event)));
+        events.extend(self.stand(level.tile(cell), entered).map(|event| (tick, event)));
         // 6
         let landings = self.landings(level, action);
         if landings.is_empty() {
@@ -165,7 +179,7 @@ impl<'p> Body<'p> {
         Turn { events, results: vec![(self, step, Some(ending))] }
     }
 
-    fn stand(&self, tile: Tile, action: Action) -> Option<Event> {
+    fn stand(&self, tile: Tile, entered: bool) -> Option<Event> {
         match tile {
             Tile::Target => Some(Event::Hit(self.cell)),
             Tile::Button { signal } => Some(Event::Press(signal, 1)),
@@ -173,7 +187,7 @@ impl<'p> Body<'p> {
             Tile::Plate { signal } if self.holding => Some(Event::Press(signal, 1)),
             Tile::OnToggle { signal } => Some(Event::Set(signal)),
             Tile::OffToggle { signal } => Some(Event::Clear(signal)),
-            Tile::Switch { signal } if action == Action::Forward => Some(Event::Flip(signal)),
+            Tile::Switch { signal } if entered => Some(Event::Flip(signal)),
             _ => None,
         }
     }

@@ -24,3 +24,4 @@ class Step(TypedDict):
     jump_x: int | None
     jump_y: int | None
     repeats: int
+    bumped: bool
