@@ -25,7 +25,8 @@ fn a_bump_can_be_its_own_cause_or_prevent_itself() {
 fn a_query_finds_a_robot_where_it_stayed() {
     let ((level, program), limits) = (load("bumps = true\nmap = '$R:1 |:0:--:++'", "fd;"), Limits::default());
     let study = Study::new(&level, &program, &limits).unwrap();
-    let claim = "(bit(0) <-> at(0, 0, 1)) & (bit(0) <-> !at(1, 0, 1))".parse().unwrap();
+    let claim =
+        "(bit(0) = 1 & at(0, 0, 1) & !at(1, 0, 1)) | (bit(0) = 0 & at(1, 0, 1) & !at(0, 0, 1))".parse().unwrap();
     assert!(study.always(&claim, &limits).unwrap().holds);
     assert_eq!(study.count(&limits).unwrap().timelines, 2u8.into());
 }
@@ -51,7 +52,14 @@ fn solve_uses_each_rule() {
 fn a_compass_move_is_refused_before_anything_runs() {
     let ((level, program), limits) = (load("$R:1,@", "fd;\nrepeat(0) { west; }"), Limits::default());
     let error = level.check_program(&program).unwrap_err();
-    assert_snapshot!(error, @"");
+    assert_snapshot!(error, @r"
+    error: `west` is a compass move, which this level doesn't allow
+      |
+    2 | repeat(0) { west; }
+      |             ^^^^
+      |
+      = help: use `lt`, `rt` and `fd`, or set `compass = true` in the level
+    ");
     let refusal = Some(Error::Input(error));
     assert_eq!(novikov::check(&level, &program, &limits).err(), refusal);
     assert_eq!(novikov::timelines(&level, &program, &limits).err(), refusal);
@@ -125,7 +133,45 @@ fn bad_keys_are_errors_at_their_place() {
         "map = '$R:1'\n[names]\n1 = \"a\\nb\"",
         "map = '$R:1'\n[meta]\npar = inf",
         "map = '$R:1'\nbump = true",
-    ]), @"");
+    ]), @r#"
+    error: the gate for signal 1 is on a cycle of gates
+      |
+    2 | [[gate]]
+      | ^^^^^^^^
+      |
+      = help: a gate may feed other gates, but never itself
+
+    error: the gate for signal 1 has no inputs but those in `none`
+      |
+    2 | [[gate]]
+      | ^^^^^^^^
+      |
+      = help: list at least one signal in `all`
+
+    error: `vault` in `names` is not the number of a signal
+      |
+    3 | vault = 24
+      | ^^^^^
+      |
+      = help: write the number first, as in `24 = "vault"`
+
+    error: the name of signal 1 has a line break or another control character
+      |
+    3 | 1 = "a\nb"
+      |     ^^^^^^
+
+    error: `par` in `meta` is inf, which JSON can't hold
+      |
+    2 | [meta]
+      | ^^^^^^
+
+    error: unknown key `bump`
+      |
+    2 | bump = true
+      | ^^^^
+      |
+      = help: did you mean `bumps`?
+    "#);
 }
 
 #[test]

@@ -260,7 +260,7 @@ fn bad_gates() {
     4 | any = [2]
       | ^^^
       |
-      = help: the keys here are signal, all, latch
+      = help: the keys here are signal, all, none, latch
     ");
 }
 

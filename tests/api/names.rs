@@ -13,14 +13,40 @@ const VAULT: &str = "bumps = true\nmap = '$R:4 +:0 ^:1 [:24 @'\nnames = { 0 = 'p
 #[test]
 fn in_an_explanation() {
     let (level, program) = load(VAULT, "repeat(4) { fd; }");
-    assert_snapshot!(explain::text(&explain::explain(&level, &program, &Limits::default()).unwrap()), @"");
+    assert_snapshot!(explain::text(&explain::explain(&level, &program, &Limits::default()).unwrap()), @r"
+    lose: there is a timeline in which the target at (4, 0) is never reached: the robot runs out of energy
+
+    This is what leads to it:
+      tick 3  the alarm signal is on
+      tick 3  so, by a gate, the vault door is closed
+      tick 3  so the robot bumps into the vault door at (3, 0)  line 1 | repeat(4) { fd; }
+      tick 3  it presses the alarm button at (2, 0)             line 1 | repeat(4) { fd; }
+      tick 4  the alarm signal is on
+      tick 4  so, by a gate, the vault door is closed
+      tick 4  so the robot bumps into the vault door at (3, 0)  line 1 | repeat(4) { fd; }
+      tick 4  it presses the alarm button at (2, 0)             line 1 | repeat(4) { fd; }
+      tick 4  it runs out of energy at (2, 0)
+              so nobody reaches the target at (4, 0)
+
+    In another timeline the vault door is open at tick 3, and that one is won.
+    But this one is just as consistent, and a program wins only if every timeline is won.
+    To fix it, either win when the vault door is closed at tick 3 too, or make that run contradict itself.
+    ");
 }
 
 #[test]
 fn in_the_answer_to_a_question() {
     let timeline = only(VAULT, "fd;");
     let why = explain::why(&timeline, Question::Door(Cell::new(3, 0)), 2, &Limits::default()).unwrap();
-    assert_snapshot!(explain::why_text(&timeline, &why), @"");
+    assert_snapshot!(explain::why_text(&timeline, &why), @r"
+    The vault door at (3, 0) is open at tick 2:
+      tick 1  the robot steps on the on toggle of the power signal at (1, 0)  line 1 | fd;
+      tick 1  so the power signal is turned on
+      tick 2  so the power signal is on
+      tick 2  nobody is pressing the alarm button
+      tick 2  so the alarm signal is off
+      tick 2  so, by a gate, the vault door is open
+    ");
     assert!(Diagram::of_why(&why).named_by(timeline.level()).to_dot().contains("the vault signal is on"));
 }
 

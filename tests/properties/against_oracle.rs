@@ -90,7 +90,7 @@ fn facts_agree_whether_or_not_a_robot_read_them() {
             let story = Story::from(timeline);
             let twin = expected.iter().find(|&other| Story::from(other) == story).expect("the oracle has it too");
             for tick in timeline.ticks().start() - 2..=timeline.ticks().end() + 5 {
-                for signal in 0..3 {
+                for signal in 0..4 {
                     let fact = Fact::Signal { signal, tick };
                     assert_eq!(timeline.fact(fact), Some(twin.signal(signal, tick)), "{fact}");
                 }

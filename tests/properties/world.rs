@@ -106,7 +106,7 @@ fn a_self_glides_to_its_next_cell_and_never_across_a_jump() {
                 assert_eq!((glide.x, glide.y), (f64::from(now.cell.x) + dx / 4.0, f64::from(now.cell.y) + dy / 4.0));
 
                 let quarters = |from, to| (0..4).find(|&quarters| turned(from, quarters) == to).unwrap();
-                let swing = [0.0, 22.5, f64::NAN, -22.5][quarters(now.heading, next.heading)];
+                let swing = [0.0, 22.5, 45.0, -22.5][quarters(now.heading, next.heading)];
                 let degrees = 90.0 * quarters(Heading::Right, now.heading) as f64 + swing;
                 assert_eq!(glide.degrees, degrees.rem_euclid(360.0));
             }
@@ -121,7 +121,7 @@ fn doors_signals_targets_and_the_clock_follow_the_facts() {
         for tick in timeline.ticks() {
             let world = timeline.world_at(tick);
             let on = |signal| timeline.fact(Fact::Signal { signal, tick }).unwrap();
-            assert_eq!(world.signals, (0..3).filter(|&signal| on(signal)).collect::<Vec<_>>());
+            assert_eq!(world.signals, (0..4).filter(|&signal| on(signal)).collect::<Vec<_>>());
             assert_eq!(world.time_left, level.deadline().map(|deadline| deadline - tick));
 
             let plain = |open| (Some(open), Some(if open { Sight::Open } else { Sight::Closed }));
