@@ -261,7 +261,7 @@ pub const LONG_RUNS: Flavour = Flavour {
 pub const WALLED_OFF: Flavour = Flavour {
     name: "walled-off ways back",
     tiles: "# *:-3 >:T a +:S ]:S",
-    runway: "]:0,[:0,]:0,^:0 +:0,A,/:0,]:0 #,#,1,*:-3 *:-2,>:0,a",
+    runway: "]:0,[:0,]:0,^:0 +:0,A,/:0,]:0 #,#,1,*:-3 *:-2,>:0,a +:0",
     width: 6..=8,
     height: 1..=1,
     robots: 1..=2,
