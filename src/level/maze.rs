@@ -6,7 +6,7 @@ use super::gate::Gate;
 use super::index::Index;
 use super::literal::Literal;
 use super::meta::Meta;
-use super::names::SignalNames;
+use super::names::{self, SignalNames};
 use super::tile::Tile;
 use crate::diagnostic::Diagnostic;
 use crate::geometry::{Cell, Sight, Tick};
@@ -185,6 +185,20 @@ impl Level {
     /// The `[meta]` table, which is the author's own. A TOML date is given as its text.
     pub fn meta(&self) -> &serde_json::Map<String, serde_json::Value> {
         &self.0.settings.meta.json
+    }
+
+    /// The name that messages use for `signal`, if it has one.
+    pub fn signal_name(&self, signal: u32) -> Option<&str> {
+        self.0.settings.names.get(&signal).map(String::as_str)
+    }
+
+    pub(crate) fn signal_names(&self) -> &SignalNames {
+        &self.0.settings.names
+    }
+
+    /// What to call a `thing` of `signal`, such as its "door", its "button" or the "signal" itself.
+    pub(crate) fn called(&self, thing: &str, signal: u32) -> String {
+        names::called(thing, signal, self.signal_name(signal))
     }
 
     /// Whether programs may use `north`, `south`, `east` and `west`.

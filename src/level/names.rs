@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::maze::Level;
 use super::source::Site;
 use crate::bounds;
 use crate::diagnostic::{Diagnostic, quoted};
@@ -12,22 +11,6 @@ pub(crate) type SignalNames = BTreeMap<u32, String>;
 /// What to call a `thing` of `signal`: "the vault door" if the signal has that `name`, and otherwise "door 24".
 pub(crate) fn called(thing: &str, signal: u32, name: Option<&str>) -> String {
     name.map_or_else(|| format!("{thing} {signal}"), |name| format!("the {name} {thing}"))
-}
-
-impl Level {
-    /// The name that messages use for `signal`, if it has one.
-    pub fn signal_name(&self, signal: u32) -> Option<&str> {
-        self.0.settings.names.get(&signal).map(String::as_str)
-    }
-
-    pub(crate) fn signal_names(&self) -> &SignalNames {
-        &self.0.settings.names
-    }
-
-    /// What to call a `thing` of `signal`, such as its "door", its "button" or the "signal" itself.
-    pub(crate) fn called(&self, thing: &str, signal: u32) -> String {
-        called(thing, signal, self.signal_name(signal))
-    }
 }
 
 /// The signal that a key of the `names` table stands for. Each has one spelling, so that none is named twice.

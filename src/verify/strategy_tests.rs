@@ -9,7 +9,7 @@ use crate::engine::inquiry::Inquiry;
 use crate::engine::stream::Stream;
 use crate::limits::{Limits, Meter};
 use crate::shortcuts::Strategy as Shortcuts;
-use crate::test_cases::generate::{self, Case, for_all};
+use crate::test_cases::generate::{self, Case, Flavour, for_all};
 use crate::timeline::Timeline;
 
 /// Every read forks, and every robot takes one tick at a time.
@@ -50,6 +50,15 @@ fn with(is_on: impl Fn(usize) -> bool) -> Shortcuts {
     strategy
 }
 
+/// The survey lets the second self arrive with a box. That it doesn't is news to the third, and rare by chance.
+const THREE_SELVES: Flavour = Flavour {
+    runway: ". %",
+    openings: "rewind;drop;rewind;sleep;look;grab",
+    energy: 6..=9,
+    rewinds: 2..=2,
+    ..generate::BOXES_AND_REWINDS
+};
+
 const MOST_TIMELINES: usize = 64;
 
 /// The size of the formula, and the timelines if there are few.
@@ -66,7 +75,8 @@ fn solved(Case { level, program }: &Case, strategy: Shortcuts) -> (usize, Option
 #[test]
 fn no_shortcut_loses_or_invents_a_timeline() {
     let (compared, mattered) = (Counter::new(0), SWITCHES.map(|_| Counter::new(0)));
-    for_all(1500, (generate::cases(), any::<u32>()), |(case, mix)| {
+    let cases = prop_oneof![20 => generate::cases(), 1 => THREE_SELVES.cases()];
+    for_all(2250, (cases, any::<u32>()), |(case, mix)| {
         let (_, Some(expected)) = solved(&case, PLAIN) else { return };
         compared.update(|count| count + 1);
         let size_with = |strategy| {
@@ -82,7 +92,7 @@ fn no_shortcut_loses_or_invents_a_timeline() {
             mattered.update(|count| count + u32::from(alone != none || without != all || toggled != mixed));
         }
     });
-    assert!(compared.get() >= 1400, "only {compared:?} cases had few enough timelines");
+    assert!(compared.get() >= 2100, "only {compared:?} cases had few enough timelines");
     for ((name, _), mattered) in SWITCHES.iter().zip(&mattered) {
         println!("{name} changed the formula in {} cases", mattered.get());
         assert!(mattered.get() > 0, "no case tries {name}");

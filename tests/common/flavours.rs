@@ -344,10 +344,10 @@ pub const BUMPS_AND_BOXES: Flavour = Flavour {
 /// A press can turn a signal off, and its end turn one on or set a latch.
 pub const NONE_GATES: Flavour = Flavour {
     name: "gates with none",
-    tiles: ". @ [:0 [:0 ]:0 ]:0 [:1 ^:1 ^:2 ^:3 +:1 +:2 +:3 ~:2:2 ~:3:3 -:0 /:2 *:-2",
-    runway: "+:1,+:2,~:3:4,^:2 [:0,]:0,]:0 *:-2,*:-3,^:3 +:3,+:1,^:2",
+    tiles: ". @ [:0 [:0 ]:0 ]:0 [:1 ^:1 ^:2 +:1 +:2 ~:1:2 ~:2:3 -:0 /:2 *:-2",
+    runway: "+:1,+:1,~:1:4,+:2 [:0,]:0,[:0 *:-3,*:-4,*:-3,^:2 +:2,~:2:3,+:2,+:1",
     openings: "fd;fd;fd;fd | fd;look;ifOpen{fd;fd;fd} | fd;fd | fd",
-    signals: 4,
+    signals: 3,
     width: 5..=6,
     height: 1..=2,
     robots: 1..=3,
@@ -360,7 +360,8 @@ pub const NONE_GATES: Flavour = Flavour {
 /// A door opens when an idle robot, or a later self, is spent on its trigger.
 pub const NONE_GATES_AND_IDLERS: Flavour = Flavour {
     name: "gates with none, bumps and idle robots",
-    tiles: "[:0 [:0 ]:0 ]:0 ^:1 ^:1 ^:2 ^:2 +:1 +:2 ~:2:3 _:1 _:2 % . -:0",
+    tiles: "[:0 [:0 ]:0 ]:0 ^:1 ^:1 ^:2 ^:2 +:1 +:2 ~:2:3 _:1 _:2 % . -:0 1",
+    staples: "]:0 @",
     runway: "^:1,^:2,+:1,+:2 [:0,]:0,]:0 ^:1,^:2,+:2",
     signals: 3,
     height: 2..=2,
