@@ -62,7 +62,7 @@ def test_a_game_is_saved_copied_and_followed():
 
 
 def test_bits_are_given_or_drawn():
-    level = Level.parse("$R:9,|:0:--:++,|:1:--:++")
+    level = Level.parse("$R:9,|:0:--:++,|:1:--:++,@")
     assert Game(level, bits={1: True}).bits == {0: 0, 1: 1}
     assert {Game(level, seed=seed, bits={0: 1}).bits[1] for seed in range(20)} == {0, 1}
     with pytest.raises(ValueError, match="0 or 1"):
@@ -76,6 +76,6 @@ def test_bad_input_changes_nothing():
             game.act(action, assume)
     assert not game.undo()
     with pytest.raises(novikov.InputError, match="2 starts"):
-        Game(Level.parse("$R:1,$R:1"))
+        Game(Level.parse("$R:1,$R:1,@"))
     with pytest.raises(novikov.InputError, match="not a recording"):
         Game.from_recording(DOOR, "fd;")
