@@ -53,7 +53,7 @@ use turn::{KeptAnswer, LivedAction, Standing};
 /// ```
 /// use novikov::{Action, Claim, Fact, Game, GameStatus, Level};
 ///
-/// let level = Level::parse("rewinds = 1\nmap = '^:0 $R:7 . [:0 @'")?;
+/// let level = Level::parse("rewinds = 1\nmap = '^:0 $R:9 . [:0 @'")?;
 /// let mut game = Game::new(&level, [])?;
 /// game.act(Action::Forward)?;
 /// game.act(Action::Sleep)?;
@@ -62,7 +62,7 @@ use turn::{KeptAnswer, LivedAction, Standing};
 /// // Walk through the door, and leave it to a later self to open it.
 /// let open = Claim { fact: Fact::Signal { signal: 0, tick: 3 }, value: true };
 /// assert_eq!(game.act_assuming(Action::Forward, &[open])?.status, GameStatus::Owing);
-/// for action in [Action::Rewind, Action::Left, Action::Left, Action::Forward] {
+/// for action in [Action::Forward, Action::Rewind, Action::Left, Action::Left, Action::Forward] {
 ///     game.act(action)?;
 /// }
 /// assert_eq!(game.status(), GameStatus::Consistent);
