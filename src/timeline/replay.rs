@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
-use crate::rules::facts::WorldEvent;
+use crate::rules::facts::{Claim, WorldEvent};
 
 /// Checks, with no SAT, that `timeline` is a timeline of `level` and `program`.
 ///
@@ -39,6 +39,7 @@ impl Timeline {
         expected: Option<&[Robot]>,
         meter: &Meter,
     ) -> Result<Timeline, Error> {
+        level.check_program(program)?;
         let run = Run::new(level, program, &claimed.on(level), false, meter)?;
         if let Some(difference) = expected.and_then(|expected| first_difference(expected, &run.robots)) {
             return Err(Error::NotATimeline(difference));
@@ -132,7 +133,8 @@ fn require_causes(
     }
     let run = Run::new(level, program, &claimed.on(level), true, meter)?;
     Err(Error::NotATimeline(match run.reads.iter().find(|&&(fact, value, _)| caused.on(level).holds(fact) != value) {
-        Some((fact, value, at)) => {
+        Some(&(fact, value, at)) => {
+            let fact = Claim { fact, value: true }.in_words(fact.signal_name(level));
             format!(
                 "step {} of robot {} takes \"{fact}\" as {value}, but the run makes it {}",
                 at.step, at.robot, !value

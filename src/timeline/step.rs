@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::Span;
 use crate::geometry::{Cell, Heading, Sight, Tick};
 use crate::lang::{Action, Fault, Idle};
-use crate::rules::action::{Hazard, Vehicle};
+use crate::rules::action::{End, Hazard, Vehicle};
 
 /// One robot's whole life, in the order in which it lived it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,6 +66,9 @@ pub struct Step {
     pub heading: Heading,
     /// The energy that it had left afterwards.
     pub energy: u32,
+    /// Whether the cell ahead stopped it, so that it stayed where it was.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bumped: bool,
     /// Whether it held a box afterwards.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub holding: bool,
@@ -126,6 +129,17 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// A fault gives none, since its place is in a program.
+    pub(crate) fn of(end: End) -> Option<Ending> {
+        match end {
+            End::Spent => Some(Ending::Spent),
+            End::Deadline => Some(Ending::Deadline),
+            End::NoExit => Some(Ending::Left),
+            End::Crash(hazard) => Some(Ending::Crashed { hazard }),
+            End::Fault(..) => None,
+        }
+    }
+
     /// Whether it loses the timeline.
     pub fn loses(self) -> bool {
         matches!(self, Ending::Crashed { .. } | Ending::Faulted { .. })
@@ -133,6 +147,11 @@ impl Ending {
 }
 
 impl Step {
+    /// Whether it walked onto its cell.
+    pub(crate) fn enters(&self) -> bool {
+        self.action.walks() && !self.bumped
+    }
+
     /// Where and when the robot is afterwards, past any jump.
     pub(crate) fn landing(&self) -> (Cell, Tick) {
         self.jump.as_ref().map_or((self.cell, self.tick), |jump| (jump.cell, jump.tick))

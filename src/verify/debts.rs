@@ -236,7 +236,7 @@ impl<'s> DebtSearch<'s> {
             self.steps_left -= 1;
             self.journal.take_back_to(*trail);
             let mut world = Trying { journal: &mut self.journal, script };
-            let passage = action::stand(&level, moved, 1, &mut world).ok();
+            let passage = action::stand(&level, &mut { *moved }, 1, &mut world).ok();
             let next = passage.map(|passage| action::land(&level, passage.state, moved.action, &mut world));
             if script.next_run().is_none() {
                 self.open.pop();

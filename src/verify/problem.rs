@@ -36,6 +36,7 @@ impl Problem {
     }
 
     pub fn by(level: &Level, program: &Program, approach: Approach, meter: &Meter) -> Result<Problem, Error> {
+        level.check_program(program)?;
         let (runs, is_split) = runs(level, program, approach, meter)?;
         meter.hold(runs.bytes())?;
         let problem = wires::encode(level, program, &runs, approach.strategy, meter);

@@ -26,20 +26,36 @@ def prints(name, *arguments, codes=(0, 1)):
     assert done.returncode in codes, f"{arguments}: {done.stderr}"
     for line in done.stdout.splitlines():
         value = json.loads(line)
-        assert value["format"] == 1
+        assert value["format"] in ((1, 2) if name in ("level", "timeline") else (1,))
         validate(name, value)
-        assert not VALIDATORS[name].is_valid(value | {"format": 2})
+        assert not VALIDATORS[name].is_valid(value | {"format": 3})
+
+
+def play(level):
+    door = [{"fact": {"fact": "signal", "signal": 2, "tick": 1}, "value": True}]
+    requests = [{"preview": "south"}, {"act": "south", "assume": door}, {"act": "rewind"}, {"undo": 9}, {"undo": 1}]
+    requests.append({"world": True, "positions": 0.5, "recording": True, "save": True})
+    lines = "".join(json.dumps(request) + "\n" for request in requests)
+    command = [sys.argv[1], "play", level, "--json"]
+    done = subprocess.run(command, input=lines, capture_output=True, text=True, timeout=120, check=True)
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    for reply in replies:
+        validate("play", reply)
+    validate("game", replies[-1]["save"])
+    for request in [*requests, {"load": replies[-1]["save"]}, {"replay": replies[-1]["recording"]}]:
+        validate("play-request", request)
+    assert replies[-1]["debts"] and not VALIDATORS["play-request"].is_valid({"act": "jump"})
 
 
 def main(scratch):
     for schema in SCHEMAS.values():
         Draft202012Validator.check_schema(schema)
-    levels, stored = ROOT / "levels", ROOT / "tests/data/format-1"
-    for path in [*levels.glob("*.toml"), stored / "level.toml"]:
+    levels, stored = ROOT / "levels", ROOT / "tests/data"
+    for path in [*levels.glob("*.toml"), *stored.glob("format-*/level.toml")]:
         validate("level", tomllib.loads(path.read_text()))
-    for path in [*levels.glob("recordings/*.json"), stored / "recording.json"]:
+    for path in [*levels.glob("recordings/*.json"), *stored.glob("format-*/recording.json")]:
         validate("recording", json.loads(path.read_text()))
-    for line in (stored / "timelines.jsonl").read_text().splitlines():
+    for line in "".join(path.read_text() for path in stored.glob("format-*/timelines.jsonl")).splitlines():
         validate("timeline", json.loads(line))
         validate("library", {"holds": True, "timeline": json.loads(line)})
     assert not VALIDATORS["level"].is_valid({"map": "$R:1", "rewind": 1})
@@ -66,6 +82,7 @@ def main(scratch):
     (scratch / "walled.csv").write_text("$R:3,#,@")
     for level in newcomb, scratch / "walled.csv":
         prints("solve", "solve", level)
+    play(levels / "two-hands-keys.toml")
     assert set(checked) == set(SCHEMAS), f"nothing was held to {set(SCHEMAS) - set(checked)}"
     print(f"{checked.total()} values fit the {len(SCHEMAS)} schemas")
 

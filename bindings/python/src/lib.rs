@@ -9,6 +9,7 @@ mod errors;
 mod inputs;
 mod limits;
 
+mod game;
 mod timeline;
 
 mod listing;
@@ -27,6 +28,8 @@ mod _native {
     use crate::engine::{Scene, StudyOf, TimelineOf, TimelinesOf};
     #[pymodule_export]
     use crate::explain::{Explanation, Page, explain, view};
+    #[pymodule_export]
+    use crate::game::Game;
     #[pymodule_export]
     use crate::inputs::{Level, Program};
     #[pymodule_export]
