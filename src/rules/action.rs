@@ -268,12 +268,13 @@ pub(crate) fn idle_stride(tile: Tile, tick: Tick) -> Option<Tick> {
 
 /// How many actions, this one first, go exactly alike, so that [`stand`] can take them as one. It is 1 unless the
 /// robot idles. `next_change` gives the next tick at which a fact's subject may differ.
-#[inline]
+#[inline(always)]
 pub(crate) fn stretch(level: &Level, moved: &Move, next_change: impl FnOnce(Fact) -> Option<Tick>) -> u32 {
-    if !moved.is_idle() {
-        return 1;
-    }
-    let State { cell, tick, energy, .. } = moved.state;
+    if moved.is_idle() { like_sleeps(level, &moved.state, next_change) } else { 1 }
+}
+
+fn like_sleeps(level: &Level, state: &State, next_change: impl FnOnce(Fact) -> Option<Tick>) -> u32 {
+    let State { cell, tick, energy, .. } = *state;
     let tile = level.tile(cell);
     let Some(stride) = idle_stride(tile, tick) else { return 1 };
     let change = terrain::next_change(level, cell, tick, next_change);

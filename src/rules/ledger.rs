@@ -309,7 +309,7 @@ impl<L: Logic> Ledger<L> {
                     }
                 }
                 cost += causes.len();
-                logic.any(&causes)
+                if let [] | [_] = causes[..] { causes.pop().unwrap_or(L::constant(false)) } else { logic.any(&causes) }
             });
         self.scratch = causes;
         meter.work(cost)?;

@@ -35,6 +35,10 @@ impl Slots {
             .filter(|&(&signal, wiring)| with_latches && wiring.doors > 0 && task.analysis.robot_can_track(signal));
         let mut subjects: Vec<_> =
             bits.chain(latches.map(|(&signal, wiring)| (Reverse(wiring.doors), true, signal))).collect();
+        if subjects.len() > Bits::BITS as usize {
+            subjects.select_nth_unstable(Bits::BITS as usize);
+            subjects.truncate(Bits::BITS as usize);
+        }
         subjects.sort_unstable();
         let mut slots = Slots { alone: task.analysis.has_lone_robot(), ..Slots::default() };
         for ((_, is_latch, number), slot) in subjects.into_iter().zip((0..Bits::BITS).map(|place| 1 << place)) {

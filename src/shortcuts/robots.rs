@@ -24,6 +24,8 @@ pub(super) struct Robots<'p> {
     pub schedule: Schedule<'p>,
     pub idlers: Idlers,
     pub marks: Marks,
+    /// Whether to drop energy that outlasts the deadline. A query can tell selves apart by their energy.
+    caps_energy: bool,
     /// How many moves have been scheduled.
     pub moves: usize,
     /// Kept only if the caller wants advice.
@@ -56,7 +58,9 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
             _ => {}
         }
         let parked_before = self.idlers.events.len();
-        round.retain(|pending| !self.park(pending, unroller));
+        if round.iter().any(|pending| pending.actor.is_idle()) {
+            round.retain(|pending| !self.park(pending, unroller));
+        }
         if self.schedule.goes_by_tick(tick) && task.analysis.is_reactive() {
             tick_order::settle(task, tick, round, (&self.idlers, parked_before), unroller)?;
         }
@@ -118,6 +122,7 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
 impl<'p> Robots<'p> {
     pub fn new(task: &'p Task<'p>, schedule: Schedule<'p>, marks: Marks) -> Robots<'p> {
         let machine = Machine::new(task.program.code());
+        let caps_energy = task.strategy.spare_energy && marks.trace.is_none() && task.level.deadline().is_some();
         let (idlers, standing, landing) = Default::default();
         Robots {
             task,
@@ -125,6 +130,7 @@ impl<'p> Robots<'p> {
             schedule,
             idlers,
             marks,
+            caps_energy,
             moves: 0,
             growth: task.meter.wants_advice().then(Growth::default),
             standing,
@@ -178,7 +184,7 @@ impl<'p> Robots<'p> {
     }
 
     /// Takes a robot through steps 1 and 2, and schedules its move.
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self, state: State, way: Way<PathId>, unroller: &mut MoveUnroller<'p>) -> Result<(), Stop> {
         let Task { level, program, meter, strategy, .. } = self.task;
         meter.work(1)?;
@@ -192,7 +198,7 @@ impl<'p> Robots<'p> {
                 if strategy.liveness {
                     self.forget_what_is_dead(&mut moved);
                 }
-                if strategy.spare_energy && self.marks.trace.is_none() {
+                if self.caps_energy {
                     let most = self.task.analysis.actions_until_deadline(&moved.state);
                     moved.state.energy = most.map_or(moved.state.energy, |most| most.min(moved.state.energy));
                 }

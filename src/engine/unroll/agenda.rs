@@ -29,10 +29,15 @@ impl<A, M> Default for Agenda<A, M> {
 }
 
 impl<A, M> Agenda<A, M> {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, round: i64, pending: Pending<A, M>) {
         self.length += 1;
-        if round == self.next_round { &mut self.next } else { self.later.entry(round).or_default() }.push(pending);
+        if round == self.next_round { &mut self.next } else { self.later_round(round) }.push(pending);
+    }
+
+    #[inline(never)]
+    fn later_round(&mut self, round: i64) -> &mut Vec<Pending<A, M>> {
+        self.later.entry(round).or_default()
     }
 
     /// Puts the next round's actors in `round`, in place of what it held. Returns whether there are any.
@@ -40,8 +45,9 @@ impl<A, M> Agenda<A, M> {
     pub(super) fn take_round(&mut self, round: &mut Vec<Pending<A, M>>) -> bool {
         round.clear();
         std::mem::swap(round, &mut self.next);
-        if let Some(first) =
-            self.later.first_entry().filter(|first| round.is_empty() || *first.key() == self.next_round)
+        if !self.later.is_empty()
+            && let Some(first) =
+                self.later.first_entry().filter(|first| round.is_empty() || *first.key() == self.next_round)
         {
             self.next_round = *first.key();
             round.append(&mut first.remove());
