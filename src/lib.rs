@@ -25,6 +25,7 @@
 //! | query, count, sample or export them | [`Study`], [`Query`] |
 //! | learn why | [`explain`] |
 //! | show it all on a page | [`view`] |
+//! | find the smallest edit that wins | [`mend`] |
 //! | find a winning program | [`solve`] |
 //! | draw one | [`Timeline::world_at`], [`Timeline::positions_at`], [`render`] |
 //! | play one key at a time | [`Game`] |
@@ -67,6 +68,7 @@ mod study;
 
 pub mod explain;
 
+mod mend;
 #[cfg(feature = "unstable-phases")]
 #[doc(hidden)]
 pub mod phases;
@@ -83,6 +85,7 @@ pub use geometry::{Cell, Heading, Sight, Tick};
 pub use lang::{Action, ActionOutcome, Fault, Idle, Logged, Program, Recording, Statement};
 pub use level::{Face, Gate, Level, LevelBuilder, Tile};
 pub use limits::{Advice, CancelFlag, Limits, Phase, Progress, Stop};
+pub use mend::{Edit, Mend, mend};
 pub use num_bigint::BigUint;
 pub use query::{Moment, Query};
 pub use rules::action::{Hazard, Vehicle};

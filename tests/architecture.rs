@@ -20,7 +20,7 @@ const LAYERS: [&[&str]; 13] = [
     &["render"],
     &["study"],
     &["explain"],
-    &["phases", "solve", "testing", "view"],
+    &["mend", "phases", "solve", "testing", "view"],
 ];
 
 type ModulePath = Vec<String>;

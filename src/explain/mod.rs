@@ -27,6 +27,7 @@ mod cases;
 mod needed;
 mod question;
 
+mod suspects;
 mod wording;
 
 pub use crate::engine::cycles::Loop;
@@ -51,6 +52,7 @@ pub(crate) use causes::graph_of;
 use causes::parting;
 pub(crate) use event::loops_of;
 use story::Stories;
+pub(crate) use suspects::suspects;
 
 /// Gives the verdict with its reasons.
 ///

@@ -15,5 +15,5 @@ pub(crate) mod wires;
 pub use crate::engine::inquiry::Verdict;
 pub use discrepancy::{Culprit, Discrepancy, Influence};
 pub use listing::{Timelines, timelines};
-pub(crate) use verdict::report;
 pub use verdict::{Report, check};
+pub(crate) use verdict::{check_by, report};

@@ -46,9 +46,12 @@ impl Report {
 /// # Ok::<(), novikov::Error>(())
 /// ```
 pub fn check(level: &Level, program: &Program, limits: &Limits) -> Result<Report, Error> {
-    let meter = Meter::start(limits);
-    match scout::unroll(level, program, Strategy::TUNED, &meter)? {
-        Scouted::All(all) => report(&all, &meter),
+    check_by(level, program, &Meter::start(limits))
+}
+
+pub(crate) fn check_by(level: &Level, program: &Program, meter: &Meter) -> Result<Report, Error> {
+    match scout::unroll(level, program, Strategy::TUNED, meter)? {
+        Scouted::All(all) => report(&all, meter),
         Scouted::Loss { lost, .. } => Ok(Report::of_loss(lost)),
     }
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
 use crate::inputs::Inputs;
+use crate::mend::{self, Spoiler};
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -24,6 +25,10 @@ pub struct Explain {
     /// Ask --why of this timeline, as `timelines` numbers them, and not of the one that `check` shows.
     #[arg(long, value_name = "N", requires = "why")]
     timeline: Option<NonZeroUsize>,
+    /// Also give away the smallest edit that wins, or with `--mend=line`, only its line.
+    #[arg(long, value_enum, value_name = "HOW_MUCH", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "diff", conflicts_with = "why")]
+    mend: Option<Spoiler>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -40,6 +45,18 @@ pub struct ExplainJson<'d, D> {
     data: &'d D,
     /// The same in words, for people.
     text: &'d str,
+    /// With `--mend`, the smallest edit that wins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mend: Option<&'d novikov::Mend>,
+    /// With `--mend=line`, only the lines of that edit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mend_lines: Option<Vec<u32>>,
+}
+
+impl<'d, D> ExplainJson<'d, D> {
+    fn new(data: &'d D, text: &'d str) -> Self {
+        ExplainJson { data, text, mend: None, mend_lines: None }
+    }
 }
 
 fn parse_question(text: &str) -> Result<(Question, Tick), &'static str> {
@@ -62,12 +79,25 @@ fn parse_question(text: &str) -> Result<(Question, Tick), &'static str> {
 
 impl Explain {
     pub fn run(self, session: &Session) -> Answer {
+        if self.mend.is_some() && matches!(self.format, Some(Format::Dot | Format::Mermaid)) {
+            return Err(Failure::Usage("a diagram has no room for --mend; use text or json".into()));
+        }
         let (level, program) = self.inputs.load(session)?;
         if let Some(asked) = self.why {
             return self.answer(&level, &program, asked, session);
         }
         let explanation = explain::explain(&level, &program, &session.limits())?;
-        self.print(&explanation, &explain::text(&explanation), &Diagram::of_explanation(&explanation), session)?;
+        let mut text = explain::text(&explanation);
+        let found = self.mend.map(|_| mend::search(&level, &program, mend::DEFAULT_EDITS, session)).transpose();
+        let spoiled = |wanted| found.as_ref().ok()?.as_ref().filter(|_| self.mend == Some(wanted));
+        if let Some((spoiler, mend)) = self.mend.and_then(|spoiler| Some((spoiler, spoiled(spoiler)?))) {
+            text = format!("{text}\n{}", mend::words(mend, spoiler));
+        }
+        let (mend, mend_lines) = (spoiled(Spoiler::Diff), spoiled(Spoiler::Line).map(mend::lines));
+        let answer = ExplainJson { mend, mend_lines, ..ExplainJson::new(&explanation, &text) };
+        self.print(&answer, &Diagram::of_explanation(&explanation), session)?;
+        // The explanation stands even if the search for an edit gave up.
+        found?;
         Ok(explanation.verdict == Verdict::Win)
     }
 
@@ -91,16 +121,17 @@ impl Explain {
             }
         }
         let why = explain::why(&timeline, question, tick, &session.limits())?;
-        self.print(&why, &explain::why_text(&timeline, &why), &Diagram::of_why(&why).named_by(level), session)?;
+        let text = explain::why_text(&timeline, &why);
+        self.print(&ExplainJson::new(&why, &text), &Diagram::of_why(&why).named_by(level), session)?;
         Ok(report.verdict == Verdict::Win)
     }
 
-    fn print(&self, data: &impl Serialize, text: &str, diagram: &Diagram, session: &Session) -> Result<(), Failure> {
+    fn print(&self, answer: &ExplainJson<impl Serialize>, diagram: &Diagram, session: &Session) -> Result<(), Failure> {
         session.before_printing();
         let mut out = session.output();
         match self.format.unwrap_or(if session.json() { Format::Json } else { Format::Text }) {
-            Format::Text => out.text(text),
-            Format::Json => out.json(&ExplainJson { data, text }),
+            Format::Text => out.text(answer.text),
+            Format::Json => out.json(answer),
             Format::Dot => out.text(diagram.to_dot()),
             Format::Mermaid => out.text(diagram.to_mermaid()),
         }

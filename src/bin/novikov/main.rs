@@ -12,6 +12,7 @@ mod files;
 mod fmt;
 mod folder;
 mod inputs;
+mod mend;
 mod output;
 mod play;
 mod query;
@@ -69,6 +70,8 @@ enum Command {
     Fmt(fmt::Fmt),
     /// Say why the verdict is what it is.
     Explain(explain::Explain),
+    /// Find the smallest edit that makes a program win.
+    Mend(mend::Mend),
     /// Write a page that plays the timelines, or a picture of one.
     View(view::View),
     /// Play a level one action at a time: by typing, or with --json, by lines of JSON.
@@ -97,6 +100,7 @@ fn main() {
         Command::Solve(command) => command.run(&session),
         Command::Fmt(command) => command.run(&session),
         Command::Explain(command) => command.run(&session),
+        Command::Mend(command) => command.run(&session),
         Command::View(command) => command.run(&session),
         Command::Play(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),

@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use novikov::explain::{Explanation, Why};
 use novikov::solve::Outcome;
 use novikov::{
-    ActionReport, Consequence, Count, Error, Finding, Game, GameState, Glide, Level, Progress, Proof, Query, Recording,
-    Report, Statement, Timeline, World,
+    ActionReport, Consequence, Count, Error, Finding, Game, GameState, Glide, Level, Mend, Progress, Proof, Query,
+    Recording, Report, Statement, Timeline, World,
 };
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -63,6 +63,8 @@ enum Name {
     PlayRequest,
     /// A line that `play` prints
     Play,
+    /// What `mend` prints
+    Mend,
 }
 
 impl PrintSchema {
@@ -87,6 +89,7 @@ impl PrintSchema {
             Name::Game => input::<Game>(),
             Name::PlayRequest => input::<play::protocol::Request>(),
             Name::Play => answer::<play::protocol::ReplyLine>(),
+            Name::Mend => answer::<Mend>(),
             Name::Library => output().into_root_schema_for::<LibraryValue>(),
         };
         if let Some(name) = self.name.to_possible_value() {
@@ -173,6 +176,7 @@ impl JsonSchema for LibraryValue {
             SchemaGenerator::subschema_for::<Game>,
             SchemaGenerator::subschema_for::<GameState>,
             SchemaGenerator::subschema_for::<ActionReport>,
+            SchemaGenerator::subschema_for::<Mend>,
         ];
         json_schema!({ "anyOf": values.map(|schema_of| schema_of(generator)) })
     }
