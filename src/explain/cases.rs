@@ -3,32 +3,23 @@
 //! It takes a run that no case covers yet, supposes that run's facts one at a time, and reasons forward until a
 //! supposition fails. The suppositions that the failure rests on are the next case.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::argument::{Argument, Deduction};
-use super::causes;
-use super::data::{Case, Inference, Reading, Refutation};
-use super::story::Stories;
+use super::data::{Case, Refutation};
+use super::would_be::{Chain, WouldBeRuns};
 use crate::engine::circuit::{Lit, Values};
 use crate::engine::cnf::Clauses;
 use crate::engine::cores;
 use crate::engine::encoding::Unknown;
 use crate::engine::sat::Solver;
 use crate::error::Error;
-use crate::geometry::Tick;
 use crate::lang::Program;
 use crate::level::Level;
-use crate::limits::{Meter, Stop};
+use crate::limits::Meter;
 use crate::rules::facts::{Claim, Fact};
-use crate::timeline::Timeline;
-use crate::timeline::history::{Answers, BoxFlips, SignalFlips};
-use crate::timeline::run::Run;
 use crate::verify::relaxed::RelaxedProblem;
 
 /// There can be exponentially many cases, and nobody reads more than these.
 const MOST_CASES: usize = 16;
-/// How often a case's run gives up on the causes of a few facts, before it gives up on all.
-const MOST_CONCESSIONS: usize = 8;
 
 /// The runs that are to be refuted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,14 +29,8 @@ pub(super) enum Runs {
 }
 
 struct Prover<'p> {
-    relaxed: &'p RelaxedProblem,
-    solver: Solver<'p>,
-    meter: &'p Meter,
-    /// True of the runs that are to be refuted.
-    goal: Lit,
-    switches: Vec<Lit>,
+    runs: WouldBeRuns<'p>,
     cited: Vec<Unknown<Fact>>,
-    inputs: FxHashMap<usize, Unknown<Fact>>,
 }
 
 /// None of the `runs` may be a timeline.
@@ -70,57 +55,95 @@ pub(super) fn refute(level: &Level, program: &Program, runs: Runs, meter: &Meter
     };
     let cited = facts.iter().filter_map(|&fact| encoding.unknown(fact).copied()).collect();
     let inputs = encoding.unknowns.iter().map(|&unknown| (unknown.input.wire(), unknown)).collect();
-    let mut prover = Prover { relaxed: &relaxed, solver, meter, goal, switches, cited, inputs };
+    let mut prover = Prover { runs: WouldBeRuns { relaxed: &relaxed, solver, meter, goal, switches, inputs }, cited };
     Ok(Refutation { facts, ..prover.cases()? })
 }
 
-fn supposed(steps: &[Deduction]) -> impl Iterator<Item = Lit> {
-    steps.iter().filter(|step| step.because.is_none()).map(|step| step.lit)
+/// Whether two suppositions differ only in their tick, or both put a box in a robot's way.
+fn are_alike(one: Claim, other: Claim) -> bool {
+    let puts_a_box = |claim: Claim| matches!(claim.fact, Fact::Box { .. }) && claim.value;
+    one.without_tick() == other.without_tick() || (puts_a_box(one) && puts_a_box(other))
 }
 
-impl<'p> Prover<'p> {
-    fn claim(&self, lit: Lit) -> Claim {
-        Claim { fact: self.inputs[&lit.wire()].fact, value: !lit.is_negated() }
-    }
+/// Puts the two halves of the plainest loop first: the act that changes a fact, and then the lack of that act.
+fn put_in_order(cases: &mut [Case]) {
+    let is_other_half = |one: &Case, other: &Case| one.contradicted == other.contradicted.negated();
+    let pairs = cases.iter().flat_map(|one| cases.iter().map(move |other| (one, other)));
+    let plainest = pairs
+        .filter(|(one, other)| is_other_half(one, other))
+        .min_by_key(|(one, other)| one.supposed.len() + other.supposed.len())
+        .map(|(one, other)| [one, other].map(|half| (half.contradicted, half.shared_suppositions().to_vec())));
+    let is_half = |case: &Case| {
+        plainest.iter().flatten().any(|(claim, supposed)| (*claim, &supposed[..]) == (case.contradicted, case.shared_suppositions()))
+    };
+    cases.sort_by_key(|case| {
+        if is_half(case) { (0, usize::from(case.refuted_at.is_none())) } else { (1, case.shared_suppositions().len()) }
+    });
+}
 
-    fn claims(&self, literals: impl IntoIterator<Item = Lit>) -> Vec<Claim> {
-        literals.into_iter().map(|lit| self.claim(lit)).collect()
-    }
-
+impl Prover<'_> {
     fn cases(&mut self) -> Result<Refutation, Error> {
-        let start = Argument::new(&self.relaxed.encoding, &self.cited, &mut self.solver, self.meter)?;
-        let mut refutation = Refutation { settled: self.claims(start.literals()), ..Refutation::default() };
-        let mut uncovered = Clauses::default();
-        start.literals().chain([self.goal]).for_each(|lit| uncovered.add([lit]));
-        for tried in 0.. {
-            let Some(run) = self.find_run(uncovered.clone())? else { break };
-            if tried == MOST_CASES {
-                refutation.truncated = true;
-                break;
+        let start = Argument::new(&self.runs.relaxed.encoding, &self.cited, &mut self.runs.solver, self.runs.meter)?;
+        let (chains, is_exhaustive) = self.chains(&start)?;
+        let refuted: Vec<Lit> = chains.iter().map(|(chain, _)| chain.refuting.lit).collect();
+        let mut cases = Vec::new();
+        for (mut chain, mut alike) in chains {
+            // Of cases that are alike, the one to tell is about the fact that another case brings about.
+            let has_run = |lit: Lit| [&start.settled[..], &[self.runs.goal, lit]].concat();
+            if let Some(&told) = alike.iter().find(|lit| refuted.contains(lit)).or(alike.first())
+                && self.runs.solver.is_satisfiable(&has_run(told))?
+            {
+                chain = Chain::refuting_itself(told);
             }
+            alike.retain(|&lit| lit != !chain.refuting.lit);
+            let alike = self.runs.claims(alike);
+            let told = self.runs.tell(&start.settled, &chain)?;
+            cases.extend(told.into_iter().map(|case| Case { alike: alike.clone(), ..case }));
+        }
+        if self.runs.goal == Lit::TRUE {
+            put_in_order(&mut cases);
+        } else {
+            cases.sort_by_key(|case| case.shared_suppositions().len());
+        }
+        let truncated = !is_exhaustive || cases.iter().any(|case| !case.alike.is_empty());
+        Ok(Refutation { facts: Vec::new(), settled: self.runs.claims(start.literals()), cases, truncated, is_exhaustive })
+    }
+
+    /// Each chain with the suppositions that it stands for, if it has only one, and whether they cover every run.
+    fn chains(&mut self, start: &Argument) -> Result<(Vec<(Chain, Vec<Lit>)>, bool), Error> {
+        let (mut chains, mut uncovered) = (Vec::new(), Clauses::default());
+        start.literals().chain([self.runs.goal]).for_each(|lit| uncovered.add([lit]));
+        for _ in 0..MOST_CASES {
+            let Some(run) = self.runs.find(uncovered.clone(), &[])? else { return Ok((chains, true)) };
             let (steps, refuting) = self.argue(start.clone(), run)?;
-            uncovered.add(supposed(&steps).map(|lit| !lit));
-            if let Some(refuting) = refuting {
-                refutation.cases.push(self.case(&start.settled, &steps, refuting)?);
+            uncovered.add(steps.iter().filter(|step| step.because.is_none()).map(|step| !step.lit));
+            let Some(refuting) = refuting else { continue };
+            let alike = if let [only] = &steps[..] { self.refuting_themselves(start, only.lit)? } else { Vec::new() };
+            alike.iter().for_each(|&lit| uncovered.add([!lit]));
+            chains.push((Chain { steps, refuting }, alike));
+        }
+        Ok((chains, self.runs.find(uncovered, &[])?.is_none()))
+    }
+
+    /// The suppositions like `model` that lead straight to their own opposite.
+    fn refuting_themselves(&mut self, start: &Argument, model: Lit) -> Result<Vec<Lit>, Error> {
+        let (model, mut found) = (self.runs.claim(model), Vec::new());
+        for unknown in &self.cited {
+            let is_alike = are_alike(model, Claim { fact: unknown.fact, ..model }) && !start.knows(unknown.input);
+            let Some(definition) = unknown.definition.filter(|_| is_alike) else { continue };
+            let borne_out = [unknown.input, definition].map(|lit| lit.is(model.value));
+            if !self.runs.solver.is_satisfiable(&[&start.settled[..], &borne_out].concat())? {
+                found.push(borne_out[0]);
             }
         }
-        refutation.cases.sort_by_key(|case| case.supposed.len());
-        Ok(refutation)
-    }
-
-    fn find_run(&self, demands: Clauses) -> Result<Option<Values>, Error> {
-        let encoding = &self.relaxed.encoding;
-        self.meter.scoped(|| {
-            let cnf = encoding.cnf(&encoding.circuit, demands, &[], self.meter)?;
-            Solver::new(&encoding.circuit, &cnf, self.meter)?.solve(&[])
-        })
+        Ok(found)
     }
 
     /// The steps from some facts of `run` to a refuting one, or, with no such step, to a run that needs no refuting.
     fn argue(&mut self, mut argument: Argument, mut run: Values) -> Result<(Vec<Deduction>, Option<Deduction>), Error> {
-        let encoding = &self.relaxed.encoding;
+        let encoding = &self.runs.relaxed.encoding;
         loop {
-            self.meter.work(encoding.circuit.size() / 4)?;
+            self.runs.meter.work(encoding.circuit.size() / 4)?;
             argument.literals().for_each(|lit| run.make_true(lit));
             encoding.circuit.evaluate(&mut run);
             let is_open = |unknown: &&Unknown<Fact>| run.get(unknown.is_read) && !argument.knows(unknown.input);
@@ -133,8 +156,8 @@ impl<'p> Prover<'p> {
                 return Err(Error::Internal("a run that was ruled out doesn't contradict itself".into()));
             }
             next.into_iter().for_each(|unknown| argument.suppose(unknown.input.is(run.get(unknown.input))));
-            let refuting = argument.deduce(&mut self.solver)?;
-            if let Some(because) = argument.rules_out(self.goal, &mut self.solver)? {
+            let refuting = argument.deduce(&mut self.runs.solver)?;
+            if let Some(because) = argument.rules_out(self.runs.goal, &mut self.runs.solver)? {
                 return Ok((argument.support(&because), None));
             }
             if let Some(refuting) = refuting {
@@ -143,100 +166,4 @@ impl<'p> Prover<'p> {
             }
         }
     }
-
-    /// A run in which `known` holds and the `doubted` fact is read, with as many other facts caused as come easily.
-    fn fairest_run(&mut self, mut known: Vec<Lit>, doubted: Unknown<Fact>) -> Result<Values, Error> {
-        known.push(self.goal);
-        // A crash that the suppositions don't force would pass for the reason.
-        for wish in [doubted.is_read, !self.relaxed.wires.crashed] {
-            known.push(wish);
-            if !self.solver.is_satisfiable(&known)? {
-                known.pop();
-            }
-        }
-        let mut caused = self.switches.clone();
-        let timed = self.relaxed.encoding.unknowns.iter().filter(|unknown| unknown.definition.is_some());
-        caused.remove(timed.take_while(|unknown| unknown.input != doubted.input).count());
-        for _ in 0..MOST_CONCESSIONS {
-            if let Some(values) = self.solver.solve(&[&known[..], &caused].concat())? {
-                return Ok(values);
-            }
-            let blamed: FxHashSet<Lit> = self.solver.failed_core().into_iter().collect();
-            caused.retain(|switch| !blamed.contains(switch));
-        }
-        self.solver.solve(&known)?.ok_or_else(|| Error::Internal("a case has no run".into()))
-    }
-
-    fn case(&mut self, settled: &[Lit], steps: &[Deduction], refuting: Deduction) -> Result<Case, Error> {
-        let RelaxedProblem { level, program, .. } = self.relaxed;
-        let known = settled.iter().copied().chain(steps.iter().map(|step| step.lit)).collect();
-        let values = self.fairest_run(known, self.inputs[&refuting.lit.wire()])?;
-        let run = self.relaxed.run(&values, self.meter)?;
-        let chain = || steps.iter().chain([&refuting]);
-        let facts: Vec<_> = chain().map(|step| self.claim(step.lit).fact).collect();
-        let graph = causes::of_run(level, program, &run, &facts, self.meter)?;
-
-        let (stories, mut consequences) = (Stories::new(&graph), Vec::new());
-        for (lit, because) in chain().filter_map(|step| Some((step.lit, step.because.as_ref()?))) {
-            let (claim, because) = (self.claim(lit), self.claims(because.iter().copied()));
-            let mut premises = because.clone();
-            if lit == refuting.lit && !chain().any(|step| step.because.iter().flatten().any(|&used| used == !lit)) {
-                premises.push(self.claim(!lit));
-            }
-            let story = stories.consequence(&premises, claim);
-            self.meter.work(story.len())?;
-            consequences.push(Inference { claim, because, story });
-        }
-        let contradicted = self.claim(!refuting.lit);
-        Ok(Case {
-            supposed: self.claims(supposed(steps)),
-            consequences,
-            contradicted,
-            relied_on_at: run.reads.iter().find(|read| read.0 == contradicted.fact).map(|read| read.2),
-            refuted_at: stories.doer(self.claim(refuting.lit)).and_then(|node| graph[node].step),
-            reads: run
-                .reads
-                .iter()
-                .map(|&(fact, value, step)| Reading { claim: Claim { fact, value }, step })
-                .collect(),
-            robots: run.robots.clone(),
-            graph,
-            playback: Some(playback(level, program, run, self.meter)?),
-        })
-    }
-}
-
-/// `run` in the world that its events make, except that each fact which it reads is as it reads it.
-fn playback(level: &Level, program: &Program, run: Run, meter: &Meter) -> Result<Timeline, Stop> {
-    fn invert_at(changes: &mut Vec<Tick>, tick: Tick) {
-        for edge in [tick, tick + 1] {
-            match changes.binary_search(&edge) {
-                Ok(at) => _ = changes.remove(at),
-                Err(at) => changes.insert(at, edge),
-            }
-        }
-    }
-    let mut history = run.history(level, meter)?;
-    for &(fact, value, _) in &run.reads {
-        meter.work(1)?;
-        match fact {
-            _ if history.on(level).holds(fact) == value => {}
-            Fact::Signal { signal, tick } => {
-                let at = history.signals.binary_search_by_key(&signal, |flips| flips.signal).unwrap_or_else(|at| {
-                    history.signals.insert(at, SignalFlips { signal, changes: Vec::new() });
-                    at
-                });
-                invert_at(&mut history.signals[at].changes, tick);
-            }
-            Fact::Box { cell, tick } => {
-                let at = history.boxes.binary_search_by_key(&cell, |flips| flips.cell).unwrap_or_else(|at| {
-                    history.boxes.insert(at, BoxFlips { cell, changes: Vec::new() });
-                    at
-                });
-                invert_at(&mut history.boxes[at].changes, tick);
-            }
-            Fact::Bit { .. } | Fact::Clash { .. } => {}
-        }
-    }
-    Ok(Timeline::supposed(level, program, run, history))
 }

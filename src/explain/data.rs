@@ -50,7 +50,7 @@ pub struct Explanation {
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Loss {
-    /// The first crash or fault, or else the first missed target.
+    /// The crash or fault that may have caused the others, or else the first, or else the first missed target.
     #[cfg_attr(feature = "schemars", schemars(with = "u32"))]
     pub failure: NodeIndex,
     /// The turning points on the way to it, in the order lived, ending with the failure.
@@ -82,6 +82,9 @@ pub struct Refutation {
     /// Whether the cases may leave some runs out. At most 16 are tried, and there are none if the would-be runs are too
     /// many. The facts of such a paradox are then found among the runs that the solver could not rule out beforehand.
     pub truncated: bool,
+    /// Whether no run is left out once each case also stands for those that are [`alike`](Case::alike).
+    #[serde(default)]
+    pub is_exhaustive: bool,
 }
 
 /// A would-be timeline: some facts are supposed, and the run that follows refutes one of them.
@@ -91,6 +94,12 @@ pub struct Refutation {
 pub struct Case {
     /// What is supposed.
     pub supposed: Vec<Claim>,
+    /// Whether the last supposition only decides how the refuting comes about. Another case then has its opposite.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_half: bool,
+    /// Like suppositions, about other ticks or other boxes in the way, each of which leads straight to its opposite.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alike: Vec<Claim>,
     /// What follows, in order. The last is the opposite of [`contradicted`](Case::contradicted).
     pub consequences: Vec<Inference>,
     /// The supposition that fails.
@@ -110,6 +119,13 @@ pub struct Case {
     /// The run in a world that is as its robots suppose, for drawing. It is no timeline, so no user may get it.
     #[serde(skip)]
     pub(crate) playback: Option<Timeline>,
+}
+
+impl Case {
+    /// What it supposes, without what sets it apart from its other half.
+    pub(crate) fn shared_suppositions(&self) -> &[Claim] {
+        &self.supposed[..self.supposed.len().saturating_sub(usize::from(self.is_half))]
+    }
 }
 
 /// A fact as one step of a [`Case`] reads it.
@@ -135,6 +151,9 @@ pub struct Inference {
     /// How it comes about in the case's run, as indices into [`Case::graph`].
     #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
     pub story: Vec<NodeIndex>,
+    /// Whether the claim may come about otherwise in other runs of the case. If not, they all have the story's events.
+    #[serde(default)]
+    pub is_example: bool,
 }
 
 /// Code that runs in no timeline, but without which the program loses.

@@ -52,6 +52,16 @@ pub struct Actor {
     pub robot: usize,
     /// How many times it has gone back in time so far.
     pub generation: u32,
+    /// How many of those times it only stayed on a time gate, as by turning round. In words, they begin no new self.
+    #[serde(default)]
+    pub stays: u32,
+}
+
+impl Actor {
+    /// Which self it is to a player, from 1.
+    pub(crate) fn self_number(self) -> u64 {
+        u64::from(self.generation.saturating_sub(self.stays)) + 1
+    }
 }
 
 /// What an [`Event`] is.
@@ -80,9 +90,15 @@ pub enum Kind {
     /// It is moved `by` something `to` a cell, where it lands at the tick `arrives`.
     #[non_exhaustive]
     Jump { by: Vehicle, to: Cell, arrives: Tick },
-    /// It reaches for the cell `ahead` and moves no box.
+    /// It reaches for the cell `ahead` and moves no box: by a `drop` if it `drops`, or else a `grab`. It may be `holding` one.
     #[non_exhaustive]
-    Reach { ahead: Cell },
+    Reach {
+        ahead: Cell,
+        #[serde(default)]
+        drops: bool,
+        #[serde(default)]
+        holding: bool,
+    },
     /// It picks up the box in the cell `ahead`.
     #[non_exhaustive]
     Grab { ahead: Cell },

@@ -10,7 +10,7 @@ use crate::geometry::{Cell, Sight, Tick};
 use crate::lang::code::{Op, Pc};
 use crate::lang::control::Control;
 use crate::lang::machine::Machine;
-use crate::lang::{Idle, Program};
+use crate::lang::{Action, Idle, Program};
 use crate::level::{Level, Tile};
 use crate::limits::{Meter, Stop};
 use crate::rules::action::Hazard;
@@ -106,7 +106,7 @@ impl Lives<'_, '_> {
     fn begin(&mut self, number: usize, robot: &Robot) -> Result<Life, Stop> {
         let original = robot.copied_from.and_then(|at| self.at_portals.get(&at)).cloned();
         let mut life = original.unwrap_or_else(|| Life {
-            actor: Actor { robot: number, generation: 0 },
+            actor: Actor { robot: number, generation: 0, stays: 0 },
             tick: robot.first.tick,
             cell: robot.first.cell,
             step: None,
@@ -179,7 +179,7 @@ impl Lives<'_, '_> {
             let passage = self.note(life, Kind::Passage { tile, entered })?;
             self.origins.read_by(passage, underfoot);
         }
-        self.handle_box(life, reads, caused)?;
+        self.handle_box(life, step, reads, caused)?;
         if let Some(ending) = crash {
             let end = self.note(life, Kind::End { ending })?;
             self.origins.read_by(end, reads.iter().find(|read| matches!(read.0, Fact::Clash { .. })));
@@ -195,21 +195,27 @@ impl Lives<'_, '_> {
     fn handle_box(
         &mut self,
         life: &mut Life,
+        step: &Step,
         reads: &[Read],
         caused: &[(facts::WorldEvent, StepId)],
     ) -> Result<(), Stop> {
+        if !matches!(step.action, Action::Grab | Action::Drop) {
+            return Ok(());
+        }
         let handled = caused.iter().rev().find_map(|&(event, _)| match event.effect {
             Effect::Box { cell, handling } => Some((cell, handling)),
             Effect::Signal { .. } => None,
         });
-        let Some((ahead, handling)) = handled else { return Ok(()) };
+        let (ahead, handling) = handled.unwrap_or((step.cell.ahead(step.heading), Handling::Reach));
         let kind = match handling {
-            Handling::Reach => Kind::Reach { ahead },
+            Handling::Reach => Kind::Reach { ahead, drops: step.action == Action::Drop, holding: step.holding },
             Handling::Take => Kind::Grab { ahead },
             Handling::Put => Kind::Drop { ahead },
         };
         let node = self.note(life, kind)?;
-        self.origins.handled(ahead, life.tick, node);
+        if handled.is_some() {
+            self.origins.handled(ahead, life.tick, node);
+        }
         let is_about_it =
             |read: &&Read| matches!(read.0, Fact::Box { cell, .. } | Fact::Clash { cell, .. } if cell == ahead);
         for read in reads.iter().filter(is_about_it) {
@@ -247,6 +253,7 @@ impl Lives<'_, '_> {
         };
         self.note(life, Kind::Jump { by: jump.by, to: jump.cell, arrives: jump.tick })?;
         life.actor.generation = life.actor.generation.saturating_add(step.times_back());
+        life.actor.stays = life.actor.stays.saturating_add(step.stays_back());
         (life.tick, life.cell) = (last_jump.tick, jump.cell);
         if let Some(at) = life.step.filter(|_| !jump.copies.is_empty()) {
             self.meter.hold_items::<(Life, Pc)>(1 + life.tested.len())?;

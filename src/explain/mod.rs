@@ -23,6 +23,11 @@ mod causes;
 mod story;
 
 mod argument;
+mod necessity;
+mod playback;
+
+mod would_be;
+
 mod cases;
 mod needed;
 mod question;
@@ -45,7 +50,7 @@ use crate::level::Level;
 use crate::limits::{Limits, Meter, Stop};
 use crate::rules::facts::Claim;
 use crate::timeline::Timeline;
-use crate::verify::Report;
+use crate::verify::{self, Report};
 use crate::verify::findings::{Findings, OPTIONAL_BYTES};
 use cases::Runs;
 pub(crate) use causes::graph_of;
@@ -116,7 +121,7 @@ pub(crate) fn explain_findings(
     explanation.graph = graph_of(&timeline, meter)?;
     explanation.loops = loops_of(&explanation.graph, meter)?;
     let stories = Stories::new(&explanation.graph);
-    if let Some(failure) = stories.failure() {
+    if let Some(failure) = stories.failure(verify::leading_crash(&timeline)) {
         let parting = won.as_ref().map(|won| parting(&timeline, won, meter)).transpose()?.flatten();
         let (story, can_be_won) = (stories.loss(failure, parting), won.is_some());
         explanation.loss = Some(Loss { failure, story, can_be_won, may_be_won: can_be_won || !is_exhaustive, parting });

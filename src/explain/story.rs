@@ -15,6 +15,7 @@ use crate::rules::facts::{Claim, Fact};
 /// How many of the last decisions before a failure are told, and of how many robots.
 const LAST_DECISIONS: usize = 2;
 const MOST_ROBOTS: usize = 3;
+const MOST_READERS: usize = 2;
 /// The edges that lead into a fact, triggers apart.
 const CAUSES: [Link; 5] = [Link::Latch, Link::Gate, Link::Plate, Link::Handling, Link::Absence];
 
@@ -142,14 +143,19 @@ impl<'g> Stories<'g> {
 
     /// The robot's act that makes `claim` so, unless it is so for want of one.
     pub fn doer(&self, claim: Claim) -> Option<NodeIndex> {
+        self.doers(claim).pop()
+    }
+
+    /// All such acts, in the order in which they are told.
+    pub fn doers(&self, claim: Claim) -> Vec<NodeIndex> {
         let is_cause = |node: &NodeIndex| !self.linked(*node, Outgoing, &[Link::Trigger, Link::Handling]).is_empty();
         let origin = self.origin(claim);
         let is_for_want = origin.iter().any(|&node| matches!(self.graph[node].kind, Kind::Absence { .. }));
-        origin.into_iter().rfind(is_cause).filter(|_| !is_for_want)
+        origin.into_iter().filter(|node| !is_for_want && is_cause(node)).collect()
     }
 
     /// For a signal that nothing turns on at a tick, the trigger that comes closest in time.
-    fn near_miss(&self, node: NodeIndex) -> Option<NodeIndex> {
+    pub fn near_miss(&self, node: NodeIndex) -> Option<NodeIndex> {
         let Kind::Absence { fact: Fact::Signal { signal, tick }, .. } = self.graph[node].kind else { return None };
         let now = (signal, Some(tick), node);
         let around = [self.triggers.range(..now).next_back(), self.triggers.range(now..).next()];
@@ -161,6 +167,13 @@ impl<'g> Stories<'g> {
     pub fn consequence(&self, premises: &[Claim], claim: Claim) -> Vec<NodeIndex> {
         let mut readers: Vec<_> = premises.iter().flat_map(|&premise| self.readers(premise)).collect();
         readers.sort_unstable();
+        // Of many facts that only let a robot go on its way, the one to tell is that which the claim is about.
+        if readers.len() > MOST_READERS {
+            let own = self.readers(claim.negated()).first().copied();
+            let steers = |reader: NodeIndex| !self.branches(reader).is_empty() || self.crashes.values().any(|&crash| crash == reader);
+            let first = own.filter(|own| readers.contains(own)).unwrap_or(readers[0]);
+            readers.retain(|&reader| reader == first || steers(reader));
+        }
         let origin = self.origin(claim);
         let is_for_want = origin.iter().any(|&node| matches!(self.graph[node].kind, Kind::Absence { .. }));
         let mut story = Vec::new();
@@ -186,10 +199,10 @@ impl<'g> Stories<'g> {
         later.take_while(goes_on).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. }))
     }
 
-    /// The first crash or fault, or else the first missed target.
-    pub fn failure(&self) -> Option<NodeIndex> {
+    /// The crash or fault of the robot that has `crashed`, or else the first missed target.
+    pub fn failure(&self, crashed: Option<usize>) -> Option<NodeIndex> {
         let missed = || self.graph.node_indices().find(|&node| self.graph[node].kind == Kind::Missed);
-        self.crashes.values().copied().min().or_else(missed)
+        crashed.and_then(|robot| self.crashes.get(&robot).copied()).or_else(missed)
     }
 
     /// The last decisions before `failure`, and the meeting with the fact at which a won timeline parts from this.
@@ -209,6 +222,7 @@ impl<'g> Stories<'g> {
             turns.push(end);
             lived.extend(self.past(end));
         }
+        turns.extend(self.futile_reaches());
         // A look also steers the robot's copies, which have no part in its failure.
         let branches: Vec<_> = turns.iter().flat_map(|&turn| self.branches(turn)).collect();
         turns.extend(branches.into_iter().filter(|branch| lived.contains(branch)));
@@ -224,6 +238,14 @@ impl<'g> Stories<'g> {
         let mut story = self.causes_first(story);
         story.push(failure);
         story
+    }
+
+    /// The first `grab` and the first `drop` that move no box. A player seldom means them to.
+    fn futile_reaches(&self) -> impl Iterator<Item = NodeIndex> {
+        [false, true].into_iter().filter_map(|wanted| {
+            let is_it = |&node: &NodeIndex| matches!(self.graph[node].kind, Kind::Reach { drops, .. } if drops == wanted);
+            self.graph.node_indices().find(is_it)
+        })
     }
 
     /// The doors that robots meet, with their causes, and the targets that they reach.

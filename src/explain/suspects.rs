@@ -12,6 +12,7 @@ use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::timeline::Timeline;
+use crate::verify;
 
 /// The suspects only put a search in order, so they are not worth more than this.
 const MOST_BYTES: usize = 8 << 20;
@@ -30,7 +31,7 @@ pub(crate) fn suspects(
         Some(lost) => {
             let graph = graph_of(lost, meter)?;
             let stories = Stories::new(&graph);
-            Ok(stories.failure().map_or(Vec::new(), |failure| cited(&graph, &stories.loss(failure, None))))
+            Ok(stories.failure(verify::leading_crash(lost)).map_or(Vec::new(), |failure| cited(&graph, &stories.loss(failure, None))))
         }
         None => {
             let cases = cases::refute(level, program, Runs::All, meter)?.cases;

@@ -226,6 +226,15 @@ impl Program {
         }
     }
 
+    /// Names a statement as its author knows it: by its line, or by its entry in a recording.
+    pub(crate) fn cite(&self, statement: Span) -> String {
+        match (self.recording(), self.logged_on_line(statement.line)) {
+            (None, _) => format!("line {}", statement.line),
+            (Some(_), Some((index, _))) => format!("actions[{index}]"),
+            (Some(_), None) => "a wait between entries".into(),
+        }
+    }
+
     /// The logged action, with its index, whose outcome the instruction at `pc` must bear out.
     #[inline]
     pub(crate) fn expectation(&self, pc: Pc) -> Option<(usize, &Logged)> {
@@ -235,7 +244,7 @@ impl Program {
 
     /// The logged action, with its index, that a line of a recording's text stands for.
     pub(crate) fn logged_on_line(&self, line: u32) -> Option<(usize, &Logged)> {
-        let index = (*self.0.logged_lines.get(line as usize - 1)?)?;
+        let index = (*self.0.logged_lines.get((line as usize).checked_sub(1)?)?)?;
         Some((index, &self.0.recording.as_ref()?.actions[index]))
     }
 

@@ -7,6 +7,7 @@ use crate::geometry::Sight;
 use crate::lang::syntax::{self, Construct, SyntaxNode};
 use crate::lang::{Action, Program};
 use crate::level::Level;
+use crate::rules::action;
 
 /// A count that is off by no more than this is a slip.
 const NEAR_COUNT: u32 = 4;
@@ -53,7 +54,7 @@ impl<'p> Neighbours<'p> {
             Boldness::Flow => jumps(program),
             Boldness::FarCount => Vec::new(),
         };
-        let energy = level.index().starts.iter().map(|start| start.energy).max().unwrap_or(0);
+        let energy = action::starts(level).map(|start| start.energy).max().unwrap_or(0);
         let (splicer, most_count) = (Splicer::new(program), energy.saturating_add(1));
         let mut neighbours = Neighbours { splicer, boldness, words, most_count, sites: Vec::new() };
         neighbours.add_block(program.nodes(), None, true, focus);

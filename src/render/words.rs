@@ -1,10 +1,10 @@
 //! One-line accounts of verdicts and timelines.
 
 use crate::geometry::Sight;
-use crate::lang::{Action, ActionOutcome, Fault, Idle};
+use crate::lang::{Action, ActionOutcome, Fault, Idle, Program};
 use crate::rules::action::Hazard;
 use crate::timeline::{Ending, Robot, Timeline};
-use crate::verify::{Culprit, Discrepancy, Report, Verdict};
+use crate::verify::{self, Culprit, Discrepancy, Report, Verdict};
 
 /// Why the verdict is what it is, in one line.
 pub fn reason(report: &Report) -> String {
@@ -23,8 +23,13 @@ pub fn reason(report: &Report) -> String {
 pub fn summary(timeline: &Timeline) -> String {
     let robots = timeline.robots();
     let name = |number| if robots.len() == 1 { "the robot".into() } else { format!("robot {number}") };
-    if let Some((number, robot)) = robots.iter().enumerate().find(|(_, robot)| robot.ending.loses()) {
-        return format!("{} {}", name(number), mishap(robot));
+    if let Some(number) = verify::leading_crash(timeline) {
+        let others = match robots.iter().filter(|robot| robot.ending.loses()).count() - 1 {
+            0 => String::new(),
+            1 => ", and 1 more robot comes to harm".into(),
+            count => format!(", and {count} more robots come to harm"),
+        };
+        return format!("{} {}{others}", name(number), mishap(&robots[number], timeline.program()));
     }
     let missed = match timeline.missed_targets() {
         [] => return "each target is reached and no robot is harmed".into(),
@@ -33,6 +38,7 @@ pub fn summary(timeline: &Timeline) -> String {
     };
     let why = match robots {
         [Robot { idle: Some(Idle::Stalled), .. }] => ": the program stalls, looping without an action",
+        [Robot { idle: Some(_), .. }] if timeline.program().recording().is_some() => ": the recording ends first",
         [Robot { idle: Some(_), .. }] => ": the program ends first",
         [Robot { ending: Ending::Spent, .. }] => ": the robot runs out of energy",
         [Robot { ending: Ending::Deadline, .. }] => ": the deadline comes first",
@@ -42,7 +48,7 @@ pub fn summary(timeline: &Timeline) -> String {
     missed + why
 }
 
-fn mishap(robot: &Robot) -> String {
+fn mishap(robot: &Robot, program: &Program) -> String {
     match (robot.ending, robot.steps.last()) {
         (Ending::Crashed { hazard }, Some(step)) => {
             let what = match (hazard, step.enters()) {
@@ -54,7 +60,7 @@ fn mishap(robot: &Robot) -> String {
                 (Hazard::Box, _) => "is crushed by a box",
                 (Hazard::Clash, _) => "reaches for the same cell as another robot or self, and crashes",
             };
-            let line = step.span.map_or(String::new(), |span| format!(" (line {})", span.line));
+            let line = step.span.map_or(String::new(), |span| format!(" ({})", program.cite(span)));
             format!("{what} at {} at tick {}{line}", step.cell, step.tick)
         }
         (Ending::Faulted { fault: Fault::UndefinedFunction, span }, _) => {
@@ -69,7 +75,7 @@ fn mishap(robot: &Robot) -> String {
 
 fn name_action(culprit: &Culprit) -> String {
     let robot = if culprit.robot > 0 { format!(" of robot {}", culprit.robot) } else { String::new() };
-    let who = format!("self {}{robot}", culprit.generation + 1);
+    let who = format!("self {}{robot}", culprit.generation.saturating_sub(culprit.stays) + 1);
     match culprit.index.zip(culprit.logged) {
         Some((index, logged)) => format!("the `{}` of {who} (actions[{index}], time {})", logged.action, logged.time),
         None => format!("the wait of {who}"),
@@ -117,5 +123,9 @@ fn describe_discrepancy(discrepancy: &Discrepancy) -> String {
         (None, _) if logged_action == Some(Action::Drop) && !action.holding => "its hands are empty".into(),
         (None, _) => "the level allows no other outcome".into(),
     };
-    format!("at tick {tick}, {name} {result}, which is not what the player saw: {cause}")
+    let conflict = match action.logged.is_some_and(|logged| logged.has_outcome()) {
+        true => "which is not what the player saw",
+        false => "so the rest can't turn out as the player saw it",
+    };
+    format!("at tick {tick}, {name} {result}, {conflict}: {cause}")
 }

@@ -49,6 +49,18 @@ impl Fact {
 }
 
 impl Claim {
+    pub(crate) fn negated(self) -> Claim {
+        Claim { value: !self.value, ..self }
+    }
+
+    /// The same for claims that differ only in their tick.
+    pub(crate) fn without_tick(mut self) -> Claim {
+        if let Fact::Signal { tick, .. } | Fact::Box { tick, .. } | Fact::Clash { tick, .. } = &mut self.fact {
+            *tick = 0;
+        }
+        self
+    }
+
     /// As a clause, for a signal that has this `name`.
     pub(crate) fn in_words(self, name: Option<&str>) -> String {
         match (self.fact, self.value) {

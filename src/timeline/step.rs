@@ -162,6 +162,12 @@ impl Step {
         if self.landing().1 < self.tick { self.repeats.saturating_add(1) } else { 0 }
     }
 
+    /// How many of those it makes by staying on a time gate. A player doesn't take them for new selves.
+    pub(crate) fn stays_back(&self) -> u32 {
+        let stays = !self.enters() && self.jump.as_ref().is_some_and(|jump| jump.by == Vehicle::TimeGate);
+        if stays { self.times_back() } else { 0 }
+    }
+
     /// The ticks from one repeat to the next.
     pub(crate) fn stride(&self) -> Tick {
         self.jump.as_ref().map_or(1, |jump| jump.tick + 1 - self.tick)
@@ -186,8 +192,18 @@ impl Step {
 impl StepId {
     /// How many times its robot had gone back in time before it. A copy has lived its original's past.
     pub(crate) fn generation(self, robots: &[Robot]) -> u32 {
+        self.earlier_steps(robots).map(Step::times_back).sum()
+    }
+
+    /// How many of those times it only stayed on a time gate.
+    pub(crate) fn stays(self, robots: &[Robot]) -> u32 {
+        self.earlier_steps(robots).map(Step::stays_back).sum()
+    }
+
+    /// What its robot lived through before it, latest first.
+    pub(crate) fn earlier_steps(self, robots: &[Robot]) -> impl Iterator<Item = &Step> {
         let lineage = std::iter::successors(Some(self), |at| robots[at.robot].copied_from);
-        lineage.flat_map(|at| robots[at.robot].steps.iter().take(at.step)).map(Step::times_back).sum()
+        lineage.flat_map(|at| robots[at.robot].steps.iter().take(at.step).rev())
     }
 }
 

@@ -1,7 +1,8 @@
 //! Finds the action of a recording that can't have turned out as the player saw it.
 //!
 //! It first finds the run that the player saw, by letting facts go without causes, as few as it can. The first
-//! fact that this run reads wrongly marks the action, and the event that tips that fact is what changed it.
+//! fact that this run reads wrongly marks the action, and the event that tips that fact is what changed it. An action
+//! with no logged outcome is free to turn out as it must, so it is marked only if nothing else can be.
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,9 @@ pub struct Culprit {
     pub robot: usize,
     /// Which self of it: how many times it had gone back in time.
     pub generation: u32,
+    /// How many of those times it only stayed on a time gate. In words, they begin no new self.
+    #[serde(default)]
+    pub stays: u32,
     /// The tick of the action, or of the robot's end if that came first.
     pub tick: Tick,
     /// Whether it held a box before the action.
@@ -78,8 +82,21 @@ impl Discrepancy {
             return Ok(None);
         }
         let relaxed = RelaxedProblem::new(level, program, meter)?;
-        let values = closest_run(&relaxed, meter)?;
-        let run = relaxed.run(&values, meter)?;
+        let mut trusted = Vec::new();
+        loop {
+            let found = meter.scoped(|| Discrepancy::in_run(&relaxed, &closest_run(&relaxed, &trusted, meter)?, meter))?;
+            let is_harmless = !found.action.logged.is_some_and(|logged| logged.has_outcome())
+                && found.outcome.is_some_and(|outcome| !outcome.crashed);
+            match found.fact.filter(|claim| is_harmless && !trusted.contains(&claim.fact)) {
+                Some(claim) => trusted.push(claim.fact),
+                None => return Ok(Some(found)),
+            }
+        }
+    }
+
+    fn in_run(relaxed: &RelaxedProblem, values: &Values, meter: &Meter) -> Result<Discrepancy, Error> {
+        let RelaxedProblem { level, program, .. } = relaxed;
+        let run = relaxed.run(values, meter)?;
         let history = run.history(level, meter)?;
         let past = history.on(level);
         let unmet = run.first_unmet_expectation(program);
@@ -117,14 +134,16 @@ impl Discrepancy {
             found.action.logged = unmet.zip(program.recording()).map(|(index, recording)| recording.actions[index]);
             found.ended = run.robots.first().map(|robot| robot.ending);
         }
-        Ok(Some(found))
+        Ok(found)
     }
 }
 
-/// Grants wishes in turn, each if it can be had beside those granted: the logged outcomes, no crash, then causes.
-fn closest_run(relaxed: &RelaxedProblem, meter: &Meter) -> Result<Values, Error> {
+/// Grants wishes in turn, each if it can be had beside those granted: the logged outcomes, no crash, then causes, and
+/// first those of the `trusted` facts.
+fn closest_run(relaxed: &RelaxedProblem, trusted: &[Fact], meter: &Meter) -> Result<Values, Error> {
     let encoding = &relaxed.encoding;
-    let switched = relaxed.encoding.switched(&relaxed.encoding.circuit);
+    let mut switched = relaxed.encoding.switched(&relaxed.encoding.circuit);
+    switched.switches.sort_by_key(|(fact, _)| !trusted.contains(fact));
     let outcomes = relaxed.wires.outcomes.iter().map(|&(_, borne_out)| borne_out);
     let wishes: Vec<Lit> =
         outcomes.chain([!relaxed.wires.crashed]).chain(switched.switches.iter().map(|&(_, switch)| switch)).collect();
@@ -172,6 +191,7 @@ fn culprit(program: &Program, run: &Run, at: StepId) -> Culprit {
         logged: logged.copied(),
         robot: at.robot,
         generation: at.generation(&run.robots),
+        stays: at.stays(&run.robots),
         tick: steps.get(at.step).or(steps.last()).map_or(0, |step| step.tick),
         holding: steps.iter().take(at.step).next_back().is_some_and(|before| before.holding),
     }

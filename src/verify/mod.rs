@@ -1,5 +1,6 @@
 //! The questions that the solver answers about a level and a program: the verdict, and the timelines.
 
+mod blame;
 mod debts;
 mod discrepancy;
 pub(crate) mod findings;
@@ -13,6 +14,7 @@ mod verdict;
 pub(crate) mod wires;
 
 pub use crate::engine::inquiry::Verdict;
+pub(crate) use blame::leading_crash;
 pub use discrepancy::{Culprit, Discrepancy, Influence};
 pub use listing::{Timelines, timelines};
 pub use verdict::{Report, check};
