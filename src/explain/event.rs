@@ -11,7 +11,7 @@ use crate::level::Tile;
 use crate::limits::{Meter, Stop};
 use crate::rules::action::Vehicle;
 use crate::rules::facts::Fact;
-use crate::timeline::{Ending, StepId};
+use crate::timeline::{Ending, Robot, StepId};
 
 /// What led to what in one run. Every edge points from a cause to its effect.
 ///
@@ -58,6 +58,11 @@ pub struct Actor {
 }
 
 impl Actor {
+    /// The self that takes the step `at`.
+    pub(crate) fn at(at: StepId, robots: &[Robot]) -> Actor {
+        Actor { robot: at.robot, generation: at.generation(robots), stays: at.stays(robots) }
+    }
+
     /// Which self it is to a player, from 1.
     pub(crate) fn self_number(self) -> u64 {
         u64::from(self.generation.saturating_sub(self.stays)) + 1

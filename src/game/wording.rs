@@ -95,12 +95,9 @@ impl<'r> Reliance<'r> {
 fn ordinal(number: u64) -> String {
     const WORDS: [&str; 10] =
         ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
-    match (number, number % 100, number % 10) {
-        (1..=10, ..) => WORDS[number as usize - 1].into(),
-        (_, 11..=13, _) | (_, _, 0 | 4..) => format!("{number}th"),
-        (_, _, 1) => format!("{number}st"),
-        (_, _, 2) => format!("{number}nd"),
-        (_, _, 3) => format!("{number}rd"),
+    match number {
+        1..=10 => WORDS[number as usize - 1].into(),
+        _ => crate::text::ordinal(number),
     }
 }
 

@@ -118,7 +118,7 @@ impl<'g> DrawnPart<'g> {
             None => GraphLane { name: "the world".into(), colour: None },
             Some((_, Some((_, leg)))) => GraphLane { name: leg.name.clone(), colour: Some(leg.colour) },
             Some((actor, None)) => GraphLane {
-                name: format!("self {} of robot {}", u64::from(actor.generation) + 1, actor.robot),
+                name: format!("self {} of robot {}", actor.self_number(), actor.robot),
                 colour: None,
             },
         });

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::excerpt::{Arrow, Excerpt, by_importance};
 use super::phrases::Names;
-use super::prose::Narrator;
+use super::narrator::Narrator;
 use crate::explain::data::Explanation;
 use crate::explain::event::{CausalGraph, Link};
 use crate::explain::question::Why;

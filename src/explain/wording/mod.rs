@@ -1,11 +1,15 @@
 //! Puts explanations into words and pictures. Nothing here decides anything.
 
+mod asides;
 mod diagram;
 mod excerpt;
+mod narrator;
 mod phrases;
+mod proof;
 mod prose;
+mod remedy;
 mod table;
 
 pub use diagram::Diagram;
-pub(crate) use prose::Narrator;
+pub(crate) use narrator::Narrator;
 pub use prose::{text, why_text};

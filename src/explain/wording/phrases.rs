@@ -6,11 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::explain::event::{Actor, Event, Kind};
 use crate::geometry::{Cell, Sight};
-use crate::lang::{Fault, Idle};
+use crate::lang::{Fault, Idle, Program};
 use crate::level::names::{self, SignalNames};
 use crate::level::{Level, Tile};
 use crate::rules::action::{Hazard, Vehicle};
 use crate::rules::facts::{Claim, Fact};
+use crate::text;
 use crate::timeline::Ending;
 
 /// What a level lets a signal be called. Players think of doors and buttons, so those stand for their signals.
@@ -24,6 +25,7 @@ pub(super) struct Names {
     /// The signals that nothing can turn on.
     dead: FxHashSet<u32>,
     plates: FxHashMap<Cell, u32>,
+    is_recording: bool,
 }
 
 impl Names {
@@ -56,6 +58,21 @@ impl Names {
         names
     }
 
+    pub fn for_program(self, program: &Program) -> Names {
+        Names { is_recording: program.recording().is_some(), ..self }
+    }
+
+    /// The signal that `tile` can turn on, and what the tile is called.
+    pub fn source(&self, tile: Tile) -> Option<(u32, String)> {
+        Some(match tile {
+            Tile::Button { signal } | Tile::TimedButton { signal, .. } => (signal, self.called("button", signal)),
+            Tile::OnToggle { signal } => (signal, format!("the on toggle of {}", self.called("signal", signal))),
+            Tile::Switch { signal } => (signal, self.called("switch", signal)),
+            Tile::Plate { signal } => (signal, self.called("plate", signal)),
+            _ => return None,
+        })
+    }
+
     fn called(&self, thing: &str, signal: u32) -> String {
         names::called(thing, signal, self.given.get(&signal).map(String::as_str))
     }
@@ -78,7 +95,7 @@ impl Names {
     }
 
     /// A fact with its value, without its tick.
-    fn state(&self, fact: Fact, value: bool) -> String {
+    pub fn state(&self, fact: Fact, value: bool) -> String {
         match fact {
             Fact::Signal { signal, .. } => match self.door_opens(signal) {
                 Some(opens) => {
@@ -146,10 +163,14 @@ impl Names {
                 let tile = if by == Vehicle::TimeGate { "gate" } else { "portal" };
                 format!("goes {way} to tick {arrives} by the time {tile} at {cell}")
             }
-            Kind::Reach { ahead } => format!("reaches for {ahead} but moves no box"),
+            Kind::Reach { ahead, drops: false, holding: false } => format!("grabs at {ahead}, but gets no box"),
+            Kind::Reach { ahead, drops: false, holding: true } => format!("grabs at {ahead}, but already holds a box"),
+            Kind::Reach { ahead, drops: true, holding: false } => format!("has no box to drop at {ahead}"),
+            Kind::Reach { ahead, drops: true, holding: true } => format!("can't put its box down at {ahead}"),
             Kind::Grab { ahead } => format!("picks up the box at {ahead}"),
             Kind::Drop { ahead } => format!("puts a box down at {ahead}"),
             Kind::Target => format!("reaches the target at {cell}"),
+            Kind::Idle { .. } if self.is_recording => format!("comes to the end of the recording, at {cell}"),
             Kind::Idle { why: Idle::Finished } => format!("comes to the end of its program, at {cell}"),
             Kind::Idle { why: Idle::Stopped } => format!("stops at {cell}"),
             Kind::Idle { why: Idle::Stalled } => format!("stalls at {cell}, looping without an action"),
@@ -190,9 +211,9 @@ impl Names {
     /// The tick, the robot and the self unless they are the first, and what happens.
     pub fn label(&self, event: &Event) -> String {
         let robot = event.actor.filter(|actor| actor.robot > 0).map(|actor| format!("robot {}", actor.robot));
-        let generation = event.actor.map(|actor| u64::from(actor.generation)).filter(|&generation| generation > 0);
+        let number = event.actor.map(Actor::self_number).filter(|&number| number > 1);
         let context =
-            [event.tick.map(|tick| format!("tick {tick}")), robot, generation.map(|n| format!("self {}", n + 1))];
+            [event.tick.map(|tick| format!("tick {tick}")), robot, number.map(|number| format!("self {number}"))];
         let context = context.into_iter().flatten().collect::<Vec<_>>().join(", ");
         format!("{context}{}{}", if context.is_empty() { "" } else { ": " }, self.phrase(event))
     }
@@ -252,16 +273,12 @@ fn end(ending: Ending, cell: Cell) -> String {
 }
 
 /// A self as the subject of a sentence. The only robot of a run needs no number.
-pub(super) fn subject(Actor { robot, generation }: Actor, is_alone: bool) -> String {
-    let name = if is_alone { "the robot".into() } else { format!("robot {robot}") };
-    let number = u64::from(generation) + 1;
-    let suffix = match (number % 10, number % 100) {
-        (_, 11..=13) | (0 | 4.., _) => "th",
-        (1, _) => "st",
-        (2, _) => "nd",
-        (3, _) => "rd",
-    };
-    if generation == 0 { name } else { format!("{name}'s {number}{suffix} self") }
+pub(super) fn subject(actor: Actor, is_alone: bool) -> String {
+    let name = if is_alone { "the robot".into() } else { format!("robot {}", actor.robot) };
+    match actor.self_number() {
+        1 => name,
+        number => format!("{name}'s {} self", text::ordinal(number)),
+    }
 }
 
 /// The tick, the robot and the self unless they are the first, and what happens.

@@ -1,15 +1,14 @@
 //! An explanation as text for a player, in which whatever is long is summarised.
 
-use super::phrases::Names;
-use super::table::{Table, printable};
-use crate::analysis;
+use super::asides::Onlooker;
+use super::narrator::{Lines, Narrator};
+use super::table::printable;
 use crate::engine::cycles::Loop;
-use crate::explain::data::{Case, Explanation, Loss, Needed, Refutation};
-use crate::explain::event::{CausalGraph, Event, Kind};
+use crate::explain::data::{Explanation, Loss, Needed};
+use crate::explain::event::{CausalGraph, Kind};
 use crate::explain::question::{Question, Why};
 use crate::explain::story::Stories;
-use crate::lang::Program;
-use crate::level::{Level, Tile};
+use crate::level::Tile;
 use crate::render;
 use crate::rules::facts::{Claim, Fact};
 use crate::text::{boundary_before, line_start};
@@ -18,15 +17,10 @@ use crate::verify::{Report, Verdict};
 
 /// How many of each are told in full.
 const MOST_LOOPS: usize = 2;
-const MOST_CASES: usize = 4;
-const MOST_WOULD_BE: usize = 2;
-const MOST_CONSEQUENCES: usize = 3;
 const MOST_PIECES: usize = 2;
-const MOST_LISTED: usize = 3;
 const MOST_CODE_LINES: usize = 3;
 const LONGEST_CODE_LINE: usize = 100;
 
-type Lines = Vec<String>;
 
 /// An explanation in plain text, with the program's lines quoted. Its length is bounded, however large the level.
 ///
@@ -38,7 +32,7 @@ pub fn text(explanation: &Explanation) -> String {
     let mut paragraphs = vec![vec![format!("{verdict}: {}", render::reason(&report))]];
     match (verdict, loss) {
         (Verdict::Paradox, _) => paragraphs.extend(narrator.paradox(refutation)),
-        (_, Some(loss)) => paragraphs.extend(narrator.loss(graph, loss)),
+        (_, Some(loss)) => paragraphs.extend(narrator.loss(timeline.as_ref(), graph, loss)),
         _ => {
             paragraphs.extend(narrator.loops(graph, loops));
             paragraphs.extend(narrator.would_be(refutation));
@@ -89,111 +83,7 @@ fn untold(count: usize, told: usize, what: &str) -> Lines {
     (count > told).then(|| format!("Those are {told} of {count} {what}.")).into_iter().collect()
 }
 
-/// Says so if the first `told` cases are not all.
-fn selection(refutation: &Refutation, told: usize) -> Option<String> {
-    let count = refutation.cases.len();
-    let (told, all) = (told.min(count), if refutation.truncated { "many".into() } else { count.to_string() });
-    (refutation.truncated || told < count)
-        .then(|| format!("Here {} {told} of {all}.", if told == 1 { "is" } else { "are" }))
-}
-
-/// The first few of `items`, as "a, b and c".
-fn list(items: impl ExactSizeIterator<Item = String>) -> String {
-    let count = items.len();
-    let mut told: Vec<String> = items.take(MOST_LISTED).collect();
-    told.extend((count > MOST_LISTED).then(|| format!("{} more", count - MOST_LISTED)));
-    match told.pop() {
-        Some(last) if !told.is_empty() => format!("{} and {last}", told.join(", ")),
-        last => last.unwrap_or_default(),
-    }
-}
-
-/// Words for the parts of an explanation of one level and program.
-pub(crate) struct Narrator<'n> {
-    names: Names,
-    source: &'n str,
-    /// Whether a run can contradict itself at all.
-    allows_paradox: bool,
-}
-
-impl<'n> Narrator<'n> {
-    pub fn new(level: &Level, program: &'n Program) -> Narrator<'n> {
-        let allows_paradox = analysis::allows_paradox(level);
-        Narrator { names: Names::of(level), source: program.source(), allows_paradox }
-    }
-
-    /// What happens in `event`, without its tick or its self.
-    pub fn phrase(&self, event: &Event) -> String {
-        self.names.phrase(event)
-    }
-
-    pub fn claims(&self, claims: &[Claim]) -> String {
-        list(claims.iter().map(|&claim| self.names.claim(claim)))
-    }
-
-    fn table<'t>(&'t self, graph: &'t CausalGraph) -> Table<'t> {
-        Table::new(&self.names, self.source, graph)
-    }
-
-    pub fn case(&self, case: &Case) -> Lines {
-        let (table, count) = (self.table(&case.graph), case.consequences.len());
-        let mut lines = vec![format!("Suppose {}.", self.claims(&case.supposed))];
-        for (at, consequence) in case.consequences.iter().enumerate() {
-            let is_last = at + 1 == count;
-            let claim = self.names.claim(consequence.claim);
-            if count > MOST_CONSEQUENCES && at > 0 && !is_last {
-                let gap = || format!("  In the same way {} more facts follow, the last that {claim}.", count - 2);
-                lines.extend((at + 2 == count).then(gap));
-                continue;
-            }
-            lines.extend(table.rows(consequence.story.split_last().map_or(&[], |(_, rest)| rest)));
-            lines.push(format!("  So {claim}{}.", if is_last { ", which contradicts the supposition" } else { "" }));
-        }
-        lines
-    }
-
-    /// The first `count` cases.
-    fn cases(&self, refutation: &Refutation, count: usize) -> Vec<Lines> {
-        refutation.cases.iter().take(count).map(|case| self.case(case)).collect()
-    }
-
-    fn paradox(&self, refutation: &Refutation) -> Vec<Lines> {
-        let untold = "There are too many would-be runs to tell the cases.".to_owned();
-        if refutation.cases.is_empty() && (!refutation.truncated || refutation.facts.is_empty()) {
-            return vec![refutation.truncated.then_some(untold).into_iter().collect()];
-        }
-        let settled: rustc_hash::FxHashSet<Fact> = refutation.settled.iter().map(|claim| claim.fact).collect();
-        let open: Vec<Fact> = refutation.facts.iter().copied().filter(|fact| !settled.contains(fact)).collect();
-        let questions = list(open.iter().map(|&fact| self.names.question(fact)));
-        let mut opening = vec![match open.len() {
-            1 => format!("It can't be settled {questions}."),
-            count => format!("These {count} facts can't all be settled: {questions}."),
-        }];
-        if refutation.cases.is_empty() {
-            return vec![opening, vec![untold]];
-        }
-        if !settled.is_empty() {
-            opening.push(format!("In any case, {}.", self.claims(&refutation.settled)));
-        }
-        opening.extend(selection(refutation, MOST_CASES).map(|shown| format!("Every case fails. {shown}")));
-        let advice = "To fix it, change what the robot does in one case, so that what is supposed there comes true.";
-        [vec![opening], self.cases(refutation, MOST_CASES), vec![vec![advice.into()]]].concat()
-    }
-
-    fn would_be(&self, refutation: &Refutation) -> Vec<Lines> {
-        if refutation.cases.is_empty() {
-            return Vec::new();
-        }
-        // Cases with more suppositions are seldom what the program is built around.
-        let simplest =
-            refutation.cases.iter().take_while(|case| case.supposed.len() == refutation.cases[0].supposed.len());
-        let told = simplest.count().min(MOST_WOULD_BE);
-        let shown = selection(refutation, told).map_or(String::new(), |shown| format!(" {shown}"));
-        let mut paragraphs = self.cases(refutation, told);
-        paragraphs[0].insert(0, format!("Each run that would lose contradicts itself, so it doesn't count.{shown}"));
-        paragraphs
-    }
-
+impl Narrator<'_> {
     pub fn cycle(&self, graph: &CausalGraph, told: &Loop) -> Lines {
         let about = match told.cycle.first().and_then(|&node| graph.node_weight(node)).map(|event| event.kind) {
             Some(Kind::Fact { fact, value }) => self.names.claim(Claim { fact, value }),
@@ -216,9 +106,9 @@ impl<'n> Narrator<'n> {
 
     pub fn needed(&self, piece: &Needed) -> Lines {
         let mut lines = vec!["This code never runs, and yet it is needed:".to_string()];
-        let before = self.source.get(..piece.span.range().start).unwrap_or_default();
+        let before = self.program.source().get(..piece.span.range().start).unwrap_or_default();
         let indent = Some(&before[line_start(before, before.len())..]).filter(|indent| indent.trim().is_empty());
-        let code = [indent, self.source.get(piece.span.range())].map(Option::unwrap_or_default).concat();
+        let code = [indent, self.program.source().get(piece.span.range())].map(Option::unwrap_or_default).concat();
         let code: Vec<_> = crate::text::lines(&code).collect();
         let width = (piece.span.line as usize + code.len().min(MOST_CODE_LINES)).saturating_sub(1).to_string().len();
         for (at, &(_, line)) in code.iter().enumerate().take(MOST_CODE_LINES) {
@@ -238,12 +128,15 @@ impl<'n> Narrator<'n> {
         lines
     }
 
-    fn loss(&self, graph: &CausalGraph, loss: &Loss) -> Vec<Lines> {
-        let story = [vec!["This is what leads to it:".into()], self.table(graph).rows(&loss.story)].concat();
+    fn loss(&self, timeline: Option<&Timeline>, graph: &CausalGraph, loss: &Loss) -> Vec<Lines> {
+        let onlooker = timeline.map(|timeline| Onlooker { names: &self.names, timeline, graph, story: &loss.story });
+        let rows = self.table(graph).rows_with(&loss.story, &onlooker.map_or(Vec::new(), |onlooker| onlooker.asides()));
+        let story = [vec!["This is what leads to it:".into()], rows].concat();
         let outlook = match loss.parting {
             _ if !loss.can_be_won && loss.may_be_won => {
                 vec!["Whether another timeline is won is not known: there are too many runs to go through.".into()]
             }
+            _ if !loss.can_be_won && self.program.recording().is_some() => Vec::new(),
             _ if !loss.can_be_won => vec!["No timeline of this program is won.".into()],
             None => vec!["Another timeline is won, but a program wins only if all of them are.".into()],
             Some(claim) => {

@@ -2,9 +2,12 @@
 
 use petgraph::graph::NodeIndex;
 
+use super::asides::Aside;
 use super::phrases::{Names, subject};
 use crate::diagnostic::Span;
-use crate::explain::event::{CausalGraph, Event, Kind, Link};
+use crate::explain::event::{Actor, CausalGraph, Event, Kind, Link};
+use crate::geometry::Tick;
+use crate::lang::Program;
 use crate::rules::facts::Fact;
 use crate::text::line_start;
 
@@ -15,7 +18,7 @@ const LONGEST_QUOTE: usize = 32;
 
 pub(super) struct Table<'t> {
     names: &'t Names,
-    source: &'t str,
+    program: &'t Program,
     graph: &'t CausalGraph,
     is_alone: bool,
 }
@@ -26,21 +29,27 @@ pub(super) fn printable(text: &str) -> String {
 }
 
 /// The code of the line on which `span` starts, or just the span if that is long.
-fn quote(source: &str, span: Span) -> String {
+fn quote(program: &Program, span: Span) -> String {
+    let source = program.source();
     let statement = source.get(span.range()).unwrap_or_default();
     let line = source.get(..span.range().start).map_or("", |before| &source[line_start(before, before.len())..]);
     let line = line.split(['\n', '\r']).next().and_then(|line| line.split("//").next()).unwrap_or_default().trim();
     let code = if line.len() <= LONGEST_QUOTE { line } else { statement };
-    format!("line {} | {}", span.line, printable(code))
+    match (program.recording(), program.logged_on_line(span.line)) {
+        (Some(_), None) => program.cite(span),
+        (Some(_), Some((_, logged))) => format!("{} | {}", program.cite(span), logged.action),
+        (None, _) => format!("{} | {}", program.cite(span), printable(code)),
+    }
 }
 
 impl<'t> Table<'t> {
-    pub fn new(names: &'t Names, source: &'t str, graph: &'t CausalGraph) -> Table<'t> {
+    pub fn new(names: &'t Names, program: &'t Program, graph: &'t CausalGraph) -> Table<'t> {
         let is_alone = graph.node_weights().filter_map(|event| event.actor).all(|actor| actor.robot == 0);
-        Table { names, source, graph, is_alone }
+        Table { names, program, graph, is_alone }
     }
 
-    fn sentence(&self, node: NodeIndex, event: &Event, before: Option<NodeIndex>) -> String {
+    /// `before` is the event of the row above, and `last_actor` whom that row is about.
+    fn sentence(&self, node: NodeIndex, event: &Event, before: Option<NodeIndex>, last_actor: Option<Actor>) -> String {
         let phrase = self.names.phrase(event);
         let edges = before.into_iter().flat_map(|before| self.graph.edges_connecting(before, node));
         let so = match edges.map(|edge| *edge.weight()).find(|&link| link != Link::Order) {
@@ -52,25 +61,40 @@ impl<'t> Table<'t> {
             let is_bit = matches!(event.kind, Kind::Fact { fact: Fact::Bit { .. }, .. });
             return format!("{so}{phrase}{}", if is_bit { ", which needs no cause" } else { "" });
         };
-        if before.and_then(|before| self.graph.node_weight(before)?.actor) == Some(actor) {
-            return format!("{so}it {phrase}");
-        }
-        format!("{so}{} {phrase}", subject(actor, self.is_alone))
+        format!("{so}{} {phrase}", self.subject(actor, last_actor))
+    }
+
+    fn subject(&self, actor: Actor, last: Option<Actor>) -> String {
+        let is_same = last.is_some_and(|last| (last.robot, last.self_number()) == (actor.robot, actor.self_number()));
+        if is_same { "it".into() } else { subject(actor, self.is_alone) }
+    }
+
+    fn row(&self, tick: Option<Tick>, sentence: String, span: Option<Span>) -> [String; 3] {
+        let tick = tick.map_or(String::new(), |tick| format!("tick {tick}"));
+        [tick, sentence, span.map_or(String::new(), |span| quote(self.program, span))]
     }
 
     /// One indented line for each event.
     pub fn rows(&self, story: &[NodeIndex]) -> Vec<String> {
+        self.rows_with(story, &[])
+    }
+
+    pub fn rows_with(&self, story: &[NodeIndex], asides: &[Aside]) -> Vec<String> {
         let skipped = if story.len() > MOST_ROWS { MOST_ROWS / 3..story.len() - MOST_ROWS / 2 } else { 0..0 };
-        let (mut rows, mut before) = (Vec::new(), None);
+        let (mut rows, mut before, mut actor) = (Vec::new(), None, None);
         for (at, &node) in story.iter().enumerate() {
-            if skipped.contains(&at) {
-                let gap = [String::new(), format!("... {} more events ...", skipped.len()), String::new()];
-                rows.extend((at == skipped.start).then_some(gap));
+            for aside in asides.iter().filter(|aside| aside.before == at) {
+                let sentence = format!("{} {}", self.subject(aside.actor, actor.replace(aside.actor)), aside.phrase);
+                rows.push(self.row(Some(aside.tick), sentence, aside.span));
                 before = None;
+            }
+            if skipped.contains(&at) {
+                let gap = || self.row(None, format!("... {} more events ...", skipped.len()), None);
+                rows.extend((at == skipped.start).then(gap));
+                (before, actor) = (None, None);
             } else if let Some(event) = self.graph.node_weight(node) {
-                let tick = event.tick.map_or(String::new(), |tick| format!("tick {tick}"));
-                let code = event.span.map_or(String::new(), |span| quote(self.source, span));
-                rows.push([tick, self.sentence(node, event, before.replace(node)), code]);
+                rows.push(self.row(event.tick, self.sentence(node, event, before, actor), event.span));
+                (before, actor) = (Some(node), event.actor);
             }
         }
         let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);

@@ -1,0 +1,142 @@
+//! What a lost timeline's robots did instead. A causal graph leaves out plain walking, where most mistakes are.
+
+use petgraph::graph::NodeIndex;
+
+use super::phrases::Names;
+use crate::diagnostic::Span;
+use crate::explain::event::{Actor, CausalGraph, Event, Kind};
+use crate::explain::story::Stories;
+use crate::geometry::{Cell, Tick};
+use crate::lang::Action;
+use crate::level::Tile;
+use crate::rules::action::Hazard;
+use crate::rules::facts::Fact;
+use crate::timeline::{Ending, Step, StepId, Timeline};
+
+/// Of so many signals that stay off, the last in a story, it is told where the robots were.
+const MOST_SIGNALS: usize = 2;
+/// Of so many ways to turn one on, the first in reading order, the nearest is looked for.
+const MOST_SOURCES: usize = 16;
+
+/// A row that is no event of the graph.
+pub(super) struct Aside {
+    /// The place in the story of the event that it goes before.
+    pub before: usize,
+    pub tick: Tick,
+    pub actor: Actor,
+    pub phrase: String,
+    pub span: Option<Span>,
+}
+
+pub(super) struct Onlooker<'o> {
+    pub names: &'o Names,
+    pub timeline: &'o Timeline,
+    pub graph: &'o CausalGraph,
+    pub story: &'o [NodeIndex],
+}
+
+fn distance(one: Cell, other: Cell) -> u32 {
+    one.x.abs_diff(other.x) + one.y.abs_diff(other.y)
+}
+
+impl Onlooker<'_> {
+    pub fn asides(&self) -> Vec<Aside> {
+        let (stories, mut signals, mut asides) = (Stories::new(self.graph), Vec::new(), Vec::new());
+        for (at, &node) in self.story.iter().enumerate().rev() {
+            let Some(event) = self.graph.node_weight(node) else { continue };
+            asides.extend(match event.kind {
+                Kind::Absence { fact: Fact::Signal { signal, tick }, .. }
+                    if signals.len() < MOST_SIGNALS && !signals.contains(&signal) =>
+                {
+                    signals.push(signal);
+                    match stories.near_miss(node) {
+                        Some(trigger) => self.holder(at, &self.graph[trigger], tick),
+                        None => self.nobody_comes(at, signal, tick),
+                    }
+                }
+                Kind::Missed => event.cell.and_then(|cell| self.nearest(&[(cell, "the target".into())])),
+                Kind::End { ending: Ending::Crashed { hazard: Hazard::Wall | Hazard::Lava } } => self.last_turn(event),
+                _ => None,
+            });
+        }
+        asides
+    }
+
+    fn steps(&self) -> impl Iterator<Item = (StepId, &Step)> {
+        let lives = self.timeline.robots().iter().enumerate();
+        lives.flat_map(|(robot, life)| life.steps.iter().enumerate().map(move |(step, it)| (StepId { robot, step }, it)))
+    }
+
+    fn events(&self) -> impl Iterator<Item = (usize, &Event)> {
+        self.story.iter().enumerate().filter_map(|(at, &node)| Some((at, self.graph.node_weight(node)?)))
+    }
+
+    /// An aside about `step`, before the later events of its robot and their causes.
+    fn about(&self, at: StepId, step: &Step, phrase: String) -> Aside {
+        let is_later = |event: &Event| event.step.is_some_and(|own| own.robot == at.robot && own >= at);
+        let later = self.events().find(|(_, event)| is_later(event)).map_or(self.story.len() - 1, |(place, _)| place);
+        let before = self.events().take(later).filter(|(_, event)| event.actor.is_some()).last();
+        let actor = Actor::at(at, self.timeline.robots());
+        Aside { before: before.map_or(0, |(place, _)| place + 1), tick: step.tick, actor, phrase, span: step.span }
+    }
+
+    /// Where the self that acts on a signal at another time is at `tick`, unless the story shows that.
+    fn holder(&self, before: usize, trigger: &Event, tick: Tick) -> Option<Aside> {
+        let (actor, acts_at) = (trigger.actor?, trigger.step?);
+        if self.events().any(|(_, event)| event.actor == Some(actor) && event.tick == Some(tick)) {
+            return None;
+        }
+        let steps = &self.timeline.robots().get(acts_at.robot)?.steps;
+        let start = steps.get(..acts_at.step)?.iter().rposition(|step| step.times_back() > 0).map_or(0, |back| back + 1);
+        let mut own = steps[start..].split_inclusive(|step| step.times_back() > 0).next()?.iter();
+        let (phrase, span) = match own.find(|step| step.nth(step.repeats).tick >= tick) {
+            Some(step) if step.tick <= tick => (format!("is at {} instead", step.cell), step.span),
+            Some(step) => (format!("is not there yet: it next acts at tick {}", step.tick), step.span),
+            None => ("is gone by now".into(), None),
+        };
+        Some(Aside { before, tick, actor, phrase, span })
+    }
+
+    /// For a signal that no robot ever acts on, the box or the robot that comes nearest to doing so.
+    fn nobody_comes(&self, before: usize, signal: u32, tick: Tick) -> Option<Aside> {
+        let level = self.timeline.level();
+        let tiles = level.rows().zip(0..).flat_map(|(row, y)| row.iter().zip(0..).map(move |(&tile, x)| (Cell::new(x, y), tile)));
+        let sources = tiles.filter_map(|(cell, tile)| Some((cell, self.names.source(tile).filter(|it| it.0 == signal)?.1)));
+        let sources: Vec<_> = sources.take(MOST_SOURCES).collect();
+        let drops = self.graph.node_weights().filter_map(|event| match event.kind {
+            Kind::Drop { ahead } => Some((event, ahead)),
+            _ => None,
+        });
+        let plates = sources.iter().filter(|(cell, _)| matches!(level.tile(*cell), Tile::Plate { .. }));
+        let pairs = plates.flat_map(|plate| drops.clone().map(move |drop| (plate, drop)));
+        let miss = |&(plate, (drop, ahead)): &(&(Cell, String), (&Event, Cell))| {
+            (distance(plate.0, ahead), drop.tick.map(|at| at.abs_diff(tick)))
+        };
+        let Some(((cell, plate), (drop, ahead))) = pairs.min_by_key(miss) else { return self.nearest(&sources) };
+        let phrase = match ahead == *cell {
+            true => format!("puts a box on {plate} at {cell}, too late"),
+            false => format!("puts a box down at {ahead}, not on {plate} at {cell}"),
+        };
+        Some(Aside { before, tick: drop.tick?, actor: drop.actor?, phrase, span: drop.span })
+    }
+
+    /// The first step that comes nearest to one of the named `places`, if none gets there.
+    fn nearest(&self, places: &[(Cell, String)]) -> Option<Aside> {
+        let pairs = self.steps().flat_map(|step| places.iter().map(move |place| (step, place)));
+        let ((at, step), (cell, name)) = pairs.min_by_key(|((_, step), place)| distance(step.cell, place.0))?;
+        let phrase = format!("is at {}, the nearest that anyone comes to {name} at {cell}", step.cell);
+        (step.cell != *cell).then(|| self.about(at, step, phrase))
+    }
+
+    /// The turn that set a robot on its way into a wall or lava.
+    fn last_turn(&self, crash: &Event) -> Option<Aside> {
+        let end = crash.step?;
+        let steps = self.timeline.robots().get(end.robot)?.steps.get(..=end.step)?;
+        let turn = steps.iter().rposition(|step| matches!(step.action, Action::Left | Action::Right))?;
+        let way = if steps[turn].action == Action::Left { "left" } else { "right" };
+        let facing = format!("{:?}", steps[turn].heading).to_lowercase();
+        let phrase = format!("makes its last turn, {way} at {}, and faces {facing}", steps[turn].cell);
+        let keeps_course = steps[turn..].iter().all(|step| step.heading == steps[turn].heading);
+        keeps_course.then(|| self.about(StepId { step: turn, ..end }, &steps[turn], phrase))
+    }
+}
