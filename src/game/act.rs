@@ -114,6 +114,7 @@ impl Game {
         game.now.robot = robot;
         game.now.ending = end.or_else(|| action::departure(level, &robot)).and_then(Ending::of);
         game.now.generation += step.times_back();
+        game.now.stays += step.stays_back();
         let lived = LivedAction { step, outcome, assumed, before: before.clone(), first_reads, bookmarks };
         if lived.jumps_in_time() {
             game.jumps.push_front_mut(self.actions.len());

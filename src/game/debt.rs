@@ -66,7 +66,7 @@ impl Game {
             read_by: self.deed(kept.reader),
             spoiled_by: spoiler.map(|index| self.deed(index)),
             hopeless,
-            text: reliance.sentence(reader.before.generation, hopeless),
+            text: reliance.sentence(reader.before.generation - reader.before.stays, hopeless),
         })
     }
 

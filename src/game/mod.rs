@@ -105,6 +105,7 @@ impl Game {
                 robot,
                 ending: action::departure(level, &robot).and_then(Ending::of),
                 generation: 0,
+                stays: 0,
                 debts: RedBlackTreeMapSync::new_sync(),
                 first_hits: RedBlackTreeMapSync::new_sync(),
             },

@@ -27,6 +27,8 @@ pub(super) struct Standing {
     pub ending: Option<Ending>,
     /// How many times the robot has gone back in time.
     pub generation: u32,
+    /// How many of those times it only stayed on a time gate.
+    pub stays: u32,
     /// Exactly the kept answers that the events don't bear out, each with the action that made it so, if one did.
     pub debts: RedBlackTreeMapSync<Fact, Option<usize>>,
     /// The earliest tick at which each target has been stood on.

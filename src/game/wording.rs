@@ -42,8 +42,7 @@ impl<'r> Reliance<'r> {
         Reliance { level, step, claim, need, cell }
     }
 
-    /// `generation` counts the reader's earlier selves.
-    pub fn sentence(&self, generation: u32, is_hopeless: bool) -> String {
+    pub fn sentence(&self, earlier_selves: u32, is_hopeless: bool) -> String {
         let tick = if self.need == Need::Looking { self.step.landing().1 } else { self.step.tick };
         let (deed, remedy) = match self.claim.fact {
             Fact::Signal { signal, tick } => self.of_door(signal, tick),
@@ -51,7 +50,7 @@ impl<'r> Reliance<'r> {
             Fact::Clash { .. } | Fact::Bit { .. } => self.of_clash(),
         };
         let remedy = if is_hopeless { "Nothing can make that true any more" } else { remedy };
-        format!("Your {} self {deed} at tick {tick}. {remedy}.", ordinal(u64::from(generation) + 1))
+        format!("Your {} self {deed} at tick {tick}. {remedy}.", ordinal(u64::from(earlier_selves) + 1))
     }
 
     fn of_door(&self, signal: u32, tick: Tick) -> (String, &'static str) {

@@ -18,6 +18,8 @@ pub(crate) struct Leg {
     pub last_tick: Tick,
     /// How many times the robot has gone back in time before this leg.
     pub generation: u32,
+    /// How many of those times it only stayed on a time gate.
+    pub stays: u32,
     /// The earliest tick to which the robot goes back after this leg.
     pub relived_from: Tick,
     latest_below: Tick,
@@ -53,8 +55,8 @@ pub(crate) fn by_robot(robots: &[Robot]) -> Vec<Vec<Leg>> {
     let mut lives: Vec<Vec<Leg>> = Vec::new();
     for (number, robot) in robots.iter().enumerate() {
         // A copy has lived its original's past.
-        let generation = robot.copied_from.map_or(0, |from| leg_of(&lives[from.robot], from.step).generation);
-        lives.push(cut(number, robot, generation));
+        let past = robot.copied_from.map(|from| leg_of(&lives[from.robot], from.step));
+        lives.push(cut(number, robot, past.map_or((0, 0), |leg| (leg.generation, leg.stays))));
     }
     lives
 }
@@ -64,25 +66,26 @@ pub(crate) fn leg_of(life: &[Leg], step: usize) -> &Leg {
     &life[life.partition_point(|leg| leg.steps.end <= step).min(life.len() - 1)]
 }
 
-fn cut(number: usize, robot: &Robot, mut generation: u32) -> Vec<Leg> {
+fn cut(number: usize, robot: &Robot, mut returns: (u32, u32)) -> Vec<Leg> {
     let mut legs = Vec::new();
-    let leg = |step: usize, tick, generation| Leg {
+    let leg = |step: usize, tick, (generation, stays)| Leg {
         robot: number,
         steps: step..step,
         first_tick: tick,
         last_tick: tick,
         generation,
+        stays,
         relived_from: Tick::MAX,
         latest_below: tick,
     };
-    let mut current = leg(0, robot.first.tick, generation);
+    let mut current = leg(0, robot.first.tick, returns);
     for (at, step) in robot.steps.iter().enumerate() {
         let last = step.nth(step.repeats);
         let landing = last.jump.as_ref().map(|jump| jump.tick).filter(|&tick| tick != last.tick);
         if let (Some(landing), 1..) = (landing, step.repeats) {
             legs.push(current.clone());
             let ticks = [current.last_tick, step.tick, last.tick, landing];
-            current = leg(at, ticks.into_iter().fold(landing, Tick::min), generation);
+            current = leg(at, ticks.into_iter().fold(landing, Tick::min), returns);
             current.last_tick = ticks.into_iter().fold(landing, Tick::max);
         } else {
             current.last_tick = last.tick;
@@ -90,10 +93,10 @@ fn cut(number: usize, robot: &Robot, mut generation: u32) -> Vec<Leg> {
         current.steps.end = at + 1;
         if let Some(landing) = landing {
             if landing < last.tick {
-                generation += step.times_back();
+                returns = (returns.0 + step.times_back(), returns.1 + step.stays_back());
                 current.relived_from = landing;
             }
-            legs.push(std::mem::replace(&mut current, leg(at + 1, landing, generation)));
+            legs.push(std::mem::replace(&mut current, leg(at + 1, landing, returns)));
         }
     }
     legs.push(current);

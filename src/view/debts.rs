@@ -29,14 +29,15 @@ pub(super) fn ticks(debts: &[Debt]) -> Vec<Tick> {
 
 impl DrawnDebt {
     pub fn new(debt: &Debt, playback: &Playback) -> DrawnDebt {
-        let draw = |Deed { generation, tick, .. }: Deed, text| {
-            let mut legs = playback.legs_of(Actor { robot: 0, generation });
-            let leg = legs.find(|(_, leg)| (leg.first().tick..=leg.last().tick).contains(&tick));
-            DrawnDeed { text, at: playback.clock.moment(tick), leg: leg.map(|(number, _)| number) }
+        let legs = |deed: Deed| playback.legs_of(Actor { robot: 0, generation: deed.generation, stays: 0 });
+        let draw = |deed: Deed, text| {
+            let leg = legs(deed).find(|(_, leg)| (leg.first().tick..=leg.last().tick).contains(&deed.tick));
+            DrawnDeed { text, at: playback.clock.moment(deed.tick), leg: leg.map(|(number, _)| number) }
         };
         let spoiled = debt.spoiled_by.map(|deed| {
-            let Deed { action, generation, cell, tick, .. } = deed;
-            draw(deed, format!("Spoiled by the `{action}` of self {} at {cell} at tick {tick}.", generation + 1))
+            let Deed { action, cell, tick, .. } = deed;
+            let whose = legs(deed).next().map_or(String::new(), |(_, leg)| format!(" of self {}", leg.nth_self));
+            draw(deed, format!("Spoiled by the `{action}`{whose} at {cell} at tick {tick}."))
         });
         DrawnDebt { cell: debt.cell, read: draw(debt.read_by, debt.text.clone()), spoiled }
     }

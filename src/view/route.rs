@@ -63,6 +63,9 @@ pub(super) struct Route {
     pub robot: usize,
     #[serde(skip)]
     pub generation: u32,
+    /// Which self of its robot it is to a player, from 1.
+    #[serde(skip)]
+    pub nth_self: u32,
     /// Counts the selves of all robots, in order.
     #[serde(rename = "self")]
     pub self_number: usize,
@@ -103,10 +106,10 @@ pub(super) fn legs(timeline: &Timeline, meter: &Meter) -> Result<Vec<Route>, Sto
 }
 
 fn name_selves(legs: &mut [Route], robots: usize) {
-    let travels = legs.iter().any(|leg| leg.generation > 0);
-    for (one_self, number) in legs.chunk_by_mut(|a, b| (a.robot, a.generation) == (b.robot, b.generation)).zip(0..) {
+    let travels = legs.iter().any(|leg| leg.nth_self > 1);
+    for (one_self, number) in legs.chunk_by_mut(|a, b| (a.robot, a.nth_self) == (b.robot, b.nth_self)).zip(0..) {
         for leg in one_self {
-            let (robot, nth) = (leg.robot, leg.generation + 1);
+            let (robot, nth) = (leg.robot, leg.nth_self);
             (leg.name, leg.badge) = match (robots > 1, travels) {
                 (false, false) => ("the robot".into(), String::new()),
                 (false, true) => (format!("self {nth}"), nth.to_string()),
@@ -212,10 +215,12 @@ impl<'c> Cutter<'c> {
     /// Ends the route at one repeat of one step.
     fn close(&mut self, (index, repeat): (usize, u32), exit: RouteEnd, exit_text: String) {
         let leg = legs::leg_of(self.life, index);
-        let times_back = self.robot.steps.get(index).map_or(0, Step::times_back).min(repeat);
+        let so_far = |count: fn(&Step) -> u32| self.robot.steps.get(index).map_or(0, count).min(repeat);
+        let generation = leg.generation + so_far(Step::times_back);
         self.legs.push(Route {
             robot: leg.robot,
-            generation: leg.generation + times_back,
+            generation,
+            nth_self: generation - leg.stays - so_far(Step::stays_back) + 1,
             self_number: 0,
             name: String::new(),
             badge: String::new(),

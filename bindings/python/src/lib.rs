@@ -17,6 +17,7 @@ mod results;
 
 mod engine;
 mod explain;
+mod mend;
 mod solve;
 mod study;
 
@@ -34,6 +35,8 @@ mod _native {
     use crate::inputs::{Level, Program};
     #[pymodule_export]
     use crate::listing::Timelines;
+    #[pymodule_export]
+    use crate::mend::{Mend, mend};
     #[pymodule_export]
     use crate::restore::_restore;
     #[pymodule_export]

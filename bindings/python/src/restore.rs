@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use crate::convert::Object;
 use crate::errors::{from_json, input_error};
 use crate::explain::Explanation;
+use crate::mend::Mend;
 use crate::results::{Count, Finding, Proof, Report};
 use crate::solve::Outcome;
 use crate::timeline::Why;
@@ -16,6 +17,7 @@ pub fn _restore<'py>(py: Python<'py>, name: &str, json: &str) -> Object<'py> {
         "Count" => Count(from_json(py, json)?).into_bound_py_any(py),
         "Explanation" => Explanation(from_json(py, json)?).into_bound_py_any(py),
         "Finding" => Finding(from_json(py, json)?).into_bound_py_any(py),
+        "Mend" => Mend(from_json(py, json)?).into_bound_py_any(py),
         "Outcome" => Outcome(from_json(py, json)?).into_bound_py_any(py),
         "Proof" => Proof(from_json(py, json)?).into_bound_py_any(py),
         "Report" => Report(from_json(py, json)?).into_bound_py_any(py),

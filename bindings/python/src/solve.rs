@@ -9,7 +9,7 @@ use crate::convert::{Object, PickledResult, limit_name, pickle, to_data, to_pair
 use crate::inputs::{Given, Level, Program, program_from};
 use crate::limits::{Call, Keywords};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
+pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 /// Looks for the cheapest program that wins, beginning with `hint` if one is given.
 ///

@@ -29,6 +29,12 @@ pub fn explain(level: &str, program: Option<String>, bounds: &[f64]) -> Json {
 }
 
 #[wasm_bindgen]
+pub fn mend(level: &str, program: Option<String>, most_edits: u32, bounds: &[f64]) -> Json {
+    let (level, program) = case(level, program)?;
+    to_json(&novikov::mend(&level, &program, most_edits, &limits(bounds))?)
+}
+
+#[wasm_bindgen]
 pub fn view(level: &str, program: Option<String>, bounds: &[f64]) -> Json {
     let (level, program) = case(level, program)?;
     to_json(&Page::new(&level, &program, &limits(bounds))?)
