@@ -22,7 +22,7 @@ const TIMEOUT: &str = "2";
 const THREADS: usize = 8;
 
 /// The commands that take a level and a program, with their flags.
-const SOLVING: [&str; 14] = [
+const SOLVING: [&str; 15] = [
     "check --json --witness",
     "count",
     "query --always win --json",
@@ -35,6 +35,7 @@ const SOLVING: [&str; 14] = [
     "explain --json",
     "explain --format dot",
     "explain --why signal:0@1",
+    "mend --json",
     "view --output out.html",
     "view --output out.svg",
 ];

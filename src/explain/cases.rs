@@ -74,7 +74,10 @@ fn put_in_order(cases: &mut [Case]) {
         .min_by_key(|(one, other)| one.supposed.len() + other.supposed.len())
         .map(|(one, other)| [one, other].map(|half| (half.contradicted, half.shared_suppositions().to_vec())));
     let is_half = |case: &Case| {
-        plainest.iter().flatten().any(|(claim, supposed)| (*claim, &supposed[..]) == (case.contradicted, case.shared_suppositions()))
+        plainest
+            .iter()
+            .flatten()
+            .any(|(claim, supposed)| (*claim, &supposed[..]) == (case.contradicted, case.shared_suppositions()))
     };
     cases.sort_by_key(|case| {
         if is_half(case) { (0, usize::from(case.refuted_at.is_none())) } else { (1, case.shared_suppositions().len()) }
@@ -106,7 +109,13 @@ impl Prover<'_> {
             cases.sort_by_key(|case| case.shared_suppositions().len());
         }
         let truncated = !is_exhaustive || cases.iter().any(|case| !case.alike.is_empty());
-        Ok(Refutation { facts: Vec::new(), settled: self.runs.claims(start.literals()), cases, truncated, is_exhaustive })
+        Ok(Refutation {
+            facts: Vec::new(),
+            settled: self.runs.claims(start.literals()),
+            cases,
+            truncated,
+            is_exhaustive,
+        })
     }
 
     /// Each chain with the suppositions that it stands for, if it has only one, and whether they cover every run.

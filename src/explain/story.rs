@@ -170,7 +170,9 @@ impl<'g> Stories<'g> {
         // Of many facts that only let a robot go on its way, the one to tell is that which the claim is about.
         if readers.len() > MOST_READERS {
             let own = self.readers(claim.negated()).first().copied();
-            let steers = |reader: NodeIndex| !self.branches(reader).is_empty() || self.crashes.values().any(|&crash| crash == reader);
+            let steers = |reader: NodeIndex| {
+                !self.branches(reader).is_empty() || self.crashes.values().any(|&crash| crash == reader)
+            };
             let first = own.filter(|own| readers.contains(own)).unwrap_or(readers[0]);
             readers.retain(|&reader| reader == first || steers(reader));
         }
@@ -243,7 +245,8 @@ impl<'g> Stories<'g> {
     /// The first `grab` and the first `drop` that move no box. A player seldom means them to.
     fn futile_reaches(&self) -> impl Iterator<Item = NodeIndex> {
         [false, true].into_iter().filter_map(|wanted| {
-            let is_it = |&node: &NodeIndex| matches!(self.graph[node].kind, Kind::Reach { drops, .. } if drops == wanted);
+            let is_it =
+                |&node: &NodeIndex| matches!(self.graph[node].kind, Kind::Reach { drops, .. } if drops == wanted);
             self.graph.node_indices().find(is_it)
         })
     }

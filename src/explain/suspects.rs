@@ -31,7 +31,9 @@ pub(crate) fn suspects(
         Some(lost) => {
             let graph = graph_of(lost, meter)?;
             let stories = Stories::new(&graph);
-            Ok(stories.failure(verify::leading_crash(lost)).map_or(Vec::new(), |failure| cited(&graph, &stories.loss(failure, None))))
+            Ok(stories
+                .failure(verify::leading_crash(lost))
+                .map_or(Vec::new(), |failure| cited(&graph, &stories.loss(failure, None))))
         }
         None => {
             let cases = cases::refute(level, program, Runs::All, meter)?.cases;

@@ -17,7 +17,8 @@ pub(crate) fn leading_crash(timeline: &Timeline) -> Option<usize> {
         matches!(robots[robot].ending, Ending::Crashed { hazard: Hazard::Door | Hazard::Box | Hazard::Clash })
             || life.any(|step| {
                 let ahead = level.tile(step.landing().0.ahead(step.heading));
-                let can_vary = level.has_boxes() || matches!(ahead, Tile::OpeningDoor { .. } | Tile::ClosingDoor { .. });
+                let can_vary =
+                    level.has_boxes() || matches!(ahead, Tile::OpeningDoor { .. } | Tile::ClosingDoor { .. });
                 (step.saw.is_some() || step.bumped) && can_vary
             })
     };

@@ -84,7 +84,8 @@ impl Discrepancy {
         let relaxed = RelaxedProblem::new(level, program, meter)?;
         let mut trusted = Vec::new();
         loop {
-            let found = meter.scoped(|| Discrepancy::in_run(&relaxed, &closest_run(&relaxed, &trusted, meter)?, meter))?;
+            let found =
+                meter.scoped(|| Discrepancy::in_run(&relaxed, &closest_run(&relaxed, &trusted, meter)?, meter))?;
             let is_harmless = !found.action.logged.is_some_and(|logged| logged.has_outcome())
                 && found.outcome.is_some_and(|outcome| !outcome.crashed);
             match found.fact.filter(|claim| is_harmless && !trusted.contains(&claim.fact)) {

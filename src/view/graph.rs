@@ -117,10 +117,9 @@ impl<'g> DrawnPart<'g> {
         let lanes = actors.iter().map(|actor| match actor.map(|actor| (actor, playback.legs_of(actor).next())) {
             None => GraphLane { name: "the world".into(), colour: None },
             Some((_, Some((_, leg)))) => GraphLane { name: leg.name.clone(), colour: Some(leg.colour) },
-            Some((actor, None)) => GraphLane {
-                name: format!("self {} of robot {}", actor.self_number(), actor.robot),
-                colour: None,
-            },
+            Some((actor, None)) => {
+                GraphLane { name: format!("self {} of robot {}", actor.self_number(), actor.robot), colour: None }
+            }
         });
         let node = |index: &NodeIndex| {
             let event = &self.graph[*index];

@@ -11,6 +11,7 @@ mod diagrams;
 mod edges;
 mod examples;
 mod free_runs;
+mod mistakes;
 mod needed;
 mod paradoxes;
 mod questions;

@@ -40,7 +40,7 @@ fn check_facts(explanation: &Explanation, runs: &[FreeRun]) {
     }
 }
 
-fn check_argument(Refutation { settled, cases, truncated, .. }: &Refutation, runs: &[FreeRun]) {
+fn check_argument(Refutation { settled, cases, truncated, is_exhaustive, .. }: &Refutation, runs: &[FreeRun]) {
     for (at, claim) in settled.iter().enumerate() {
         let mut agreeing = runs.iter().filter(|run| settled[..at].iter().all(|earlier| run.allows(earlier)));
         assert!(agreeing.all(|run| run.makes(claim.fact, claim.value)), "{claim:?} is not settled");
@@ -48,11 +48,32 @@ fn check_argument(Refutation { settled, cases, truncated, .. }: &Refutation, run
     for run in runs.iter().filter(|run| settled.iter().all(|claim| run.allows(claim))) {
         let is_covered = cases.iter().any(|case| case.supposed.iter().all(|claim| run.allows(claim)));
         assert!(is_covered || *truncated, "a run falls under no case");
+        let alike: Vec<_> = cases.iter().flat_map(|case| &case.alike).filter(|claim| run.allows(claim)).collect();
+        assert!(is_covered || !alike.is_empty() || !is_exhaustive, "a run falls under no case, nor one alike");
+        assert!(alike.iter().all(|claim| run.makes(claim.fact, !claim.value)), "one of {alike:?} can come true");
         for step in cases.iter().flat_map(|case| &case.consequences) {
             let applies = step.because.iter().all(|claim| run.allows(claim));
             assert!(!applies || run.makes(step.claim.fact, step.claim.value), "{step:?} doesn't follow");
         }
     }
+}
+
+/// Each event that is told as following from a case is in every run of that case. Gives how many were checked.
+fn check_stories(Refutation { settled, cases, .. }: &Refutation, runs: &[FreeRun]) -> usize {
+    let mut checked = 0;
+    for case in cases {
+        let (_, earlier) = case.consequences.split_last().expect("a case has a last step");
+        let known = || settled.iter().chain(&case.supposed).chain(earlier.iter().map(|step| &step.claim));
+        for run in runs.iter().filter(|run| known().all(|claim| run.allows(claim))) {
+            for step in case.consequences.iter().filter(|step| !step.is_example) {
+                for event in step.story.iter().map(|&node| &case.graph[node]) {
+                    assert!(run.has(event, &case.robots), "`{event}` doesn't follow from {:?}", case.supposed);
+                    checked += 1;
+                }
+            }
+        }
+    }
+    checked
 }
 
 fn check_form(refutation: &Refutation) {
@@ -81,6 +102,7 @@ fn check_form(refutation: &Refutation) {
 #[test]
 fn random_paradoxes_are_proved_from_a_minimal_set_of_facts() {
     let (checked, with_several, with_boxes) = (Cell::new(0), Cell::new(0), Cell::new(0));
+    let (events, steps, examples) = (Cell::new(0), Cell::new(0), Cell::new(0));
     for_all(6000, cases(), |case| {
         let limits = Limits::default().with_budget(32 << 20);
         if !novikov::check(&case.level, &case.program, &limits).is_ok_and(|report| report.verdict == Verdict::Paradox) {
@@ -92,6 +114,11 @@ fn random_paradoxes_are_proved_from_a_minimal_set_of_facts() {
         let Some(runs) = runs_of(&explanation, false) else { return };
         check_facts(&explanation, &runs);
         check_argument(&explanation.refutation, &runs);
+        events.set(events.get() + check_stories(&explanation.refutation, &runs));
+        for step in explanation.refutation.cases.iter().flat_map(|case| &case.consequences) {
+            steps.set(steps.get() + 1);
+            examples.set(examples.get() + usize::from(step.is_example));
+        }
         let facts = &explanation.refutation.facts;
         checked.set(checked.get() + 1);
         with_several.set(with_several.get() + usize::from(facts.len() > 1));
@@ -100,6 +127,9 @@ fn random_paradoxes_are_proved_from_a_minimal_set_of_facts() {
     let counts = [checked.get(), with_several.get(), with_boxes.get()];
     println!("paradoxes checked, with several facts, with boxes: {counts:?}");
     assert!(counts[0] >= 100 && counts[1] >= 20 && counts[2] >= 10, "the cases are too tame: {counts:?}");
+    let [events, steps, examples] = [events, steps, examples].map(Cell::into_inner);
+    println!("events checked: {events}; steps: {steps}, of which told by example: {examples}");
+    assert!(events >= 1000 && 2 * examples < steps, "too little is told as following: {events}, {examples} of {steps}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::solve::DEFAULT_TIME;
 #[pyfunction]
 #[pyo3(signature = (level, program=None, *, edits=2, **limits))]
 pub fn mend(py: Python, level: &Level, program: Given, edits: u32, limits: Option<&Keywords>) -> PyResult<Mend> {
-    let program = program_for(py, &level.0, program)?;
+    let program = program_for(py, level, program)?;
     let call = Call::with_default_timeout(py, limits, DEFAULT_TIME)?;
     call.run(py, |limits| novikov::mend(&level.0, &program, edits, limits)).map(Mend)
 }

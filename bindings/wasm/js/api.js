@@ -32,6 +32,7 @@ export * from "./game.js";
 /** @typedef {Data.Consequence} Consequence */
 /** @typedef {Data.CausalGraph} CausalGraph */
 /** @typedef {Data.Question} Question */
+/** @typedef {Data.Mend} Mend */
 /** @typedef {Data.Outcome} Outcome */
 /** @typedef {Data.Report & {reason: string}} Report */
 /** @typedef {Data.Explanation & {text: string}} Explanation */
@@ -126,6 +127,18 @@ export function explain(level, program, limits) {
  */
 export function view(level, program, limits) {
   return data(() => wasm.view(levelText(level), programText(program), bounds(limits)));
+}
+
+/**
+ * Looks for the fewest edits, up to `edits`, that make the program win. The time-out is 60 seconds unless one is given.
+ * @param {string | Level} level
+ * @param {string | null} [program]
+ * @param {Limits & {edits?: number}} [options]
+ * @returns {Mend}
+ */
+export function mend(level, program, { edits = 2, timeoutMs = 60_000, ...limits } = {}) {
+  if (edits !== edits >>> 0) throw new RangeError("edits must be a whole number, 0 or more");
+  return data(() => wasm.mend(levelText(level), programText(program), edits, bounds({ timeoutMs, ...limits })));
 }
 
 /**

@@ -64,7 +64,8 @@ impl Onlooker<'_> {
 
     fn steps(&self) -> impl Iterator<Item = (StepId, &Step)> {
         let lives = self.timeline.robots().iter().enumerate();
-        lives.flat_map(|(robot, life)| life.steps.iter().enumerate().map(move |(step, it)| (StepId { robot, step }, it)))
+        lives
+            .flat_map(|(robot, life)| life.steps.iter().enumerate().map(move |(step, it)| (StepId { robot, step }, it)))
     }
 
     fn events(&self) -> impl Iterator<Item = (usize, &Event)> {
@@ -87,7 +88,8 @@ impl Onlooker<'_> {
             return None;
         }
         let steps = &self.timeline.robots().get(acts_at.robot)?.steps;
-        let start = steps.get(..acts_at.step)?.iter().rposition(|step| step.times_back() > 0).map_or(0, |back| back + 1);
+        let start =
+            steps.get(..acts_at.step)?.iter().rposition(|step| step.times_back() > 0).map_or(0, |back| back + 1);
         let mut own = steps[start..].split_inclusive(|step| step.times_back() > 0).next()?.iter();
         let (phrase, span) = match own.find(|step| step.nth(step.repeats).tick >= tick) {
             Some(step) if step.tick <= tick => (format!("is at {} instead", step.cell), step.span),
@@ -100,8 +102,12 @@ impl Onlooker<'_> {
     /// For a signal that no robot ever acts on, the box or the robot that comes nearest to doing so.
     fn nobody_comes(&self, before: usize, signal: u32, tick: Tick) -> Option<Aside> {
         let level = self.timeline.level();
-        let tiles = level.rows().zip(0..).flat_map(|(row, y)| row.iter().zip(0..).map(move |(&tile, x)| (Cell::new(x, y), tile)));
-        let sources = tiles.filter_map(|(cell, tile)| Some((cell, self.names.source(tile).filter(|it| it.0 == signal)?.1)));
+        let tiles = level
+            .rows()
+            .zip(0..)
+            .flat_map(|(row, y)| row.iter().zip(0..).map(move |(&tile, x)| (Cell::new(x, y), tile)));
+        let sources =
+            tiles.filter_map(|(cell, tile)| Some((cell, self.names.source(tile).filter(|it| it.0 == signal)?.1)));
         let sources: Vec<_> = sources.take(MOST_SOURCES).collect();
         let drops = self.graph.node_weights().filter_map(|event| match event.kind {
             Kind::Drop { ahead } => Some((event, ahead)),

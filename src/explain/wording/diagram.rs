@@ -4,8 +4,8 @@ use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
 use super::excerpt::{Arrow, Excerpt, by_importance};
-use super::phrases::Names;
 use super::narrator::Narrator;
+use super::phrases::Names;
 use crate::explain::data::Explanation;
 use crate::explain::event::{CausalGraph, Link};
 use crate::explain::question::Why;

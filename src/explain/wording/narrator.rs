@@ -37,7 +37,9 @@ pub(super) fn at_ticks(mut ticks: Vec<Tick>) -> String {
     match ticks[..] {
         [] => String::new(),
         [only] => format!(" at tick {only}"),
-        [first, .., last] if stretches.len() > MOST_LISTED => format!(" at {} ticks from {first} to {last}", ticks.len()),
+        [first, .., last] if stretches.len() > MOST_LISTED => {
+            format!(" at {} ticks from {first} to {last}", ticks.len())
+        }
         _ => format!(" at ticks {}", list(stretches.into_iter())),
     }
 }

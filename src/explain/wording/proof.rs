@@ -16,7 +16,9 @@ const MOST_CONSEQUENCES: usize = 3;
 
 /// The cases, with the two halves of a split one together.
 fn wholes(refutation: &Refutation) -> impl Iterator<Item = &[Case]> {
-    refutation.cases.chunk_by(|one, next| one.is_half && next.is_half && one.shared_suppositions() == next.shared_suppositions())
+    refutation
+        .cases
+        .chunk_by(|one, next| one.is_half && next.is_half && one.shared_suppositions() == next.shared_suppositions())
 }
 
 /// Says so if the first `told` cases are not all.
@@ -84,7 +86,8 @@ impl Narrator<'_> {
             return None;
         }
         // Two stories must fit in the place of one, so these go without saying.
-        let is_plain = |event: &Event| matches!(event.kind, Kind::Branch { .. } | Kind::Latch { .. } | Kind::Jump { .. });
+        let is_plain =
+            |event: &Event| matches!(event.kind, Kind::Branch { .. } | Kind::Latch { .. } | Kind::Jump { .. });
         let told = |case: &Case, inference: &Inference| -> Vec<(NodeIndex, Event)> {
             let events = leading_up(inference).iter().filter_map(|&node| Some((node, *case.graph.node_weight(node)?)));
             events.filter(|(_, event)| !is_plain(event)).collect()
@@ -100,13 +103,16 @@ impl Narrator<'_> {
         lines.extend(rows(0, &|event| is_shared(event) && event.actor.is_some()));
         for (half, (case, _)) in stories.iter().enumerate() {
             lines.push(format!("  If {}:", self.names.claim(*case.supposed.last()?)));
-            let own = rows(half, &|event| !is_shared(event) && !matches!(event.kind, Kind::Fact { fact: Fact::Signal { .. }, .. }));
+            let own = rows(half, &|event| {
+                !is_shared(event) && !matches!(event.kind, Kind::Fact { fact: Fact::Signal { .. }, .. })
+            });
             lines.extend(own.into_iter().map(|row| format!("  {row}")));
         }
-        let shared = stories[0].1.iter().filter(|(_, event)| is_shared(event)).filter_map(|(_, event)| match event.kind {
-            Kind::Fact { fact, value } => Some(Claim { fact, value }),
-            _ => None,
-        });
+        let shared =
+            stories[0].1.iter().filter(|(_, event)| is_shared(event)).filter_map(|(_, event)| match event.kind {
+                Kind::Fact { fact, value } => Some(Claim { fact, value }),
+                _ => None,
+            });
         let shared: Vec<_> = shared.collect();
         lines.extend((!shared.is_empty()).then(|| format!("  Either way, {}.", self.claims(&shared))));
         lines.push(self.conclusion(first, true));
@@ -144,7 +150,8 @@ impl Narrator<'_> {
             opening.push(format!("In any case, {}.", self.claims(&refutation.settled)));
         }
         opening.extend(selection(refutation, MOST_CASES).map(|shown| format!("Every case fails. {shown}")));
-        [vec![opening], self.cases(refutation, MOST_CASES), vec![remedy(&self.names, self.program, refutation)]].concat()
+        [vec![opening], self.cases(refutation, MOST_CASES), vec![remedy(&self.names, self.program, refutation)]]
+            .concat()
     }
 
     pub(super) fn would_be(&self, refutation: &Refutation) -> Vec<Lines> {

@@ -21,7 +21,6 @@ const MOST_PIECES: usize = 2;
 const MOST_CODE_LINES: usize = 3;
 const LONGEST_CODE_LINE: usize = 100;
 
-
 /// An explanation in plain text, with the program's lines quoted. Its length is bounded, however large the level.
 ///
 /// The wording is for people, and may change between versions.

@@ -17,7 +17,16 @@ fn last_story(case: &Case) -> impl DoubleEndedIterator<Item = &Event> {
 pub(super) fn remedy(names: &Names, program: &Program, refutation: &Refutation) -> Vec<String> {
     let is_act = |event: &&Event| matches!(event.kind, Kind::Trigger { .. } | Kind::Grab { .. } | Kind::Drop { .. });
     let refuting = |case| Some((case, last_story(case).filter(is_act).find(|act| act.step == case.refuted_at)?));
-    let any_act = |case: &'_ Case| Some(*case.consequences.iter().flat_map(|step| &step.story).filter_map(|&node| case.graph.node_weight(node)).rfind(is_act)?);
+    let any_act = |case: &'_ Case| {
+        Some(
+            *case
+                .consequences
+                .iter()
+                .flat_map(|step| &step.story)
+                .filter_map(|&node| case.graph.node_weight(node))
+                .rfind(is_act)?,
+        )
+    };
     let cases = || refutation.cases.iter();
     let found = cases().find_map(refuting).map(|(case, &act)| (case, act));
     let Some((case, act)) = found.or_else(|| cases().find_map(|case| Some((case, any_act(case)?)))) else {
@@ -25,7 +34,8 @@ pub(super) fn remedy(names: &Names, program: &Program, refutation: &Refutation) 
     };
     let place = act.span.map_or(String::new(), |span| format!(" ({})", program.cite(span)));
     let last_need = |cell| {
-        let about_it = case.supposed.iter().filter(|claim| matches!(claim.fact, Fact::Box { cell: own, .. } if own == cell));
+        let about_it =
+            case.supposed.iter().filter(|claim| matches!(claim.fact, Fact::Box { cell: own, .. } if own == cell));
         let ticks = about_it.chain([&case.contradicted]).filter_map(|claim| claim.fact.tick());
         ticks.max().unwrap_or_default()
     };
@@ -49,7 +59,8 @@ pub(super) fn remedy(names: &Names, program: &Program, refutation: &Refutation) 
         }
     }];
     // A robot that looks lives to act on what it sees, so the other half of the loop can be closed too.
-    let other_half = cases().find(|other| other.contradicted == case.contradicted.negated() && other.refuted_at.is_none());
+    let other_half =
+        cases().find(|other| other.contradicted == case.contradicted.negated() && other.refuted_at.is_none());
     let survives = |other: &&Case| !last_story(other).any(|event| matches!(event.kind, Kind::End { .. }));
     lines.extend(other_half.filter(survives).and_then(|other| {
         let look = last_story(other).find(|event| matches!(event.kind, Kind::Look { .. }))?;

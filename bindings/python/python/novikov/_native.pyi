@@ -279,6 +279,7 @@ class Page:
 
 @final
 class Mend:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
     @property
     def program(self) -> Program | None: ...
     @property

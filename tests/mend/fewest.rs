@@ -1,0 +1,80 @@
+//! The search, which skips code and actions that can't matter, is held against trying every edit of the syntax tree.
+
+use std::cell::Cell;
+
+use novikov::{Action, Level, Limits, Program, Sight, Statement, Verdict};
+
+use crate::common::generate::{cases, for_all};
+
+fn wins(level: &Level, program: &Program) -> bool {
+    novikov::check(level, program, &Limits::default()).is_ok_and(|report| report.verdict == Verdict::Win)
+}
+
+fn words() -> Vec<Statement> {
+    use Action::*;
+    let actions = [Forward, Left, Right, Look, Sleep, Record, Rewind, Grab, Drop, North, South, East, West];
+    actions.map(Statement::Act).into_iter().chain([Statement::Break, Statement::Continue, Statement::Stop]).collect()
+}
+
+fn variants(statement: &Statement) -> Vec<Statement> {
+    let within = |body, wrap: &dyn Fn(Vec<Statement>) -> Statement| neighbours(body).into_iter().map(wrap).collect();
+    let loops = |body: &Vec<Statement>| {
+        (0..12).map(|count| Statement::Repeat(count, body.clone())).chain([Statement::Forever(body.clone())]).collect()
+    };
+    match statement {
+        Statement::Repeat(count, body) => [loops(body), within(body, &|body| Statement::Repeat(*count, body))].concat(),
+        Statement::Forever(body) => [loops(body), within(body, &Statement::Forever)].concat(),
+        Statement::If(sight, body) => {
+            let swapped = Statement::If(if *sight == Sight::Open { Sight::Closed } else { Sight::Open }, body.clone());
+            [vec![swapped], within(body, &|body| Statement::If(*sight, body))].concat()
+        }
+        Statement::Define(name, body) => within(body, &|body| Statement::Define(name.clone(), body)),
+        _ => words(),
+    }
+}
+
+fn neighbours(block: &[Statement]) -> Vec<Vec<Statement>> {
+    let mut all = Vec::new();
+    for at in 0..=block.len() {
+        let (before, rest) = block.split_at(at);
+        all.extend(words().into_iter().map(|word| [before, &[word], rest].concat()));
+        if let Some((statement, after)) = rest.split_first() {
+            all.push([before, after].concat());
+            all.extend(variants(statement).into_iter().map(|variant| [before, &[variant], after].concat()));
+        }
+    }
+    all
+}
+
+fn wins_within(level: &Level, statements: &[Statement], edits: usize) -> bool {
+    Program::from_statements(statements).is_ok_and(|program| wins(level, &program))
+        || (edits > 0 && neighbours(statements).iter().any(|edited| wins_within(level, edited, edits - 1)))
+}
+
+/// Gives how many programs needed all of `most_edits`.
+fn compare(count: u32, most_edits: usize, longest: usize) -> usize {
+    let needed_all = Cell::new(0);
+    for_all(count, cases(), |case| {
+        if case.program.source().matches([';', '{']).count() > longest {
+            return;
+        }
+        let mend = novikov::mend(&case.level, &case.program, most_edits as u32, &Limits::default()).unwrap();
+        assert!(mend.program.iter().all(|program| wins(&case.level, program)));
+        let too_few = if mend.program.is_some() { mend.edits.len().checked_sub(1) } else { Some(most_edits) };
+        assert!(too_few.is_none_or(|edits| !wins_within(&case.level, &case.program.statements(), edits)), "{mend:?}");
+        needed_all.set(needed_all.get() + usize::from(mend.edits.len() == most_edits));
+    });
+    needed_all.get()
+}
+
+#[test]
+fn one_edit_is_found_wherever_one_wins() {
+    let mended = compare(400, 1, 16);
+    assert!(mended >= 30, "the cases are too tame: {mended}");
+}
+
+#[test]
+fn two_edits_are_found_wherever_two_win() {
+    let mended = compare(200, 2, 4);
+    assert!(mended >= 3, "the cases are too tame: {mended}");
+}
