@@ -8,11 +8,11 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use novikov::{Level, Limits, Program, Study, Verdict};
-use peak_alloc::PeakAlloc;
+use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 use support::families::{self, Case};
 
 #[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+static HEAP: PeakMemAlloc<std::alloc::System> = PeakMemAlloc::system();
 
 /// The best time of several runs, and the most heap that one of them added.
 #[derive(Clone, Copy)]
@@ -28,15 +28,15 @@ impl std::fmt::Display for Cost {
 }
 
 fn measure<T>(mut job: impl FnMut() -> T) -> Cost {
-    let (began, before) = (Instant::now(), HEAP.current_usage());
-    HEAP.reset_peak_usage();
+    let began = Instant::now();
+    HEAP.reset_peak_memory();
     let (mut best, mut runs) = (Duration::MAX, 0);
     while runs < 3 || began.elapsed() < Duration::from_millis(700) {
         let start = Instant::now();
         black_box(job());
         (best, runs) = (best.min(start.elapsed()), runs + 1);
     }
-    Cost { seconds: best.as_secs_f64(), bytes: HEAP.peak_usage() - before }
+    Cost { seconds: best.as_secs_f64(), bytes: HEAP.get_peak_memory() }
 }
 
 fn verdict(level: &Level, program: &Program) -> Verdict {
@@ -95,10 +95,13 @@ fn million_timelines() -> String {
     let (level, program) = families::loops(20).parse();
     let mut list = novikov::timelines(&level, &program, &Limits::default()).unwrap();
     let tenth = |_| {
-        HEAP.reset_peak_usage();
+        HEAP.reset_peak_memory();
         let began = Instant::now();
         let listed = list.by_ref().take((1 << 20) / 10 + 1).map(Result::unwrap).fold(0, |seen, _| seen + 1);
-        (listed, format!("{:.0}/s {} kB", f64::from(listed) / began.elapsed().as_secs_f64(), HEAP.peak_usage() / 1000))
+        (
+            listed,
+            format!("{:.0}/s {} kB", f64::from(listed) / began.elapsed().as_secs_f64(), HEAP.get_peak_memory() / 1000),
+        )
     };
     let (counts, rates): (Vec<u32>, Vec<_>) = (0..10).map(tenth).unzip();
     assert_eq!(counts.iter().sum::<u32>(), 1 << 20);

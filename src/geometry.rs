@@ -35,6 +35,11 @@ impl Cell {
         Cell { x, y }
     }
 
+    /// The number of moves to `other` on an empty map.
+    pub(crate) fn distance(self, other: Cell) -> u64 {
+        u64::from(self.x.abs_diff(other.x)) + u64::from(self.y.abs_diff(other.y))
+    }
+
     pub(crate) fn ahead(self, heading: Heading) -> Cell {
         let Cell { x, y } = self;
         match heading {

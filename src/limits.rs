@@ -191,8 +191,6 @@ pub struct Progress {
 
 /// Units of work, each some tens of nanoseconds, between two looks at the clock.
 const WORK_BETWEEN_POLLS: usize = 4096;
-/// Room for the many things that are each too small to count.
-const UNCOUNTED_BYTES: usize = 64 << 10;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(50);
 
 /// One call's running account against its [`Limits`].
@@ -213,7 +211,7 @@ impl Meter {
             limits: limits.clone(),
             deadline: limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             work_until_poll: Cell::new(0),
-            held: Cell::new(UNCOUNTED_BYTES.min(limits.budget / 64)),
+            held: Cell::new(0),
             progress: Cell::new(Progress { phase: Phase::Unrolling, done: None }),
             reported: Cell::new(None),
         }

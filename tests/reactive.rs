@@ -7,10 +7,10 @@ mod families;
 
 use novikov::view::Page;
 use novikov::{Advice, Error, Level, Limits, Program, Stop, Study, Verdict, explain};
-use peak_alloc::PeakAlloc;
+use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 
 #[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+static HEAP: PeakMemAlloc<std::alloc::System> = PeakMemAlloc::system();
 /// The heap is shared, so the tests take turns.
 static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
 
@@ -109,10 +109,10 @@ fn a_call_that_stops_has_used_the_budget_and_says_on_what() {
         (parsed("$R:1000000", "forever { lt; }"), "one timeline has too many steps"),
         (families::forks(700).parse(), "runs part at "),
     ] {
-        let (advice, before) = (Advice::new(), HEAP.current_usage());
-        HEAP.reset_peak_usage();
+        let advice = Advice::new();
+        HEAP.reset_peak_memory();
         let answer = novikov::check(&level, &program, &within(24).with_advice(&advice));
-        let (used, advice) = ((HEAP.peak_usage() - before) as f64 / MIB as f64, advice.take().unwrap_or_default());
+        let (used, advice) = (HEAP.get_peak_memory() as f64 / MIB as f64, advice.take().unwrap_or_default());
         println!("{used:.1} MiB: {advice}");
         assert_eq!(answer, Err(Error::Stopped(Stop::Budget { bytes: 24 * MIB })));
         assert!((11.0..=24.0).contains(&used) && advice.contains(said), "{used} MiB: {advice}");

@@ -3,7 +3,7 @@
 use petgraph::graph::NodeIndex;
 use serde::{Deserialize, Serialize};
 
-use super::event::CausalGraph;
+use super::event::{CausalGraph, Event};
 use super::node_link;
 use crate::diagnostic::Span;
 use crate::engine::cycles::Loop;
@@ -122,6 +122,17 @@ pub struct Case {
 }
 
 impl Case {
+    /// The events by which its supposition is refuted.
+    pub(super) fn last_story(&self) -> impl DoubleEndedIterator<Item = &Event> {
+        let story = self.consequences.last().into_iter().flat_map(|inference| &inference.story);
+        story.filter_map(|&node| self.graph.node_weight(node))
+    }
+
+    /// The event at the step that refutes it.
+    pub(super) fn refuting_act(&self) -> Option<&Event> {
+        self.last_story().find(|event| event.acts() && event.step == self.refuted_at)
+    }
+
     /// What it supposes, without what sets it apart from its other half.
     pub(crate) fn shared_suppositions(&self) -> &[Claim] {
         &self.supposed[..self.supposed.len().saturating_sub(usize::from(self.is_half))]

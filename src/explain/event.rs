@@ -167,6 +167,11 @@ impl Event {
         Event { kind, tick, cell, actor: None, step: None, span: None }
     }
 
+    /// Whether a robot changes the world by it.
+    pub(super) fn acts(&self) -> bool {
+        matches!(self.kind, Kind::Trigger { .. } | Kind::Grab { .. } | Kind::Drop { .. })
+    }
+
     /// Whether it is a jump to an earlier tick.
     pub fn goes_back(&self) -> bool {
         matches!(self.kind, Kind::Jump { arrives, .. } if Some(arrives) < self.tick)

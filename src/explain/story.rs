@@ -7,14 +7,13 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::event::{CausalGraph, Kind, Link};
+use super::event::{Actor, CausalGraph, Kind, Link};
 use crate::engine::cycles::Loop;
 use crate::geometry::Tick;
 use crate::rules::facts::{Claim, Fact};
 
-/// How many of the last decisions before a failure are told, and of how many robots.
+/// How many of the last decisions before a failure are told.
 const LAST_DECISIONS: usize = 2;
-const MOST_ROBOTS: usize = 3;
 const MOST_READERS: usize = 2;
 /// The edges that lead into a fact, triggers apart.
 const CAUSES: [Link; 5] = [Link::Latch, Link::Gate, Link::Plate, Link::Handling, Link::Absence];
@@ -68,7 +67,12 @@ impl<'g> Stories<'g> {
                 _ => {}
             }
             let way_back = stories.linked(node, Incoming, &[Link::Order]).pop().and_then(|before| {
-                if graph[before].goes_back() { Some(before) } else { stories.ways_back.get(&before).copied() }
+                let [was, is] = [before, node].map(|node| graph[node].actor.map(Actor::self_number));
+                if graph[before].goes_back() && was != is {
+                    Some(before)
+                } else {
+                    stories.ways_back.get(&before).copied()
+                }
             });
             stories.ways_back.extend(way_back.map(|jump| (node, jump)));
         }
@@ -148,10 +152,14 @@ impl<'g> Stories<'g> {
 
     /// All such acts, in the order in which they are told.
     pub fn doers(&self, claim: Claim) -> Vec<NodeIndex> {
-        let is_cause = |node: &NodeIndex| !self.linked(*node, Outgoing, &[Link::Trigger, Link::Handling]).is_empty();
         let origin = self.origin(claim);
         let is_for_want = origin.iter().any(|&node| matches!(self.graph[node].kind, Kind::Absence { .. }));
-        origin.into_iter().filter(|node| !is_for_want && is_cause(node)).collect()
+        origin.into_iter().filter(|node| !is_for_want && self.is_cause(*node)).collect()
+    }
+
+    /// Whether `node` is an act that some fact in the graph comes from.
+    pub fn is_cause(&self, node: NodeIndex) -> bool {
+        !self.linked(node, Outgoing, &[Link::Trigger, Link::Handling]).is_empty()
     }
 
     /// For a signal that nothing turns on at a tick, the trigger that comes closest in time.
@@ -209,21 +217,20 @@ impl<'g> Stories<'g> {
 
     /// The last decisions before `failure`, and the meeting with the fact at which a won timeline parts from this.
     pub fn loss(&self, failure: NodeIndex, parting: Option<Claim>) -> Vec<NodeIndex> {
-        let mut ends = self.linked(failure, Incoming, &[Link::Absence]);
-        ends.truncate(MOST_ROBOTS);
+        // A missed target is told by the robot that ends nearest to it.
+        let miss = |&end: &NodeIndex| Some(self.graph[end].cell?.distance(self.graph[failure].cell?));
+        let end = self.linked(failure, Incoming, &[Link::Absence]).into_iter().min_by_key(miss).unwrap_or(failure);
         let mut turns: Vec<_> = parting.and_then(|claim| self.readers(claim).first().copied()).into_iter().collect();
         let mut lived: FxHashSet<_> = turns.iter().flat_map(|&reader| self.branches(reader)).collect();
-        for &end in if ends.is_empty() { std::slice::from_ref(&failure) } else { &ends } {
-            let decides = |&node: &NodeIndex| {
-                matches!(self.graph[node].kind, Kind::Bump { .. })
-                    || !self.linked(node, Outgoing, &[Link::Sight]).is_empty()
-            };
-            turns.extend(self.past(end).filter(decides).take(LAST_DECISIONS));
-            turns.extend(self.ways_back.get(&end).copied());
-            turns.extend(self.past(end).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. })));
-            turns.push(end);
-            lived.extend(self.past(end));
-        }
+        let decides = |&node: &NodeIndex| {
+            matches!(self.graph[node].kind, Kind::Bump { .. })
+                || !self.linked(node, Outgoing, &[Link::Sight]).is_empty()
+        };
+        turns.extend(self.past(end).filter(decides).take(LAST_DECISIONS));
+        turns.extend(self.ways_back.get(&end).copied());
+        let idle = self.past(end).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. }));
+        turns.extend(idle.into_iter().chain((end == failure || idle.is_none()).then_some(end)));
+        lived.extend(self.past(end));
         turns.extend(self.futile_reaches());
         // A look also steers the robot's copies, which have no part in its failure.
         let branches: Vec<_> = turns.iter().flat_map(|&turn| self.branches(turn)).collect();
@@ -232,7 +239,11 @@ impl<'g> Stories<'g> {
         let mut story = Vec::new();
         for &turn in &turns {
             for fact in self.linked(turn, Incoming, &[Link::Door, Link::Box]) {
-                story.extend(self.origin_of(fact));
+                // That no box ever was where a robot reaches for one goes without saying.
+                let is_plain = !self.linked(fact, Incoming, &[Link::Absence]).is_empty();
+                if !(is_plain && matches!(self.graph[turn].kind, Kind::Reach { .. })) {
+                    story.extend(self.origin_of(fact));
+                }
             }
             story.push(turn);
         }

@@ -121,10 +121,15 @@ impl WouldBeRuns<'_> {
                 premises.push(self.claim(!lit));
             }
             premises.extend(split.map(|lit| self.claim(lit)));
-            let story = stories.consequence(&premises, claim);
+            let mut story = stories.consequence(&premises, claim);
             self.meter.work(story.len())?;
-            open = open.or_else(|| stories.doers(claim).into_iter().find_map(|act| doubts.before(&graph[act])));
-            let is_example = story.iter().any(|&node| doubts.before(&graph[node]).is_some());
+            let (doers, is_in_doubt) = (stories.doers(claim), |node: NodeIndex| doubts.before(&graph[node]).is_some());
+            open = open.or_else(|| doers.iter().find_map(|&act| doubts.before(&graph[act])));
+            // What only rounds a story off is left out where it need not happen.
+            if story.first().is_some_and(|&first| !is_in_doubt(first)) && !doers.iter().copied().any(is_in_doubt) {
+                story.retain(|&node| !is_in_doubt(node) || stories.is_cause(node));
+            }
+            let is_example = story.iter().copied().any(is_in_doubt);
             consequences.push(Inference { claim, because, story, is_example });
         }
         self.mark_examples(&known, &graph, &mut consequences)?;

@@ -68,14 +68,18 @@ const THREE_SELVES: Flavour = Flavour {
     ..generate::BOXES_AND_REWINDS
 };
 
-/// Runs that part over a hidden bit come to the target at different ticks.
-const DETOURS: Flavour =
-    Flavour { runway: "|:0:--:-+ @", openings: "look;ifOpen{sleep};fd;fd", ..generate::TIME_TILES };
+/// Runs that part over two hidden bits come to the target at different ticks.
+const DETOURS: Flavour = Flavour {
+    runway: "|:0:--:-+ |:1:--:-+ @",
+    openings: "look;ifOpen{sleep};fd;look;ifOpen{sleep};fd;fd",
+    width: 4..=5,
+    energy: 7..=10,
+    ..generate::TIME_TILES
+};
 
 /// Such runs rewind with different energy left, all of it more than the deadline lets them use.
 const EARLY_DEADLINES: Flavour = Flavour {
     runway: "|:0:--:-+ ]:0 +:0",
-    width: 4..=5,
     openings: "look;ifOpen{sleep};rewind;fd",
     energy: 15..=45,
     deadline_chance: 0.99,

@@ -239,9 +239,16 @@ fn a_loss_is_told_by_events_that_lead_to_its_failure() {
         assert!(matches!(failure, Kind::End { ending } if ending.loses()) || failure == Kind::Missed);
         assert_eq!(loss.story.last(), Some(&loss.failure));
         // A trigger that comes at the wrong tick is told too, with the jump before it, and so is the parting fact.
+        // A grab or drop that moves no box is told for what it fails to lead to.
         for &node in loss.story.iter().filter(|_| loss.parting.is_none()) {
             let may_be_near_miss = matches!(graph[node].kind, Kind::Trigger { .. }) || graph[node].goes_back();
-            assert!(may_be_near_miss || has_path_connecting(graph, node, loss.failure, None), "{}", graph[node]);
+            let mut ends =
+                loss.story.iter().filter(|&&end| end == loss.failure || matches!(graph[end].kind, Kind::Reach { .. }));
+            assert!(
+                may_be_near_miss || ends.any(|&end| has_path_connecting(graph, node, end, None)),
+                "{}",
+                graph[node]
+            );
         }
         let listing = novikov::timelines(&case.level, &case.program, &Limits::default()).unwrap();
         let wins: Vec<bool> = listing.take(64).map(|timeline| timeline.unwrap().is_won()).collect();

@@ -97,10 +97,7 @@ fn a_closed_door_is_told_with_where_its_holder_was() {
 #[test]
 fn a_crash_into_a_wall_is_told_with_the_turn_before_it() {
     let text = tutorial("$R:9,,#\n#,,#\n#,@,#", "fd;\nlt;\nfd;\nfd;");
-    assert!(
-        text.contains("makes its last turn, left at (1, 0), and faces up") && text.contains("line 2 | lt;"),
-        "{text}"
-    );
+    assert!(text.contains("turns left at (1, 0), to face north") && text.contains("line 2 | lt;"), "{text}");
 }
 
 #[test]

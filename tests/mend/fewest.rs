@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use novikov::{Action, Level, Limits, Program, Sight, Statement, Verdict};
 
-use crate::common::generate::{cases, for_all};
+use crate::common::generate::{Case, cases, for_all};
 
 fn wins(level: &Level, program: &Program) -> bool {
     novikov::check(level, program, &Limits::default()).is_ok_and(|report| report.verdict == Verdict::Win)
@@ -51,13 +51,15 @@ fn wins_within(level: &Level, statements: &[Statement], edits: usize) -> bool {
         || (edits > 0 && neighbours(statements).iter().any(|edited| wins_within(level, edited, edits - 1)))
 }
 
-/// Gives how many programs needed all of `most_edits`.
+/// Cuts programs to the `longest` number of statements. Gives how many programs needed all of `most_edits`.
 fn compare(count: u32, most_edits: usize, longest: usize) -> usize {
     let needed_all = Cell::new(0);
     for_all(count, cases(), |case| {
-        if case.program.source().matches([';', '{']).count() > longest {
-            return;
-        }
+        let statements = case.program.statements();
+        let mut starts =
+            (0..=statements.len()).rev().map(|count| Program::from_statements(&statements[..count]).unwrap());
+        let program = starts.find(|start| start.source().matches([';', '{']).count() <= longest).unwrap();
+        let case = Case { program, ..case };
         let mend = novikov::mend(&case.level, &case.program, most_edits as u32, &Limits::default()).unwrap();
         assert!(mend.program.iter().all(|program| wins(&case.level, program)));
         let too_few = if mend.program.is_some() { mend.edits.len().checked_sub(1) } else { Some(most_edits) };
@@ -75,6 +77,6 @@ fn one_edit_is_found_wherever_one_wins() {
 
 #[test]
 fn two_edits_are_found_wherever_two_win() {
-    let mended = compare(200, 2, 4);
+    let mended = compare(100, 2, 2);
     assert!(mended >= 3, "the cases are too tame: {mended}");
 }

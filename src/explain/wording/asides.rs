@@ -6,7 +6,7 @@ use super::phrases::Names;
 use crate::diagnostic::Span;
 use crate::explain::event::{Actor, CausalGraph, Event, Kind};
 use crate::explain::story::Stories;
-use crate::geometry::{Cell, Tick};
+use crate::geometry::{Cell, Heading, Tick};
 use crate::lang::Action;
 use crate::level::Tile;
 use crate::rules::action::Hazard;
@@ -18,10 +18,15 @@ const MOST_SIGNALS: usize = 2;
 /// Of so many ways to turn one on, the first in reading order, the nearest is looked for.
 const MOST_SOURCES: usize = 16;
 
+/// So many of a robot's last turns are told in a short story, and one in any other.
+const MOST_TURNS: usize = 3;
+const SHORT_STORY: usize = 9;
+
 /// A row that is no event of the graph.
 pub(super) struct Aside {
     /// The place in the story of the event that it goes before.
     pub before: usize,
+    pub step: Option<StepId>,
     pub tick: Tick,
     pub actor: Actor,
     pub phrase: String,
@@ -33,10 +38,8 @@ pub(super) struct Onlooker<'o> {
     pub timeline: &'o Timeline,
     pub graph: &'o CausalGraph,
     pub story: &'o [NodeIndex],
-}
-
-fn distance(one: Cell, other: Cell) -> u32 {
-    one.x.abs_diff(other.x) + one.y.abs_diff(other.y)
+    /// Whether the program wins in another timeline, so that its routes are not what is wrong.
+    pub can_be_won: bool,
 }
 
 impl Onlooker<'_> {
@@ -44,21 +47,28 @@ impl Onlooker<'_> {
         let (stories, mut signals, mut asides) = (Stories::new(self.graph), Vec::new(), Vec::new());
         for (at, &node) in self.story.iter().enumerate().rev() {
             let Some(event) = self.graph.node_weight(node) else { continue };
-            asides.extend(match event.kind {
+            match event.kind {
                 Kind::Absence { fact: Fact::Signal { signal, tick }, .. }
                     if signals.len() < MOST_SIGNALS && !signals.contains(&signal) =>
                 {
                     signals.push(signal);
-                    match stories.near_miss(node) {
-                        Some(trigger) => self.holder(at, &self.graph[trigger], tick),
-                        None => self.nobody_comes(at, signal, tick),
-                    }
+                    asides.extend(match stories.near_miss(node) {
+                        Some(trigger) => self.holder(at, trigger, tick),
+                        None => self.nobody_comes(at, signal, tick).filter(|_| !self.can_be_won),
+                    });
                 }
-                Kind::Missed => event.cell.and_then(|cell| self.nearest(&[(cell, "the target".into())])),
-                Kind::End { ending: Ending::Crashed { hazard: Hazard::Wall | Hazard::Lava } } => self.last_turn(event),
-                _ => None,
-            });
+                Kind::Missed => {
+                    let last = self.events().filter_map(|(_, event)| event.step).last();
+                    asides.extend(last.map_or(Vec::new(), |end| self.last_turns(end)));
+                    asides.extend(event.cell.and_then(|cell| self.nearest(&[(cell, "the target".into())])));
+                }
+                Kind::End { ending: Ending::Crashed { hazard: Hazard::Wall | Hazard::Lava } } => {
+                    asides.extend(event.step.map_or(Vec::new(), |end| self.last_turns(end)));
+                }
+                _ => {}
+            }
         }
+        asides.sort_by_key(|aside| aside.step);
         asides
     }
 
@@ -78,11 +88,23 @@ impl Onlooker<'_> {
         let later = self.events().find(|(_, event)| is_later(event)).map_or(self.story.len() - 1, |(place, _)| place);
         let before = self.events().take(later).filter(|(_, event)| event.actor.is_some()).last();
         let actor = Actor::at(at, self.timeline.robots());
-        Aside { before: before.map_or(0, |(place, _)| place + 1), tick: step.tick, actor, phrase, span: step.span }
+        Aside {
+            before: before.map_or(0, |(place, _)| place + 1),
+            step: Some(at),
+            tick: step.tick,
+            actor,
+            phrase,
+            span: step.span,
+        }
     }
 
     /// Where the self that acts on a signal at another time is at `tick`, unless the story shows that.
-    fn holder(&self, before: usize, trigger: &Event, tick: Tick) -> Option<Aside> {
+    fn holder(&self, absence: usize, node: NodeIndex, tick: Tick) -> Option<Aside> {
+        let trigger = &self.graph[node];
+        let Kind::Trigger { tile, .. } = trigger.kind else { return None };
+        let place = self.names.source(tile).map_or(trigger.cell?.to_string(), |(_, name)| name);
+        let is_late = trigger.tick > Some(tick);
+        let before = self.story.iter().position(|&told| is_late && told == node).unwrap_or(absence);
         let (actor, acts_at) = (trigger.actor?, trigger.step?);
         if self.events().any(|(_, event)| event.actor == Some(actor) && event.tick == Some(tick)) {
             return None;
@@ -92,15 +114,21 @@ impl Onlooker<'_> {
             steps.get(..acts_at.step)?.iter().rposition(|step| step.times_back() > 0).map_or(0, |back| back + 1);
         let mut own = steps[start..].split_inclusive(|step| step.times_back() > 0).next()?.iter();
         let (phrase, span) = match own.find(|step| step.nth(step.repeats).tick >= tick) {
-            Some(step) if step.tick <= tick => (format!("is at {} instead", step.cell), step.span),
+            Some(step) if step.tick <= tick => (
+                format!("is {} at {}, not on {place}", if is_late { "still" } else { "already" }, step.cell),
+                step.span,
+            ),
             Some(step) => (format!("is not there yet: it next acts at tick {}", step.tick), step.span),
             None => ("is gone by now".into(), None),
         };
-        Some(Aside { before, tick, actor, phrase, span })
+        Some(Aside { before, step: None, tick, actor, phrase, span })
     }
 
     /// For a signal that no robot ever acts on, the box or the robot that comes nearest to doing so.
     fn nobody_comes(&self, before: usize, signal: u32, tick: Tick) -> Option<Aside> {
+        if self.events().any(|(_, event)| matches!(event.kind, Kind::Reach { drops: true, .. })) {
+            return None;
+        }
         let level = self.timeline.level();
         let tiles = level
             .rows()
@@ -116,33 +144,41 @@ impl Onlooker<'_> {
         let plates = sources.iter().filter(|(cell, _)| matches!(level.tile(*cell), Tile::Plate { .. }));
         let pairs = plates.flat_map(|plate| drops.clone().map(move |drop| (plate, drop)));
         let miss = |&(plate, (drop, ahead)): &(&(Cell, String), (&Event, Cell))| {
-            (distance(plate.0, ahead), drop.tick.map(|at| at.abs_diff(tick)))
+            (plate.0.distance(ahead), drop.tick.map(|at| at.abs_diff(tick)))
         };
         let Some(((cell, plate), (drop, ahead))) = pairs.min_by_key(miss) else { return self.nearest(&sources) };
         let phrase = match ahead == *cell {
             true => format!("puts a box on {plate} at {cell}, too late"),
             false => format!("puts a box down at {ahead}, not on {plate} at {cell}"),
         };
-        Some(Aside { before, tick: drop.tick?, actor: drop.actor?, phrase, span: drop.span })
+        Some(Aside { before, step: drop.step, tick: drop.tick?, actor: drop.actor?, phrase, span: drop.span })
     }
 
     /// The first step that comes nearest to one of the named `places`, if none gets there.
     fn nearest(&self, places: &[(Cell, String)]) -> Option<Aside> {
         let pairs = self.steps().flat_map(|step| places.iter().map(move |place| (step, place)));
-        let ((at, step), (cell, name)) = pairs.min_by_key(|((_, step), place)| distance(step.cell, place.0))?;
+        let ((at, step), (cell, name)) = pairs.min_by_key(|((_, step), place)| step.cell.distance(place.0))?;
         let phrase = format!("is at {}, the nearest that anyone comes to {name} at {cell}", step.cell);
         (step.cell != *cell).then(|| self.about(at, step, phrase))
     }
 
-    /// The turn that set a robot on its way into a wall or lava.
-    fn last_turn(&self, crash: &Event) -> Option<Aside> {
-        let end = crash.step?;
-        let steps = self.timeline.robots().get(end.robot)?.steps.get(..=end.step)?;
-        let turn = steps.iter().rposition(|step| matches!(step.action, Action::Left | Action::Right))?;
-        let way = if steps[turn].action == Action::Left { "left" } else { "right" };
-        let facing = format!("{:?}", steps[turn].heading).to_lowercase();
-        let phrase = format!("makes its last turn, {way} at {}, and faces {facing}", steps[turn].cell);
-        let keeps_course = steps[turn..].iter().all(|step| step.heading == steps[turn].heading);
-        keeps_course.then(|| self.about(StepId { step: turn, ..end }, &steps[turn], phrase))
+    /// The last turns that a robot takes up to the step `end`, by which a player can follow its route.
+    fn last_turns(&self, end: StepId) -> Vec<Aside> {
+        let life = self.timeline.robots().get(end.robot).map_or(&[][..], |robot| &robot.steps);
+        let turns = life.iter().enumerate().take(end.step + 1).rev().filter_map(|(at, step)| match step.action {
+            Action::Left => Some((at, step, "left")),
+            Action::Right => Some((at, step, "right")),
+            _ => None,
+        });
+        let tell = |(at, step, way): (usize, &Step, &str)| {
+            let facing = match step.heading {
+                Heading::Up => "north",
+                Heading::Down => "south",
+                Heading::Right => "east",
+                Heading::Left => "west",
+            };
+            self.about(StepId { step: at, ..end }, step, format!("turns {way} at {}, to face {facing}", step.cell))
+        };
+        turns.take(if self.story.len() <= SHORT_STORY { MOST_TURNS } else { 1 }).map(tell).collect()
     }
 }

@@ -3,11 +3,13 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashSet;
 
+use super::asides::Aside;
 use super::narrator::{Lines, Narrator, at_ticks, list};
 use super::remedy::remedy;
 use crate::explain::data::{Case, Inference, Refutation};
 use crate::explain::event::{Event, Kind};
 use crate::rules::facts::{Claim, Fact};
+use crate::text;
 
 /// How many of each are told in full.
 const MOST_CASES: usize = 4;
@@ -33,8 +35,28 @@ fn leading_up(inference: &Inference) -> &[NodeIndex] {
     inference.story.split_last().map_or(&[], |(_, rest)| rest)
 }
 
+/// Says so if a robot crashes before it goes back to do what refutes the opposite supposition.
+fn missing_self(case: &Case, others: &[Case]) -> Option<Aside> {
+    let act =
+        others.iter().filter(|other| other.contradicted == case.contradicted.negated()).find_map(Case::refuting_act)?;
+    let (doer, story) = (act.actor?, leading_up(case.consequences.last()?));
+    let (at, crash) = story.iter().enumerate().find_map(|(at, &node)| {
+        let event = case.graph.node_weight(node)?;
+        (matches!(event.kind, Kind::End { .. }) && event.actor?.robot == doer.robot).then_some((at, event))
+    })?;
+    let deed = match act.kind {
+        Kind::Drop { .. } => "put the box down".into(),
+        Kind::Grab { .. } => "take the box".into(),
+        _ => format!("step on {}", act.cell?),
+    };
+    let phrase = format!("never goes back, so there is no {} self to {deed}", text::ordinal(doer.self_number()));
+    let aside = Aside { before: at + 1, step: None, tick: crash.tick?, actor: crash.actor?, phrase, span: act.span };
+    (aside.actor.self_number() < doer.self_number()).then_some(aside)
+}
+
 impl Narrator<'_> {
-    pub fn case(&self, case: &Case) -> Lines {
+    /// `others` are the cases beside it.
+    fn case(&self, case: &Case, others: &[Case]) -> Lines {
         let (table, count) = (self.table(&case.graph), case.consequences.len());
         let mut lines = vec![self.supposition(case, &case.supposed)];
         for (at, consequence) in case.consequences.iter().enumerate() {
@@ -46,7 +68,8 @@ impl Narrator<'_> {
                 continue;
             }
             lines.extend(consequence.is_example.then(|| "  Here is one example of what happens then:".into()));
-            lines.extend(table.rows(leading_up(consequence)));
+            let missing = is_last.then(|| missing_self(case, others)).flatten();
+            lines.extend(table.rows_with(leading_up(consequence), missing.as_slice()));
             lines.push(self.conclusion(consequence, is_last));
         }
         lines.extend(self.likewise(case));
@@ -85,12 +108,17 @@ impl Narrator<'_> {
         if first.is_example || second.is_example {
             return None;
         }
-        // Two stories must fit in the place of one, so these go without saying.
+        // Two stories must fit in the place of one, so these go without saying, as do robots that only look.
         let is_plain =
             |event: &Event| matches!(event.kind, Kind::Branch { .. } | Kind::Latch { .. } | Kind::Jump { .. });
         let told = |case: &Case, inference: &Inference| -> Vec<(NodeIndex, Event)> {
             let events = leading_up(inference).iter().filter_map(|&node| Some((node, *case.graph.node_weight(node)?)));
-            events.filter(|(_, event)| !is_plain(event)).collect()
+            let events: Vec<_> = events.filter(|(_, event)| !is_plain(event)).collect();
+            let robot = |event: &Event| event.actor.map(|actor| actor.robot);
+            let is_look = |event: &Event| matches!(event.kind, Kind::Look { .. });
+            let acts =
+                |looker: &Event| events.iter().any(|(_, event)| robot(event) == robot(looker) && !is_look(event));
+            events.iter().copied().filter(|(_, event)| acts(event)).collect()
         };
         let stories = [(one, told(one, first)), (other, told(other, second))];
         let is_shared = |event: &Event| stories.iter().all(|(_, story)| story.iter().any(|(_, own)| own == event));
@@ -124,7 +152,10 @@ impl Narrator<'_> {
     fn cases(&self, refutation: &Refutation, count: usize) -> Vec<Lines> {
         let told = |whole: &[Case]| {
             let as_one = if let [one, other] = whole { self.split_case(one, other) } else { None };
-            as_one.map_or_else(|| whole.iter().map(|case| self.case(case)).collect(), |lines| vec![lines])
+            as_one.map_or_else(
+                || whole.iter().map(|case| self.case(case, &refutation.cases)).collect(),
+                |lines| vec![lines],
+            )
         };
         wholes(refutation).take(count).flat_map(told).collect()
     }
@@ -146,9 +177,10 @@ impl Narrator<'_> {
         if refutation.cases.is_empty() {
             return vec![opening, vec![untold]];
         }
-        if !refutation.settled.is_empty() {
-            opening.push(format!("In any case, {}.", self.claims(&refutation.settled)));
-        }
+        // What is settled of boxes is only that each grab and drop goes as planned.
+        let settled: Vec<_> =
+            refutation.settled.iter().copied().filter(|claim| matches!(claim.fact, Fact::Signal { .. })).collect();
+        opening.extend((!settled.is_empty()).then(|| format!("In any case, {}.", self.claims(&settled))));
         opening.extend(selection(refutation, MOST_CASES).map(|shown| format!("Every case fails. {shown}")));
         [vec![opening], self.cases(refutation, MOST_CASES), vec![remedy(&self.names, self.program, refutation)]]
             .concat()

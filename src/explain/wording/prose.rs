@@ -128,7 +128,13 @@ impl Narrator<'_> {
     }
 
     fn loss(&self, timeline: Option<&Timeline>, graph: &CausalGraph, loss: &Loss) -> Vec<Lines> {
-        let onlooker = timeline.map(|timeline| Onlooker { names: &self.names, timeline, graph, story: &loss.story });
+        let onlooker = timeline.map(|timeline| Onlooker {
+            names: &self.names,
+            timeline,
+            graph,
+            story: &loss.story,
+            can_be_won: loss.can_be_won,
+        });
         let rows = self.table(graph).rows_with(&loss.story, &onlooker.map_or(Vec::new(), |onlooker| onlooker.asides()));
         let story = [vec!["This is what leads to it:".into()], rows].concat();
         let outlook = match loss.parting {

@@ -7,28 +7,16 @@ use crate::lang::Program;
 use crate::level::Tile;
 use crate::rules::facts::Fact;
 
-/// The events that a case tells of how its supposition is refuted.
-fn last_story(case: &Case) -> impl DoubleEndedIterator<Item = &Event> {
-    let story = case.consequences.last().into_iter().flat_map(|inference| &inference.story);
-    story.filter_map(|&node| case.graph.node_weight(node))
+/// The last act that a case tells of.
+fn any_act(case: &Case) -> Option<&Event> {
+    let story = case.consequences.iter().flat_map(|inference| &inference.story);
+    story.filter_map(|&node| case.graph.node_weight(node)).rfind(|event| event.acts())
 }
 
-/// A sentence or two about the first act that refutes a supposition, or else the first look that relies on one.
+/// A sentence or two about the first act that refutes a supposition, or else any act that is told.
 pub(super) fn remedy(names: &Names, program: &Program, refutation: &Refutation) -> Vec<String> {
-    let is_act = |event: &&Event| matches!(event.kind, Kind::Trigger { .. } | Kind::Grab { .. } | Kind::Drop { .. });
-    let refuting = |case| Some((case, last_story(case).filter(is_act).find(|act| act.step == case.refuted_at)?));
-    let any_act = |case: &'_ Case| {
-        Some(
-            *case
-                .consequences
-                .iter()
-                .flat_map(|step| &step.story)
-                .filter_map(|&node| case.graph.node_weight(node))
-                .rfind(is_act)?,
-        )
-    };
     let cases = || refutation.cases.iter();
-    let found = cases().find_map(refuting).map(|(case, &act)| (case, act));
+    let found = cases().find_map(|case| Some((case, case.refuting_act()?)));
     let Some((case, act)) = found.or_else(|| cases().find_map(|case| Some((case, any_act(case)?)))) else {
         return Vec::new();
     };
@@ -61,9 +49,13 @@ pub(super) fn remedy(names: &Names, program: &Program, refutation: &Refutation) 
     // A robot that looks lives to act on what it sees, so the other half of the loop can be closed too.
     let other_half =
         cases().find(|other| other.contradicted == case.contradicted.negated() && other.refuted_at.is_none());
-    let survives = |other: &&Case| !last_story(other).any(|event| matches!(event.kind, Kind::End { .. }));
-    lines.extend(other_half.filter(survives).and_then(|other| {
-        let look = last_story(other).find(|event| matches!(event.kind, Kind::Look { .. }))?;
+    let is_direct = match (act.kind, case.contradicted.fact) {
+        (Kind::Trigger { signal: set, .. }, Fact::Signal { signal, .. }) => set == signal,
+        (_, fact) => matches!(fact, Fact::Box { .. }),
+    };
+    let survives = |other: &&Case| !other.last_story().any(|event| matches!(event.kind, Kind::End { .. }));
+    lines.extend(other_half.filter(survives).filter(|_| is_direct).and_then(|other| {
+        let look = other.last_story().find(|event| matches!(event.kind, Kind::Look { .. }))?;
         let (seen, place) = (names.claim(other.contradicted), program.cite(look.span?));
         Some(format!("Or, after the robot sees that {seen} ({place}), have it go back in time and make that so."))
     }));
