@@ -80,6 +80,7 @@ const DETOURS: Flavour = Flavour {
 /// Such runs rewind with different energy left, all of it more than the deadline lets them use.
 const EARLY_DEADLINES: Flavour = Flavour {
     runway: "|:0:--:-+ ]:0 +:0",
+    width: 4..=5,
     openings: "look;ifOpen{sleep};rewind;fd",
     energy: 15..=45,
     deadline_chance: 0.99,

@@ -90,6 +90,8 @@ fn a_later_crash_leads_if_it_keeps_a_robot_from_coming_back_to_help() {
 #[test]
 fn a_closed_door_is_told_with_where_its_holder_was() {
     insta::assert_snapshot!("late_holder", tutorial("$R:9,,[:0,,@\n$R:9,,,,^:0", "repeat(4) { fd; }"));
+    let text = tutorial("$R:9,^:0,,[:0,@\n$R:9,,,,^:0", "fd; fd; fd;");
+    assert!(text.contains("robot 1 is at (3, 1), not on button 0"), "{text}");
     let text = tutorial("$R:9,,[:0,@\n$R:9,,,\n#,^:0,#,#", "fd;\nfd;\nfd;");
     assert!(text.contains("robot 1 is at (1, 1), the nearest that anyone comes to button 0 at (1, 2)"), "{text}");
 }

@@ -47,7 +47,7 @@ fn its_json_has_the_mended_text_or_null() {
 
 #[test]
 fn an_explanation_gives_away_only_what_is_asked_for() {
-    let spoils = |command| run(command, ONE_OFF).1.contains("rt");
+    let spoils = |command| run(command, ONE_OFF).1.contains("`rt`");
     assert!(!run("explain", ONE_OFF).1.contains("edit") && !spoils("explain --mend=line") && spoils("explain --mend"));
     assert!(run("explain --mend=line", ONE_OFF).1.ends_with("The program wins after 1 edit, at line 2.\n"));
     let (code, answer) = json("explain --mend=line --json", ONE_OFF);

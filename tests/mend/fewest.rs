@@ -77,6 +77,6 @@ fn one_edit_is_found_wherever_one_wins() {
 
 #[test]
 fn two_edits_are_found_wherever_two_win() {
-    let mended = compare(100, 2, 2);
+    let mended = compare(300, 2, 2);
     assert!(mended >= 3, "the cases are too tame: {mended}");
 }

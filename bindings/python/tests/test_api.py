@@ -122,6 +122,14 @@ def test_a_notebook_draws_timelines_and_pages():
     assert html.unescape(shown["text/html"].split('srcdoc="')[1].split('"')[0]) == page.to_html()
 
 
+def test_mend():
+    corner = Level.parse("$R:3,\n#,@")
+    mend = novikov.mend(corner, "fd;\nlt; // down\nfd;\n")
+    assert (str(mend.program), mend.lines) == ("fd;\nrt; // down\nfd;\n", [2])
+    assert "-lt; // down\n+rt; // down\n" in mend.diff and pickle.loads(pickle.dumps(mend)) == mend
+    assert novikov.mend(corner, "fd;") and not novikov.mend(corner, "fd;", edits=1)
+
+
 def test_solve():
     outcome = novikov.solve(NEWCOMB)
     assert outcome and outcome.minimal and novikov.check(NEWCOMB, outcome.program).verdict == "win"

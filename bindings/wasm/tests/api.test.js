@@ -29,7 +29,7 @@ test("the names that are kept for good", () => {
   const names = (object) => Object.getOwnPropertyNames(object).sort().join(" ");
   assert.equal(
     names(novikov),
-    "Game NovikovError Playback Study check explain rangeOf readLevel readProgram solve timelines view",
+    "Game NovikovError Playback Study check explain mend rangeOf readLevel readProgram solve timelines view",
   );
   assert.equal(
     names(Study.prototype),
@@ -124,6 +124,13 @@ test("stored timelines open", () => {
     const { level, program, ...rest } = JSON.parse(line);
     new Playback({ ...rest, level, program }).replay(level, program);
   }
+});
+
+test("mend", () => {
+  const { program, edits } = novikov.mend("$R:3,\n#,@", "fd;\nlt; // down\nfd;");
+  assert.deepEqual([program, edits], ["fd;\nrt; // down\nfd;", [{ line: 2, removed: "lt", inserted: "rt" }]]);
+  assert.equal(novikov.mend("$R:3,\n#,@", "fd;", { edits: 1 }).program, null);
+  assert.throws(() => novikov.mend(LOOP, "", { edits: -1 }), RangeError);
 });
 
 test("explain, view and solve", () => {

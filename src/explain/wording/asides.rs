@@ -98,7 +98,7 @@ impl Onlooker<'_> {
         }
     }
 
-    /// Where the self that acts on a signal at another time is at `tick`, unless the story shows that.
+    /// Where the self that acts on a signal at another time is at `tick`.
     fn holder(&self, absence: usize, node: NodeIndex, tick: Tick) -> Option<Aside> {
         let trigger = &self.graph[node];
         let Kind::Trigger { tile, .. } = trigger.kind else { return None };
@@ -107,7 +107,13 @@ impl Onlooker<'_> {
         let before = self.story.iter().position(|&told| is_late && told == node).unwrap_or(absence);
         let (actor, acts_at) = (trigger.actor?, trigger.step?);
         if self.events().any(|(_, event)| event.actor == Some(actor) && event.tick == Some(tick)) {
-            return None;
+            // It can't hold a door for itself, so that is left to whoever else is nearest.
+            let cell = trigger.cell?;
+            let others = self.steps().filter(|(at, step)| at.robot != actor.robot && step.tick <= tick);
+            let present = others.filter(|(_, step)| step.nth(step.repeats).tick >= tick);
+            let (at, step) = present.min_by_key(|(_, step)| step.cell.distance(cell))?;
+            let phrase = format!("is at {}, not on {place}", step.cell);
+            return Some(Aside { before: absence, tick, ..self.about(at, step, phrase) });
         }
         let steps = &self.timeline.robots().get(acts_at.robot)?.steps;
         let start =
