@@ -28,6 +28,9 @@ pub(super) enum Runs {
     Lost,
 }
 
+/// The suppositions that a chain stands for, if it has only one.
+type Alike = Vec<Lit>;
+
 struct Prover<'p> {
     runs: WouldBeRuns<'p>,
     cited: Vec<Unknown<Fact>>,
@@ -118,8 +121,8 @@ impl Prover<'_> {
         })
     }
 
-    /// Each chain with the suppositions that it stands for, if it has only one, and whether they cover every run.
-    fn chains(&mut self, start: &Argument) -> Result<(Vec<(Chain, Vec<Lit>)>, bool), Error> {
+    /// The chains, and whether they cover every run.
+    fn chains(&mut self, start: &Argument) -> Result<(Vec<(Chain, Alike)>, bool), Error> {
         let (mut chains, mut uncovered) = (Vec::new(), Clauses::default());
         start.literals().chain([self.runs.goal]).for_each(|lit| uncovered.add([lit]));
         for _ in 0..MOST_CASES {

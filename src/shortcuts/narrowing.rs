@@ -15,7 +15,7 @@ const FORKS_PER_SETTLED: usize = 4;
 /// What an unrolling comes to.
 pub(crate) enum Unrolled {
     /// Every run that can be a timeline.
-    Whole(RunGraph),
+    Whole(Box<RunGraph>),
     /// Nobody comes back from after this tick, and what follows it is better unrolled for one past at a time.
     Horizon(Tick),
 }
@@ -24,7 +24,7 @@ pub(crate) enum Unrolled {
 pub(super) fn unroll(task: &Task, known: &mut KnownFacts) -> Result<Unrolled, Stop> {
     let Task { analysis, strategy, .. } = task;
     if strategy.tick_order && !analysis.can_go_back() {
-        return Ok(Unrolled::Whole(Pass::run(task, known, Schedule::ByTick, task.traced)?.finish(None)?.0));
+        return Ok(Unrolled::Whole(Pass::run(task, known, Schedule::ByTick, task.traced)?.finish(None)?.0.into()));
     }
     let mut surveyed = None;
     if strategy.survey && analysis.arrivals_follow_from_program() && analysis.is_reactive() {
@@ -42,7 +42,7 @@ pub(super) fn unroll(task: &Task, known: &mut KnownFacts) -> Result<Unrolled, St
             known.narrow(possibilities);
         }
     }
-    narrow(task, known, surveyed.as_deref()).map(Unrolled::Whole)
+    narrow(task, known, surveyed.as_deref()).map(|runs| Unrolled::Whole(runs.into()))
 }
 
 fn narrow(task: &Task, known: &mut KnownFacts, surveyed: Option<&[Surveyed]>) -> Result<RunGraph, Stop> {

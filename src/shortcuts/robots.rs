@@ -51,7 +51,8 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
                 generations.enter(task, (rewinds, self.moves), &self.idlers.events, unroller)?
             }
             Schedule::Survey(survey) => {
-                if survey.stops_at(task, tick, round.len()) {
+                let is_over = survey.stops_at(task, tick, round.len());
+                if is_over {
                     (*round, unroller.agenda) = Default::default();
                 }
             }

@@ -55,7 +55,7 @@ pub(crate) fn runs(
     // A past alone can't bear out what a recording logs of the future.
     approach.strategy.split_after.take_if(|_| program.recording().is_some());
     let (horizon, pasts) = match debts::race(level, program, approach, meter)? {
-        Raced::Unrolled(Unrolled::Whole(runs)) => return Ok((runs, false)),
+        Raced::Unrolled(Unrolled::Whole(runs)) => return Ok((*runs, false)),
         Raced::Listed(timelines) => (Tick::MAX, timelines),
         Raced::Unrolled(Unrolled::Horizon(horizon)) => {
             approach.strategy.split_after = None;

@@ -30,6 +30,7 @@ const EAGER_STEPS: usize = 20_000;
 const MOVES_PER_LATER_STEP: usize = 8;
 
 /// How a search for the verdict has come out.
+#[allow(clippy::large_enum_variant, reason = "it is matched at once, and never stored")]
 pub(crate) enum Scouted {
     /// The graph is whole.
     All(Inquiry<Problem>),
@@ -130,7 +131,7 @@ impl<'s> Scout<'s> {
     fn change_something(&mut self, run: &Run) {
         self.tried.clear();
         self.guess.bits = self.random.next_u64();
-        self.guess.sent_back.retain(|_| self.random.next_u32() % 4 != 0);
+        self.guess.sent_back.retain(|_| !self.random.next_u32().is_multiple_of(4));
         let read = self.random.next_u32() as usize % run.reads.len().max(1);
         self.guess.dare = run.reads.get(read).map(|&(fact, ..)| fact);
     }
