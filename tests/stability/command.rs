@@ -3,6 +3,9 @@
 use std::path::Path;
 use std::process::Command;
 
+/// Each further value of a flag gets a line of its own, so that adding one changes no line.
+const VALUES_ON_A_LINE: usize = 17;
+
 fn novikov(arguments: &[&str]) -> String {
     let output = Command::new(env!("CARGO_BIN_EXE_novikov")).args(arguments).output().unwrap();
     assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
@@ -25,8 +28,11 @@ fn flags() {
     let mut lines = Vec::new();
     for command in commands() {
         for line in novikov(&[&command, "-h"]).lines().map(str::trim).filter(|line| line.starts_with(['-', '<', '['])) {
-            let values = choices(line).map_or(String::new(), |values| format!(": {values}"));
-            lines.push(format!("{command} {}{values}", line.split("  ").next().unwrap()));
+            let flag = format!("{command} {}", line.split("  ").next().unwrap());
+            let values: Vec<_> = choices(line).into_iter().flat_map(|values| values.split(", ")).collect();
+            let (first, later) = values.split_at(values.len().min(VALUES_ON_A_LINE));
+            lines.push(if first.is_empty() { flag.clone() } else { format!("{flag}: {}", first.join(", ")) });
+            lines.extend(later.iter().map(|value| format!("{flag}: {value}")));
         }
     }
     insta::assert_snapshot!(lines.join("\n"));
