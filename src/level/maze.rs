@@ -276,6 +276,17 @@ impl Level {
         level
     }
 
+    /// Every cell with its tile, in reading order.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (Cell, Tile)> {
+        self.rows().zip(0..).flat_map(|(row, y)| row.iter().zip(0..).map(move |(&tile, x)| (Cell::new(x, y), tile)))
+    }
+
+    /// The gate that drives `signal`, if nothing else acts on it.
+    pub(crate) fn sole_gate(&self, signal: u32) -> Option<&Gate> {
+        let wiring = self.index().signals.get(&signal).filter(|wiring| !wiring.has_tiles)?;
+        if let [gate] = wiring.gates[..] { self.gates().get(gate) } else { None }
+    }
+
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         (0..self.0.width as i32).contains(&cell.x) && (0..self.0.height as i32).contains(&cell.y)
     }

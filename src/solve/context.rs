@@ -1,5 +1,7 @@
 //! A level as the search sees it: what can be said of a scenario without running it.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashSet;
 
 use super::distances::{Distances, FAR};
@@ -7,7 +9,7 @@ use super::goals::Goals;
 use super::scenario::{Scenario, SteeredRobot};
 use super::tour::Tours;
 use crate::analysis::Analysis;
-use crate::geometry::Tick;
+use crate::geometry::{Cell, Tick};
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::action;
@@ -20,6 +22,8 @@ pub(super) struct SearchContext<'a> {
     pub analysis: Analysis,
     pub goals: Goals<'a>,
     pub distances: Distances,
+    /// The targets that some run has come to with nothing owed.
+    pub reached: RefCell<FxHashSet<Cell>>,
     tours: Option<Tours>,
     monotone_signals: FxHashSet<u32>,
 }
@@ -43,7 +47,16 @@ impl<'a> SearchContext<'a> {
             .collect();
         let tours = Tours::new(&distances, goals.count(), &from_start, meter)?;
         let monotone_signals = analysis.monotone_signals();
-        Ok(SearchContext { level, meter, analysis, goals, distances, tours, monotone_signals })
+        Ok(SearchContext {
+            level,
+            meter,
+            analysis,
+            goals,
+            distances,
+            reached: RefCell::default(),
+            tours,
+            monotone_signals,
+        })
     }
 
     fn way_back(&self, robot: &SteeredRobot) -> Option<Tick> {

@@ -64,7 +64,9 @@ impl<'l> Obstacles<'l> {
         for (cell, tile) in level.cells() {
             meter.work(1)?;
             travels |= matches!(action::ride(tile), Some(Ride::TimePortal { .. } | Ride::TimeGate { .. }));
-            if let Some((signal, _, _)) = action::trigger(tile, Action::Forward, true).filter(|it| it.1 != Trigger::Clear) {
+            if let Some((signal, _, _)) =
+                action::trigger(tile, Action::Forward, true).filter(|it| it.1 != Trigger::Clear)
+            {
                 meter.push(sources.entry(signal).or_default(), cell)?;
             }
         }
@@ -146,7 +148,9 @@ impl<'l> Obstacles<'l> {
             }
             (Condition::When(Fact::Signal { signal, .. }, false), _) => match self.first_on.get(&signal) {
                 Some(&(NEVER, why)) => hindrance = why,
-                Some(&(tick, why)) if tick > stand.tick => stand = Arrival { tick, held_up_by: why.or(stand.held_up_by) },
+                Some(&(tick, why)) if tick > stand.tick => {
+                    stand = Arrival { tick, held_up_by: why.or(stand.held_up_by) }
+                }
                 _ => {}
             },
             _ => {}
@@ -170,7 +174,10 @@ impl<'l> Obstacles<'l> {
         let held_by = |is_it: fn(Tile) -> bool| {
             let has_only_those = |signal: &&u32| {
                 self.level.index().signals[signal].gates.is_empty()
-                    && self.sources.get(signal).is_some_and(|cells| cells.iter().all(|&cell| is_it(self.level.tile(cell))))
+                    && self
+                        .sources
+                        .get(signal)
+                        .is_some_and(|cells| cells.iter().all(|&cell| is_it(self.level.tile(cell))))
             };
             at_once.iter().filter(has_only_those).count()
         };
@@ -238,7 +245,8 @@ impl<'l> Obstacles<'l> {
                 return Ok(Some(format!("the target at {target} is out of reach: {}{delay}", self.words(why, cell))));
             }
             let is_floor = |&next: &Cell| {
-                self.level.tile(next).changes_at().is_some() || terrain::deadly(self.level, next, 0) != Condition::Fixed(true)
+                self.level.tile(next).changes_at().is_some()
+                    || terrain::deadly(self.level, next, 0) != Condition::Fixed(true)
             };
             let around = Heading::ALL.into_iter().map(|heading| cell.ahead(heading)).filter(is_floor);
             queue.extend(around.filter(|&next| seen.insert(next)));
@@ -256,7 +264,8 @@ impl<'l> Obstacles<'l> {
                 self.most_selves.unwrap_or(0)
             ),
             Hindrance::Boxes { signal, needed, from } => {
-                let until = if from == NEVER { "there are never".into() } else { format!("before tick {from} there are not") };
+                let until =
+                    if from == NEVER { "there are never".into() } else { format!("before tick {from} there are not") };
                 let boxes = if needed == 1 { "a box".into() } else { format!("{needed} boxes at once") };
                 format!("{} takes {boxes}, and {until} enough in play", door(signal))
             }

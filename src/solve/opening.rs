@@ -11,8 +11,9 @@ use super::step::{StepOutcome, Turn};
 use crate::geometry::Cell;
 use crate::lang::machine::Machine;
 use crate::lang::{Action, Idle, Program, Statement};
+use crate::level::Level;
 use crate::limits::Stop;
-use crate::rules::action::{self, Move, Source};
+use crate::rules::action::{self, Move, Ride, Source};
 
 /// The branch of a robot that has reached the end of the text, and that of one that hasn't.
 const WAITING: u32 = 0;
@@ -37,9 +38,17 @@ pub(super) struct Opening {
     pub hides_memory: bool,
     /// The cells that a robot stands on, lands on, looks at or reaches for.
     pub touched: FxHashSet<Cell>,
+    pub stood_on: FxHashSet<Cell>,
+    /// Whether a time gate takes a robot to an earlier tick.
+    pub takes_gate_back: bool,
 }
 
 impl Opening {
+    /// That of a whole program which is known to win at `cost`, and to keep off all that is deadly or changes the tick.
+    pub fn measured(cost: u32, touched: FxHashSet<Cell>) -> Opening {
+        Opening { won: Some(cost), touched, ..Opening::default() }
+    }
+
     pub fn run(context: &SearchContext, program: &Program, then: Then) -> Result<Opening, Stop> {
         let (level, meter) = (context.level, context.meter);
         let mut machine = Machine::new(program.code());
@@ -58,7 +67,7 @@ impl Opening {
                     let (robot, turn) = next_turn(context, &mut machine, robot, then)?;
                     opening.touched.insert(robot.state.cell);
                     if let Turn::Take(moved) = &turn {
-                        opening.touch(moved);
+                        opening.touch(level, moved);
                     }
                     cost = cost.max(robot.used);
                     turns.push((robot, turn));
@@ -91,7 +100,10 @@ impl Opening {
         Ok(opening)
     }
 
-    fn touch(&mut self, &Move { state, action, .. }: &Move) {
+    fn touch(&mut self, level: &Level, &Move { state, action, .. }: &Move) {
+        self.takes_gate_back |=
+            matches!(action::ride(level.tile(state.cell)), Some(Ride::TimeGate { tick }) if tick < state.tick);
+        self.stood_on.insert(state.cell);
         self.touched.insert(state.cell);
         if matches!(action, Action::Look | Action::Grab | Action::Drop) {
             self.touched.insert(state.cell.ahead(state.heading));

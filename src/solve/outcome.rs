@@ -18,7 +18,8 @@ pub enum Outcome {
     Impossible,
     /// None of the programs that the search can try wins, but there are others. It leaves out those that steer more
     /// than 8 groups of robots apart at once, fork more than 300 times in a row, or call functions that the start of a
-    /// hint defines differently for different robots.
+    /// hint defines differently for different robots. It is also the answer where a program wins only once a
+    /// mechanism is taken out of the level.
     Undecided,
 }
 
@@ -44,6 +45,9 @@ pub struct Solution {
     /// Whether it is proved that no program wins at a lower cost.
     #[serde(rename = "minimal")]
     pub is_minimal: bool,
+    /// It is proved that no program wins at a lower cost than this.
+    #[serde(default)]
+    pub lower_bound: u32,
     /// The most energy that the level gives a robot.
     pub energy: u32,
     /// The tiles that no robot stands on, looks at or reaches for, even in a branch that never runs, in reading

@@ -23,10 +23,10 @@ pub(super) struct Parting {
     sides: Option<Box<[Parting; 2]>>,
 }
 
-/// The robots at the ends of the branches, in order, and the cells that some robot stands on before.
+/// The robots at the ends of the branches, in order and with their actions so far, and the cells that some robot stands on before.
 #[derive(Default)]
 pub(super) struct Parted {
-    pub robots: Vec<State>,
+    pub robots: Vec<(State, u32)>,
     pub visited: FxHashSet<Cell>,
 }
 
@@ -66,10 +66,10 @@ fn way_to_differ(level: &Level, group: &[State], meter: &Meter) -> Result<Option
 }
 
 impl Parting {
-    /// Tells the robots of `group` apart. With `wants_copies`, a lone robot first has itself copied.
+    /// Tells the robots of `group` apart, which have each `used` so many actions. With `wants_copies`, a lone robot first has itself copied.
     pub fn find(
         level: &Level,
-        mut group: Vec<State>,
+        (mut group, used): (Vec<State>, u32),
         wants_copies: bool,
         parted: &mut Parted,
         meter: &Meter,
@@ -78,16 +78,17 @@ impl Parting {
             return Ok(None);
         }
         if group.len() == 1 && !wants_copies {
-            parted.robots.extend(group);
+            parted.robots.push((group[0], used));
             return Ok(Some(Parting { actions: Vec::new(), sides: None }));
         }
         let Some(actions) = meter.scoped(|| way_to_differ(level, &group, meter))? else { return Ok(None) };
         for &action in &actions {
             group = after(level, &group, action, |cell| _ = parted.visited.insert(cell)).unwrap_or_default();
         }
+        let used = used + actions.len() as u32;
         let (open, closed) = group.into_iter().partition(|robot| robot.sight == Sight::Open);
-        let Some(open) = Parting::find(level, open, false, parted, meter)? else { return Ok(None) };
-        let Some(closed) = Parting::find(level, closed, false, parted, meter)? else { return Ok(None) };
+        let Some(open) = Parting::find(level, (open, used), false, parted, meter)? else { return Ok(None) };
+        let Some(closed) = Parting::find(level, (closed, used), false, parted, meter)? else { return Ok(None) };
         Ok(Some(Parting { actions, sides: Some(Box::new([open, closed])) }))
     }
 
@@ -95,7 +96,9 @@ impl Parting {
     pub fn followed_by(&self, ends: &mut impl Iterator<Item = Vec<Action>>) -> Vec<Piece> {
         let mut pieces: Vec<_> = self.actions.iter().copied().map(Piece::Act).collect();
         match self.sides.as_deref() {
-            Some([open, closed]) => pieces.push(Piece::Fork { open: open.followed_by(ends), closed: closed.followed_by(ends) }),
+            Some([open, closed]) => {
+                pieces.push(Piece::Fork { open: open.followed_by(ends), closed: closed.followed_by(ends) })
+            }
             None => pieces.extend(ends.next().into_iter().flatten().map(Piece::Act)),
         }
         pieces

@@ -16,6 +16,19 @@ pub(super) enum Piece {
         open: Vec<Piece>,
         closed: Vec<Piece>,
     },
+    /// Goes on with a routine of the plan, to its end.
+    Call(usize),
+}
+
+pub(super) struct Plan {
+    pub main: Vec<Piece>,
+    pub routines: Vec<Vec<Piece>>,
+}
+
+impl From<Vec<Piece>> for Plan {
+    fn from(main: Vec<Piece>) -> Plan {
+        Plan { main, routines: Vec::new() }
+    }
 }
 
 /// A run of the tree up to its end or its fork, whose sides are twigs by number.

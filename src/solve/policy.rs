@@ -14,6 +14,7 @@ use super::rehearsal::{motions, rehearse};
 use crate::geometry::{Cell, Heading, Sight};
 use crate::lang::Action;
 use crate::level::Level;
+use crate::level::index::Wiring;
 use crate::limits::{Meter, Stop};
 use crate::rules::action::{self, State};
 use crate::rules::facts::{Effect, Fact, Trigger, WorldEvent};
@@ -70,7 +71,9 @@ impl Explorer<'_> {
         }
         let target = self.level.index().targets.iter().position(|&cell| cell == rehearsed.stood_on);
         let latch = match rehearsed.caused {
-            Some(WorldEvent { effect: Effect::Signal { signal, trigger: Trigger::Set, .. }, .. }) => self.flag_of(signal),
+            Some(WorldEvent { effect: Effect::Signal { signal, trigger: Trigger::Set, .. }, .. }) => {
+                self.flag_of(signal)
+            }
             _ => None,
         };
         let done = from.done | target.map_or(0, |at| 1 << at) | latch.unwrap_or(0);
@@ -101,12 +104,13 @@ impl Policy {
     /// The policy that takes the fewest actions at worst, for a robot that keeps so many bits in mind.
     pub fn find(level: &Level, remembered: usize, meter: &Meter) -> Result<Option<Policy>, Stop> {
         let index = level.index();
-        let is_plain = |&(_, wiring): &(&u32, &crate::level::Wiring)| {
+        let is_plain = |&(_, wiring): &(&u32, &Wiring)| {
             wiring.latch_is_permanent() && !wiring.can_be_pressed && wiring.gates.is_empty()
         };
         let mut latches: Vec<_> = index.signals.iter().filter(is_plain).map(|(&signal, _)| signal).collect();
         latches.sort_unstable();
-        let (Some(start), [_], ..64) = (action::starts(level).next(), &index.starts[..], index.targets.len() + latches.len())
+        let (Some(start), [_], ..64) =
+            (action::starts(level).next(), &index.starts[..], index.targets.len() + latches.len())
         else {
             return Ok(None);
         };
@@ -136,7 +140,9 @@ impl Policy {
         while let Some(to) = won.pop_front() {
             meter.work(4)?;
             for &(from, choice) in &ways_in[to as usize] {
-                let [Some((open, _)), Some((closed, _))] = choice.next.map(|next| best[next as usize]) else { continue };
+                let [Some((open, _)), Some((closed, _))] = choice.next.map(|next| best[next as usize]) else {
+                    continue;
+                };
                 let offer = (u32::max(open, closed) + 1, Some(choice));
                 let rank = |&(cost, choice): &(u32, Option<Choice>)| (cost, choice.map(|choice| choice.action));
                 // Ties go by the action alone, so that runs which differ only in what they remember stay together.

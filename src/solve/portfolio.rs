@@ -1,155 +1,238 @@
-//! Runs searches of several styles in turn, and lowers their bound each time that one finds a program.
+//! Runs several searches in turn, and lowers their bound each time that one finds a program.
+//!
+//! Turns are measured in effort, not in time, so the same level always gets the same answer.
 
 use super::context::SearchContext;
+use super::lanes::{LaneStatus, Planner, SearchLane};
+use super::obstacles::Obstacles;
 use super::opening::{Opening, Then};
 use super::outcome::{Outcome, Solution};
+use super::referee::{Referee, Ruling};
 use super::search::{Search, SearchStatus};
-use super::style::{PLAIN, Style};
-use super::{plan, script};
-use crate::engine::inquiry::Inquiry;
+use super::style::Style;
 use crate::error::Error;
-use crate::geometry::Cell;
-use crate::lang::Program;
-use crate::level::Tile;
 use crate::limits::{Phase, Stop};
-use crate::verify::Verdict;
-use crate::verify::problem::Problem;
+use crate::rules::action;
 
-const NARROW: Style = Style { width: Some(1), ..Style::EXACT };
-const CURIOUS: Style = Style { is_curious: true, minds_ticks: true, time_forks: 0, ..NARROW };
-
-/// Each style with the effort that it gets in a round. The first can prove; the others find sooner.
-fn styles(context: &SearchContext) -> Vec<(Style, u64)> {
-    let mut styles = vec![(Style::EXACT, 4000), (Style { heuristic_weight: PLAIN * 3, commits: true, ..NARROW }, 500)];
-    if context.analysis.is_reactive() {
-        styles.extend([
-            (NARROW, 1000),
-            (CURIOUS, 1500),
-            (Style { time_forks: 1, ..CURIOUS }, 700),
-            (Style { minds_ticks: false, time_forks: 1, ..CURIOUS }, 700),
-        ]);
-    } else {
-        styles.push((Style { heuristic_weight: PLAIN + 2, ..NARROW }, 1500));
-    }
-    styles
-}
-
-/// A narrow search that fails at this width leaves the rest to the exact one.
-const WIDEST: u32 = 1 << 16;
-/// The effort without a better program or a proof after which the best so far is returned.
+/// The effort without a better program or a proof after which the searches leave it at the best so far, and that
+/// after which the planners do.
 const PATIENCE: u64 = 1_000_000;
+const PLANNERS_PATIENCE: u64 = 400_000;
+/// Small levels are settled in so many rounds, before the planners are even set up.
+const HEAD_START: u64 = 4;
+/// The longer there is no program, the less likely the searches are to find one, and the more the planners get.
+const SHARE_PER_ROUND: u64 = 500;
+const MOST_SHARE: u64 = 80_000;
+/// The effort that each try at a lower bound gets.
+const BOUND_EFFORT: u64 = 1000;
 
-struct Lane<'s> {
-    style: Style,
-    share: u64,
-    /// `None` until it is started at the present bound and width.
-    search: Option<Search<'s>>,
-    is_retired: bool,
+/// When to stop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Ambition {
+    AnyProgram,
+    #[default]
+    WhileItPays,
+    Proof,
 }
 
 pub(super) struct Portfolio<'s> {
-    context: &'s SearchContext<'s>,
-    start: &'s Program,
+    referee: &'s Referee<'s>,
     opening: Opening,
+    lanes: Vec<SearchLane<'s>>,
+    planners: Vec<Planner<'s>>,
     best: Option<Solution>,
+    /// No program costs less.
+    lower_bound: u32,
+    /// The effort of the searches and of the planners since the best program was found.
+    in_vain: [u64; 2],
+    /// Whether a planner found that program.
+    was_planned: bool,
+    out_of_memory: Option<Stop>,
 }
 
 impl<'s> Portfolio<'s> {
-    pub fn solve(context: &'s SearchContext<'s>, start: &'s Program, is_thorough: bool) -> Result<Outcome, Error> {
+    pub fn solve(referee: &'s Referee<'s>, obstacles: &Obstacles, ambition: Ambition) -> Result<Outcome, Error> {
+        let context = referee.context;
         context.meter.report(Phase::Searching, None);
-        let mut portfolio =
-            Portfolio { context, start, opening: Opening::run(context, start, Then::Wait)?, best: None };
-        let is_proved = portfolio.search(is_thorough).map(|is_refuted| is_refuted && !portfolio.opening.hides_memory);
+        let mut portfolio = Portfolio {
+            referee,
+            opening: Opening::run(context, referee.start, Then::Wait)?,
+            lanes: SearchLane::all(context),
+            planners: Vec::new(),
+            best: None,
+            lower_bound: 0,
+            in_vain: [0; 2],
+            was_planned: false,
+            out_of_memory: None,
+        };
+        let is_proved =
+            portfolio.search(obstacles, ambition).map(|is_refuted| is_refuted && !portfolio.opening.hides_memory);
+        context.meter.advise(|| portfolio.progress_in_words());
+        let lower_bound = portfolio.lower_bound;
         match (portfolio.best, is_proved) {
-            (Some(best), Ok(is_minimal)) => Ok(Outcome::Solved(Solution { is_minimal, ..best })),
-            (Some(best), Err(Error::Stopped(stop))) => Ok(Outcome::Solved(Solution { stopped: Some(stop), ..best })),
+            (Some(best), Ok(true)) => {
+                Ok(Outcome::Solved(Solution { is_minimal: true, lower_bound: best.cost, ..best }))
+            }
+            (Some(best), Ok(false)) => Ok(Outcome::Solved(Solution { lower_bound, ..best })),
+            (Some(best), Err(Error::Stopped(stop))) => {
+                Ok(Outcome::Solved(Solution { stopped: Some(stop), lower_bound, ..best }))
+            }
             (None, Ok(true)) => Ok(Outcome::Impossible),
             (None, Ok(false)) => Ok(Outcome::Undecided),
             (_, Err(error)) => Err(error),
         }
     }
 
-    /// Returns whether it was shown that no program beats the best.
-    fn search(&mut self, is_thorough: bool) -> Result<bool, Error> {
-        let lane = |(style, share)| Lane { style, share, search: None, is_retired: false };
-        let mut lanes: Vec<_> = styles(self.context).into_iter().map(lane).collect();
-        let (mut bound, mut effort_in_vain, mut out_of_memory) = (u32::MAX, 0, None);
-        for turn in (0..lanes.len()).cycle() {
-            if lanes.iter().all(|lane| lane.is_retired) {
-                break;
-            }
-            if self.best.is_some() && !is_thorough && effort_in_vain > PATIENCE {
-                return Ok(false);
-            }
-            let others = lanes.iter().enumerate().filter(|&(at, _)| at != turn);
-            let held_by_others = others.filter_map(|(_, lane)| lane.search.as_ref()).map(|search| search.bytes).sum();
-            let lane = &mut lanes[turn];
-            if lane.is_retired {
-                continue;
-            }
-            effort_in_vain += lane.share;
-            let progress = self.context.meter.scoped(|| {
-                self.context.meter.hold(held_by_others)?;
-                let search = match &mut lane.search {
-                    Some(search) => search,
-                    none => none.insert(Search::new(
-                        self.context,
-                        self.opening.successors(self.context, bound)?,
-                        bound,
-                        lane.style,
-                    )),
-                };
-                search.run(lane.share)
-            });
-            match progress {
-                Ok(SearchStatus::Unfinished) => {}
-                Ok(SearchStatus::Refuted) => return Ok(true),
-                Ok(SearchStatus::TooNarrow) if lane.style.width < Some(WIDEST) => {
-                    (lane.search, lane.style.width) = (None, lane.style.width.map(|width| 2 * width));
-                }
-                Ok(SearchStatus::TooNarrow | SearchStatus::Inconclusive) => {
-                    (lane.search, lane.is_retired) = (None, true)
-                }
-                Ok(SearchStatus::Found) => {
-                    let Some(search) = lane.search.take() else { continue };
-                    let found = self.context.meter.scoped(|| self.certify(&search))?;
-                    let Some(lower) = self.best.insert(found).cost.checked_sub(1) else { return Ok(true) };
-                    (bound, effort_in_vain, out_of_memory) = (lower, 0, None);
-                    lanes.iter_mut().for_each(|lane| (lane.search, lane.is_retired) = (None, false));
-                }
-                Err(stop @ Stop::Budget { .. }) => {
-                    (lane.search, lane.is_retired, out_of_memory) = (None, true, Some(stop));
-                }
-                Err(stop) => return Err(stop.into()),
+    fn progress_in_words(&self) -> String {
+        let SearchContext { level, reached, .. } = self.referee.context;
+        let ruled_out = match self.lower_bound {
+            0 => "no cost has been ruled out".into(),
+            bound => format!("no program wins in fewer than {bound} actions"),
+        };
+        match level.index().targets.iter().find(|cell| !reached.borrow().contains(cell)) {
+            Some(target) => format!("{ruled_out}, and none that was tried gets to the target at {target}"),
+            None => {
+                format!("{ruled_out}; each target was reached in some run, but no program won in all its timelines")
             }
         }
-        out_of_memory.map_or(Ok(false), |stop| Err(stop.into()))
     }
 
-    /// Writes down what `search` found, and has the ordinary check confirm that it wins.
-    fn certify(&self, search: &Search) -> Result<Solution, Error> {
-        let SearchContext { level, meter, .. } = *self.context;
-        let first =
-            self.opening.successors(self.context, search.bound)?.map_or_else(Vec::new, |successors| successors.parts);
-        let program = script::write(self.start, plan::extract(search, &first)?)
-            .map_err(|error| Error::Internal(format!("a found program can't be written: {}", error.message())))?;
-        let (verdict, _) = Inquiry::new(Problem::new(level, &program, false, meter)?).verdict(meter)?;
-        meter.report(Phase::Searching, None);
-        let run = Opening::run(self.context, &program, Then::Idle)?;
-        let Some(cost) = run.won.filter(|&cost| verdict == Verdict::Win && !run.is_lost && cost <= search.bound) else {
-            return Err(Error::Internal(format!("the search and the check ({verdict}) disagree on:\n{program}")));
-        };
-        let (mut unused, mut energy) = (Vec::new(), 0);
-        for (row, y) in level.rows().zip(0..) {
-            meter.work(row.len() / 8)?;
-            for (&tile, x) in row.iter().zip(0..) {
-                match tile {
-                    Tile::Start { energy: given, .. } => energy = given.max(energy),
-                    Tile::Floor | Tile::Wall | Tile::Lava | Tile::Target => {}
-                    _ => unused.extend(Some(Cell::new(x, y)).filter(|cell| !run.touched.contains(cell))),
+    /// The most that a program may cost to be of interest, or `None` if the best can't be beaten.
+    fn bound(&self) -> Option<u32> {
+        let bound = self.best.as_ref().map_or(Some(u32::MAX), |best| best.cost.checked_sub(1))?;
+        (bound >= self.lower_bound).then_some(bound)
+    }
+
+    /// Returns whether it was shown that no program beats the best.
+    fn search(&mut self, obstacles: &Obstacles, ambition: Ambition) -> Result<bool, Error> {
+        for round in 0.. {
+            let is_stuck = self.lanes.iter().all(|lane| lane.is_retired);
+            if round == HEAD_START {
+                let planners = self
+                    .raise_lower_bound()
+                    .and_then(|()| Planner::all(self.referee.context, self.referee.start, obstacles));
+                self.planners = self.unless_out_of_memory(planners.map_err(Error::from))?.unwrap_or_default();
+            } else if round > HEAD_START && is_stuck && self.planners.is_empty() {
+                break;
+            }
+            let has_patience =
+                |effort: u64, most: u64| self.best.is_none() || ambition == Ambition::Proof || effort <= most;
+            let planners_go_on =
+                has_patience(self.in_vain[1], if self.was_planned { PLANNERS_PATIENCE } else { PLANNERS_PATIENCE / 8 });
+            let searches_go_on = has_patience(self.in_vain[0], PATIENCE) && !is_stuck;
+            if round > HEAD_START && !searches_go_on && (!planners_go_on || self.planners.is_empty()) {
+                return self.out_of_memory.filter(|_| is_stuck).map_or(Ok(false), |stop| Err(stop.into()));
+            }
+            let share =
+                if self.best.is_some() && !self.was_planned { SHARE_PER_ROUND } else { round * SHARE_PER_ROUND };
+            if planners_go_on {
+                self.turn_of_planners(share.min(MOST_SHARE))?;
+            }
+            for turn in (0..self.lanes.len()).filter(|_| searches_go_on) {
+                if self.best.is_some() && ambition == Ambition::AnyProgram {
+                    return Ok(self.bound().is_none());
+                }
+                if self.turn_of_search(turn)? {
+                    return Ok(true);
                 }
             }
         }
-        Ok(Solution { program, cost, is_minimal: false, energy, unused, stopped: None })
+        self.out_of_memory.map_or(Ok(false), |stop| Err(stop.into()))
+    }
+
+    /// A search that outgrows the budget ends, and the others go on.
+    fn unless_out_of_memory<T>(&mut self, result: Result<T, Error>) -> Result<Option<T>, Error> {
+        match result {
+            Err(Error::Stopped(stop @ Stop::Budget { .. })) => {
+                self.out_of_memory = Some(stop);
+                Ok(None)
+            }
+            result => result.map(Some),
+        }
+    }
+
+    /// Runs `job` beside what the searches hold, apart from that of the lane `own`.
+    fn beside_searches<T>(
+        &mut self,
+        own: Option<usize>,
+        job: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        let others = self.lanes.iter().enumerate().filter(|&(at, _)| Some(at) != own);
+        let (held, meter) = (
+            others.filter_map(|(_, lane)| lane.search.as_ref()).map(|search| search.bytes).sum(),
+            self.referee.context.meter,
+        );
+        let result = meter.scoped(|| meter.hold(held).map_err(Error::from).and_then(|()| job(self)));
+        self.unless_out_of_memory(result)
+    }
+
+    /// Returns whether no program beats the best.
+    fn turn_of_search(&mut self, turn: usize) -> Result<bool, Error> {
+        let Some(bound) = self.bound() else { return Ok(true) };
+        if self.lanes[turn].is_retired {
+            return Ok(false);
+        }
+        self.in_vain[0] += self.lanes[turn].share;
+        let status = self
+            .beside_searches(Some(turn), |this| this.lanes[turn].advance(this.referee.context, &this.opening, bound))?;
+        match status {
+            Some(LaneStatus::Unfinished) => return Ok(false),
+            Some(LaneStatus::Refuted) => return Ok(true),
+            _ => (self.lanes[turn].search, self.lanes[turn].is_retired) = (None, true),
+        }
+        let Some(LaneStatus::Proposes(proposal)) = status else { return Ok(false) };
+        match self.referee.context.meter.scoped(|| self.referee.rule_on(proposal, bound))? {
+            Ruling::Wins(found) => self.accept(found, false)?,
+            Ruling::Fails(program) => {
+                return Err(Error::Internal(format!("the search and the check disagree on:\n{program}")));
+            }
+            Ruling::IsNoShortcut => {}
+        }
+        Ok(self.bound().is_none())
+    }
+
+    fn turn_of_planners(&mut self, share: u64) -> Result<(), Error> {
+        let (each, meter) = (share / self.planners.len().max(1) as u64, self.referee.context.meter);
+        self.in_vain[1] += share;
+        for mut planner in std::mem::take(&mut self.planners) {
+            let Some(bound) = self.bound() else { break };
+            // What a planner needs in one turn is little beside the margin that the searches keep.
+            let status = meter.scoped(|| planner.advance(self.referee.context, each, bound));
+            match self.unless_out_of_memory(status.map_err(Error::from))? {
+                Some(LaneStatus::Unfinished) => {}
+                Some(LaneStatus::Proposes(proposal)) => {
+                    let ruling = meter.scoped(|| self.referee.rule_on(proposal, bound));
+                    match self.unless_out_of_memory(ruling)? {
+                        Some(Ruling::Wins(found)) => self.accept(found, true)?,
+                        _ => planner.reject(),
+                    }
+                }
+                _ => continue,
+            }
+            self.planners.push(planner);
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self, found: Solution, was_planned: bool) -> Result<(), Stop> {
+        let cost = found.cost;
+        (self.best, self.was_planned, self.in_vain, self.out_of_memory) = (Some(found), was_planned, [0; 2], None);
+        self.lanes.iter_mut().for_each(|lane| (lane.search, lane.is_retired) = (None, false));
+        self.referee.context.meter.announce(cost)
+    }
+
+    /// Halves the range of costs, by whether the exact search refutes each at a glance.
+    fn raise_lower_bound(&mut self) -> Result<(), Stop> {
+        let context = self.referee.context;
+        let energy = action::starts(context.level).map(|start| start.energy).max().unwrap_or(0);
+        let mut unrefuted = self.best.as_ref().map_or(energy, |best| best.cost);
+        while self.lower_bound < unrefuted && !self.opening.hides_memory {
+            let bound = self.lower_bound.midpoint(unrefuted);
+            let status = context.meter.scoped(|| {
+                Search::new(context, self.opening.successors(context, bound)?, bound, Style::EXACT).run(BOUND_EFFORT)
+            })?;
+            if matches!(status, SearchStatus::Refuted) { self.lower_bound = bound + 1 } else { unrefuted = bound }
+        }
+        Ok(())
     }
 }

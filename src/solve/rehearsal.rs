@@ -53,12 +53,15 @@ pub(super) fn rehearse(
     }
     let (mut world, mut moved) = (Stand { level, answer, unanswered: None, caused: None }, unscripted(state, action));
     let passage = action::stand(level, &mut moved, 1, &mut world).ok();
-    let arrivals = passage.map(|passage| passage.arrivals().map(|at| action::land(level, at, action, &mut world)).collect());
+    let arrivals =
+        passage.map(|passage| passage.arrivals().map(|at| action::land(level, at, action, &mut world)).collect());
     let rehearsed = arrivals.map(|arrivals| Rehearsed { arrivals, stood_on: moved.state.cell, caused: world.caused });
     world.unanswered.map_or(Ok(rehearsed), Err)
 }
 
 /// The actions that move or turn a robot in `level`.
 pub(super) fn motions(level: &Level) -> impl Iterator<Item = Action> + Clone + use<> {
-    [Action::Forward, Action::Left, Action::Right].into_iter().chain(crate::analysis::compass_moves(level).iter().copied())
+    [Action::Forward, Action::Left, Action::Right]
+        .into_iter()
+        .chain(crate::analysis::compass_moves(level).iter().copied())
 }

@@ -1,6 +1,6 @@
 //! Writes a plan as a person would: shared endings pulled out of forks, and runs folded into `repeat`.
 
-use super::plan::Piece;
+use super::plan::{Piece, Plan};
 use crate::diagnostic::Diagnostic;
 use crate::geometry::Sight;
 use crate::lang::{Action, Program, Statement};
@@ -9,13 +9,17 @@ use crate::lang::{Action, Program, Statement};
 const LONGEST_PERIOD: usize = 48;
 
 /// The program that is `start` and then `plan`.
-pub(super) fn write(start: &Program, plan: Vec<Piece>) -> Result<Program, Diagnostic> {
+pub(super) fn write(start: &Program, plan: Plan) -> Result<Program, Diagnostic> {
     let mut writer = Writer { unset_name: "fail".into(), faults: false };
     while start.source().contains(&writer.unset_name) {
         writer.unset_name.push('_');
     }
     // Shared endings nest both sides of a fork, which can be too deep. Without them only the smaller side nests.
-    let rest = writer.program(&share_endings(plan.clone())).or_else(|_| writer.program(&plan))?;
+    let shared = Plan {
+        main: share_endings(plan.main.clone()),
+        routines: plan.routines.iter().cloned().map(share_endings).collect(),
+    };
+    let rest = writer.program(&shared).or_else(|_| writer.program(&plan))?;
     let laid_out = if start.source().trim().is_empty() { String::new() } else { start.formatted() };
     // Indenting can take a start past the limit on a text's size. As typed, it may end in a comment or lack its `;`.
     Program::parse(&(laid_out + rest.source())).or_else(|_| Program::parse(&format!("{start}\n;\n{rest}")))
@@ -47,7 +51,7 @@ fn size(pieces: &[Piece]) -> usize {
 
 /// A fork comes only after a look, so nothing deeper need be searched.
 fn looks(pieces: &[Piece]) -> bool {
-    pieces.iter().any(|piece| matches!(piece, Piece::Act(Action::Look) | Piece::Fork { .. }))
+    pieces.iter().any(|piece| matches!(piece, Piece::Act(Action::Look) | Piece::Fork { .. } | Piece::Call(_)))
 }
 
 /// The period and count of the repetition at the front of `pieces` that saves the most, if one is worth a `repeat`.
@@ -59,6 +63,10 @@ fn repetition(pieces: &[Piece]) -> Option<(usize, usize)> {
     repeating.max_by_key(saving).filter(|run| saving(run) > 1 + usize::from(run.0 > 1))
 }
 
+fn routine_name(number: usize) -> String {
+    format!("fork{}", number + 1)
+}
+
 struct Writer {
     /// A fault is a call to this function, which is defined only at the very end.
     unset_name: String,
@@ -66,8 +74,12 @@ struct Writer {
 }
 
 impl Writer {
-    fn program(&mut self, plan: &[Piece]) -> Result<Program, Diagnostic> {
-        let mut statements = self.block(plan, true);
+    fn program(&mut self, plan: &Plan) -> Result<Program, Diagnostic> {
+        let define = |(number, routine): (usize, &Vec<Piece>)| {
+            Statement::Define(routine_name(number), self.block(routine, true))
+        };
+        let mut statements: Vec<_> = plan.routines.iter().enumerate().map(define).collect();
+        statements.extend(self.block(&plan.main, true));
         statements.extend(self.faults.then(|| Statement::Define(self.unset_name.clone(), Vec::new())));
         Program::from_statements(&statements)
     }
@@ -83,6 +95,7 @@ impl Writer {
             }
             match piece {
                 &Piece::Act(action) => statements.push(action.into()),
+                &Piece::Call(number) => statements.push(Statement::Call(routine_name(number))),
                 Piece::Fault => {
                     self.faults = true;
                     statements.push(Statement::Call(self.unset_name.clone()));

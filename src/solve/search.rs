@@ -272,7 +272,7 @@ impl<'s> Search<'s> {
                 entry.insert_entry(depth);
             }
         }
-        let step = edge.map(|edge| (self.nodes[edge.from].penalty, edge.orders));
+        let step = edge.map(|edge| (&*self.nodes[edge.from].belief, self.nodes[edge.from].penalty, edge.orders));
         let penalty = self.style.penalty(self.context, &belief, step);
         let taken = if self.style.commits { depth - region.depth } else { depth };
         let rank = (self.style.weigh(taken, estimate, penalty), estimate);

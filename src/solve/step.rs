@@ -70,6 +70,10 @@ impl Surroundings for Attempt<'_> {
     }
 
     fn hit_target(&mut self, cell: Cell) {
+        let (Scenario { assumed, past, .. }, level) = (&self.scenario, self.context.level);
+        if assumed.iter().all(|&(fact, value)| fact.tick().is_none() || past.history.on(level).holds(fact) == value) {
+            self.context.reached.borrow_mut().insert(cell);
+        }
         if let Some(target) = self.context.goals.at(cell) {
             self.scenario.set_due(target, false);
         }

@@ -17,8 +17,9 @@ use crate::timeline::history::Answers;
 pub(super) const PLAIN: u64 = 8;
 /// The actions that a curious search takes each signal to be away, until it has been on.
 const SIGNAL_WORTH: u64 = 12;
-/// The actions that it adds for each `record`, which multiplies the beliefs by all places and ticks.
-const RECORD_PRICE: u64 = 8;
+/// The actions that it adds for each `record`, which multiplies the beliefs by all places and ticks, and for
+/// each step in which a helper dawdles.
+const DETOUR_PRICE: u64 = 8;
 /// Beyond this width it tries every move.
 const THRIFTY_WIDTH: u32 = 16;
 
@@ -36,13 +37,15 @@ pub(super) struct Style {
     pub is_curious: bool,
     /// Whether a region's actions count only from its own start, so that the search stays with a fork once it is made.
     pub commits: bool,
+    /// Whether it holds each turn and sleep against a robot that has no target in reach, and so can only help.
+    pub is_direct: bool,
 }
 
 /// What a curious search holds against the way to a belief.
 #[derive(Clone, Copy)]
 pub(super) struct Penalty {
     dark_signals: u32,
-    records: u32,
+    detours: u32,
 }
 
 /// How many beliefs with each trait a region has expanded.
@@ -57,25 +60,41 @@ impl Style {
         minds_ticks: false,
         is_curious: false,
         commits: false,
+        is_direct: false,
     };
 
-    /// The penalty of `belief`, which `step` led to from one with another.
-    pub fn penalty(&self, context: &SearchContext, belief: &Belief, step: Option<(Penalty, Orders)>) -> Penalty {
+    /// The penalty of `belief`, which `step` led to from another with its own.
+    pub fn penalty(
+        &self,
+        context: &SearchContext,
+        belief: &Belief,
+        step: Option<(&Belief, Penalty, Orders)>,
+    ) -> Penalty {
         if !self.is_curious {
-            return Penalty { dark_signals: 0, records: 0 };
+            return Penalty { dark_signals: 0, detours: 0 };
         }
         let dark = |scenario: &Scenario| context.level.index().signals.len() - scenario.past.history.signals.len();
         let dark_signals = likeliest(context, belief).into_iter().map(dark).min().unwrap_or(0) as u32;
+        let Some((from, before, orders)) = step else { return Penalty { dark_signals, detours: 0 } };
+        let dawdles = |scenario: &Scenario, robot: &SteeredRobot| {
+            let targets: Vec<_> =
+                scenario.targets.iter().copied().filter(|&goal| context.goals.is_target(goal)).collect();
+            matches!(orders[robot.branch as usize], Order::Act(Action::Left | Action::Right | Action::Sleep))
+                && context.distances.to_goals(&robot.state, &targets).all(|distance| distance > robot.state.energy)
+        };
+        let is_detour = orders.contains(&Order::Act(Action::Record))
+            || (self.is_direct
+                && from
+                    .scenarios
+                    .iter()
+                    .any(|scenario| !scenario.doomed && scenario.active().any(|robot| dawdles(scenario, robot))));
         // The past is forgotten as it settles, but a signal that has been on still counts as progress.
-        step.map_or(Penalty { dark_signals, records: 0 }, |(before, orders)| Penalty {
-            dark_signals: dark_signals.min(before.dark_signals),
-            records: before.records + u32::from(orders.contains(&Order::Act(Action::Record))),
-        })
+        Penalty { dark_signals: dark_signals.min(before.dark_signals), detours: before.detours + u32::from(is_detour) }
     }
 
     /// The weighted guess at the whole cost, after `taken` actions and with the targets `estimate` away.
     pub fn weigh(&self, taken: u32, estimate: u32, penalty: Penalty) -> u64 {
-        let extra = SIGNAL_WORTH * u64::from(penalty.dark_signals) + RECORD_PRICE * u64::from(penalty.records);
+        let extra = SIGNAL_WORTH * u64::from(penalty.dark_signals) + DETOUR_PRICE * u64::from(penalty.detours);
         PLAIN * (u64::from(taken) + extra) + self.heuristic_weight * u64::from(estimate)
     }
 

@@ -1,5 +1,7 @@
 //! Simulated annealing over itineraries. It is seeded and counts its own effort, so it always goes the same way.
 
+use rustc_hash::FxHashSet;
+
 use super::itinerary::{Chore, Errand, Itinerary, Leads, Mutator};
 use super::outset::Outset;
 use super::routes::Routes;
@@ -21,6 +23,8 @@ const HOT: f64 = 30.0;
 const COLD: f64 = 0.7;
 const SHORTEST_RUN: usize = 2000;
 const LONGEST_RUN: usize = 32_000;
+/// About what it takes to check a plan.
+const CHECK_EFFORT: u64 = 500;
 const MOST_ERRANDS: usize = 96;
 
 struct Candidate {
@@ -41,6 +45,8 @@ pub(in crate::solve) struct Annealer<'l> {
     changes: usize,
     /// In about the units of the search action by action.
     pub effort: u64,
+    /// The targets that some itinerary has come to before its first flaw.
+    pub reached: FxHashSet<Cell>,
 }
 
 impl<'l> Annealer<'l> {
@@ -56,12 +62,23 @@ impl<'l> Annealer<'l> {
             return Ok(None);
         }
         let mutator = Mutator::new(level, &outset, &routes);
-        Ok(Some(Annealer { level, outset, routes, mutator, current: None, best: None, run: 0, changes: 0, effort: 0 }))
+        Ok(Some(Annealer {
+            level,
+            outset,
+            routes,
+            mutator,
+            current: None,
+            best: None,
+            run: 0,
+            changes: 0,
+            effort: 0,
+            reached: FxHashSet::default(),
+        }))
     }
 
-    /// The effort after which it is unlikely to find what it has not.
-    pub fn patience(&self) -> u64 {
-        (self.mutator.variety() as u64 + 1).min(20).pow(3) * 4000
+    /// Whether it is unlikely by now to find what it has not.
+    pub fn is_out_of_patience(&self) -> bool {
+        self.effort > (self.mutator.variety() as u64 + 1).min(16).pow(4) * 400
     }
 
     /// Goes on for about `effort`, or until it has a plan with no flaw at a cost of at most `bound`.
@@ -85,7 +102,7 @@ impl<'l> Annealer<'l> {
 
     /// Has it leave the plan that it has just given, which did not pass its check.
     pub fn reject(&mut self) {
-        self.best = None;
+        (self.best, self.effort) = (None, self.effort + CHECK_EFFORT);
         self.current.iter_mut().for_each(|current| current.badness += PER_FLAW);
     }
 
@@ -114,7 +131,12 @@ impl<'l> Annealer<'l> {
         (itinerary, -temperature * luck.ln())
     }
 
-    fn judge(&mut self, mut itinerary: Itinerary, bound: u32, meter: &Meter) -> Result<(Candidate, Option<Vec<Vec<Action>>>), Stop> {
+    fn judge(
+        &mut self,
+        mut itinerary: Itinerary,
+        bound: u32,
+        meter: &Meter,
+    ) -> Result<(Candidate, Option<Vec<Vec<Action>>>), Stop> {
         let Annealer { level, outset, mutator, routes, .. } = self;
         let sketch = Sketch::draw(level, outset, &mutator.box_places, &mut itinerary, routes, meter)?;
         self.effort += 1 + sketch.trail.len() as u64 / 48;
@@ -126,7 +148,9 @@ impl<'l> Annealer<'l> {
         meter.work(scheduled.effort * (1 + sketch.causes.len() / 4))?;
         self.effort += (scheduled.effort * (4 + sketch.causes.len())) as u64 / 512;
 
-        let (mut cost, mut all_actions, mut excess) = (0, 0.0, scheduled.lateness.iter().map(|&ticks| ticks as f64).sum::<f64>());
+        self.reached.extend(sketch.hits.iter().filter(|hit| hit.1 <= scheduled.met_in_a_row).map(|hit| hit.0));
+        let (mut cost, mut all_actions, mut excess) =
+            (0, 0.0, scheduled.lateness.iter().map(|&ticks| ticks as f64).sum::<f64>());
         for (course, &(robot, used)) in sketch.courses.iter().zip(&outset.robots) {
             let length = scheduled.length(course);
             cost = cost.max(length.saturating_add(used.into()));

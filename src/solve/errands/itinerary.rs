@@ -70,9 +70,12 @@ pub(super) struct Mutator<'l> {
 impl<'l> Mutator<'l> {
     pub fn new(level: &'l Level, outset: &Outset, routes: &Routes) -> Mutator<'l> {
         let floor = || routes.floor.iter().copied();
-        let is_site = |&cell: &Cell| (toll(level.tile(cell)) > 0 && level.tile(cell) != Tile::Box) || outset.targets.contains(&cell);
-        let mut box_places: Vec<_> =
-            floor().filter(|&cell| level.has_boxes() && matches!(level.tile(cell), Tile::Box | Tile::Plate { .. })).collect();
+        let is_site = |&cell: &Cell| {
+            (toll(level.tile(cell)) > 0 && level.tile(cell) != Tile::Box) || outset.targets.contains(&cell)
+        };
+        let mut box_places: Vec<_> = floor()
+            .filter(|&cell| level.has_boxes() && matches!(level.tile(cell), Tile::Box | Tile::Plate { .. }))
+            .collect();
         let owed = outset.kept.iter().filter_map(|claim| match claim.fact {
             Fact::Box { cell, .. } if claim.value => Some(cell),
             _ => None,
@@ -84,7 +87,13 @@ impl<'l> Mutator<'l> {
         box_places.sort_unstable();
         box_places.dedup();
         let can_rewind = outset.robots.iter().any(|(robot, _)| robot.rewinds > 0);
-        Mutator { level, random: ChaCha8Rng::seed_from_u64(0), sites: floor().filter(is_site).collect(), box_places, can_rewind }
+        Mutator {
+            level,
+            random: ChaCha8Rng::seed_from_u64(0),
+            sites: floor().filter(is_site).collect(),
+            box_places,
+            can_rewind,
+        }
     }
 
     /// How many kinds of errand there are to choose from.
@@ -169,11 +178,14 @@ impl<'l> Mutator<'l> {
             Fact::Bit { .. } | Fact::Clash { .. } => return None,
         };
         let level = self.level;
-        let acts_on_it = |&&cell: &&Cell| action::trigger(level.tile(cell), Action::Forward, true).is_some_and(|it| it.0 == signal);
+        let acts_on_it =
+            |&&cell: &&Cell| action::trigger(level.tile(cell), Action::Forward, true).is_some_and(|it| it.0 == signal);
         let tiles: Vec<Cell> = self.sites.iter().filter(acts_on_it).copied().collect();
         let gates = &level.index().signals.get(&signal)?.gates;
         match tiles.get(self.below(tiles.len() + gates.len())) {
-            Some(&cell) if matches!(level.tile(cell), Tile::Plate { .. }) => self.help_with(Fact::Box { cell, tick: 0 }),
+            Some(&cell) if matches!(level.tile(cell), Tile::Plate { .. }) => {
+                self.help_with(Fact::Box { cell, tick: 0 })
+            }
             Some(&cell) => Some(Errand::new(Chore::Visit, cell)),
             None => {
                 let inputs: Vec<_> = level.gates()[self.pick(gates)?].inputs().collect();
@@ -185,7 +197,8 @@ impl<'l> Mutator<'l> {
     /// Inserts `errand` with what it mostly needs: a box to drop, a place for the box, or a way back in time.
     fn insert(&mut self, errands: &mut Vec<Errand>, gap: usize, errand: Errand) -> Option<()> {
         let last_handling = errands[..gap].iter().rfind(|earlier| matches!(earlier.chore, Chore::Grab | Chore::Drop));
-        let (holds_box, last_place) = (last_handling.is_some_and(|last| last.chore == Chore::Grab), last_handling.map(|last| last.cell));
+        let (holds_box, last_place) =
+            (last_handling.is_some_and(|last| last.chore == Chore::Grab), last_handling.map(|last| last.cell));
         let place = last_place.filter(|_| self.below(2) == 0).or_else(|| self.any_box_place());
         let mut added = match errand.chore {
             Chore::Drop if holds_box => vec![errand, Errand::new(Chore::Grab, errand.cell)],
@@ -195,7 +208,8 @@ impl<'l> Mutator<'l> {
         };
         let level = self.level;
         let goes_back = |&&cell: &&Cell| action::ride(level.tile(cell)).is_some();
-        let mut ways_back: Vec<_> = self.sites.iter().filter(goes_back).map(|&cell| Errand::new(Chore::Visit, cell)).collect();
+        let mut ways_back: Vec<_> =
+            self.sites.iter().filter(goes_back).map(|&cell| Errand::new(Chore::Visit, cell)).collect();
         ways_back.extend(self.can_rewind.then_some(Errand::new(Chore::Rewind, Cell::default())));
         if let Some(way_back) = self.pick(&ways_back).filter(|_| self.below(2) == 0) {
             added.insert(1 + self.below(added.len()), way_back);

@@ -76,19 +76,27 @@ impl<'l> Routes<'l> {
         is_open: &dyn Fn(Cell) -> bool,
         meter: &Meter,
     ) -> Result<Routes<'l>, Stop> {
-        let footholds = outset.robots.iter().flat_map(|(robot, _)| [robot.cell, if robot.rewinds > 0 { robot.record.0 } else { robot.cell }]);
+        let footholds = outset
+            .robots
+            .iter()
+            .flat_map(|(robot, _)| [robot.cell, if robot.rewinds > 0 { robot.record.0 } else { robot.cell }]);
         let poses = footholds.flat_map(|cell| Heading::ALL.map(|heading| (cell, heading))).collect();
-        let mut routes = Routes { level, poses, ways_in: Vec::new(), signposts: FxHashMap::default(), floor: IndexSet::default() };
+        let mut routes =
+            Routes { level, poses, ways_in: Vec::new(), signposts: FxHashMap::default(), floor: IndexSet::default() };
         let is_safe = |cell| match terrain::deadly(level, cell, 0) {
             Condition::When(Fact::Bit { bit }, deadly) => outset.bits.contains(&(bit, !deadly)),
             _ => is_open(cell),
         };
         let mut from = 0;
-        while let (Some(&(cell, heading)), Some((robot, _))) = (routes.poses.get_index(from as usize), outset.robots.first()) {
+        while let (Some(&(cell, heading)), Some((robot, _))) =
+            (routes.poses.get_index(from as usize), outset.robots.first())
+        {
             meter.work(16)?;
             meter.hold_items::<[Hop; 8]>(1)?;
             for action in motions(level) {
-                let Some((stood_on, passage)) = trial::at_best(level, State { cell, heading, ..*robot }, action) else { continue };
+                let Some((stood_on, passage)) = trial::at_best(level, State { cell, heading, ..*robot }, action) else {
+                    continue;
+                };
                 if is_safe(stood_on) && passage.arrivals().count() == 1 {
                     let to = routes.poses.insert_full((passage.state.cell, passage.state.heading)).0;
                     routes.ways_in.resize(routes.poses.len(), Vec::new());
@@ -105,14 +113,20 @@ impl<'l> Routes<'l> {
     }
 
     /// The actions that take `robot` to `aim`, if any do.
-    pub fn to(&mut self, aim: Aim, robot: &State, meter: &Meter) -> Result<Option<impl Iterator<Item = Action> + use<>>, Stop> {
+    pub fn to(
+        &mut self,
+        aim: Aim,
+        robot: &State,
+        meter: &Meter,
+    ) -> Result<Option<impl Iterator<Item = Action> + use<>>, Stop> {
         if !self.signposts.contains_key(&aim) {
             if self.signposts.len() * self.poses.len() > MOST_SIGNPOSTS {
                 self.signposts.clear();
             }
             self.signposts.insert(aim, self.signpost(aim, meter)?.into());
         }
-        let (signposts, mut pose) = (self.signposts[&aim].clone(), self.poses.get_index_of(&(robot.cell, robot.heading)));
+        let (signposts, mut pose) =
+            (self.signposts[&aim].clone(), self.poses.get_index_of(&(robot.cell, robot.heading)));
         let leads_there = pose.is_some_and(|pose| !matches!(signposts[pose], Signpost::Lost));
         Ok(leads_there.then_some(std::iter::from_fn(move || {
             let Signpost::Take(action, next) = signposts[pose?] else { return None };
@@ -129,7 +143,9 @@ impl<'l> Routes<'l> {
         for (&(cell, heading), pose) in aimed {
             let last_hops = self.ways_in[pose as usize].iter().filter(|hop| hop.action.walks() && hop.stood_on == goal);
             match approach {
-                Approach::Entering => queue.extend(last_hops.map(|hop| Reverse((1, hop.from, Some((hop.action, None)))))),
+                Approach::Entering => {
+                    queue.extend(last_hops.map(|hop| Reverse((1, hop.from, Some((hop.action, None))))))
+                }
                 Approach::Standing if cell == goal => queue.push(Reverse((0, pose, None))),
                 Approach::Facing if cell.ahead(heading) == goal => queue.push(Reverse((0, pose, None))),
                 _ => {}

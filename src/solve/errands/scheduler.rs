@@ -18,6 +18,8 @@ pub(super) struct Scheduled {
     pub unmet: Vec<Fact>,
     /// For each timed door or deadline that is missed, by how many ticks.
     pub lateness: Vec<Tick>,
+    /// How many requirements come before the first that is given up.
+    pub met_in_a_row: usize,
     /// How many requirements were looked at.
     pub effort: usize,
 }
@@ -38,6 +40,7 @@ impl Scheduled {
         let deadlines: Vec<_> = sketch.ends.iter().filter_map(in_time).collect();
         let mut scheduler = Scheduler { level, sketch, allows_debts, granted: Vec::new(), tries_left: 0, effort: 0 };
         let (mut timetable, mut unmet, mut late) = (sketch.timetable.clone(), Vec::new(), Vec::new());
+        let mut met_in_a_row = usize::MAX;
         for (number, requirement) in sketch.requirements.iter().chain(&deadlines).enumerate() {
             scheduler.granted.push((requirement, (whims >> (2 * (number % 32))) as usize % 4));
             scheduler.tries_left = MOST_TRIES;
@@ -47,13 +50,20 @@ impl Scheduled {
                 continue;
             }
             scheduler.granted.pop();
+            met_in_a_row = met_in_a_row.min(number);
             match *requirement {
                 Requirement::Read { claim, .. } => unmet.push(claim.fact),
                 Requirement::NoLater(earlier, later) => late.push((earlier, later)),
             }
         }
         let lateness = late.into_iter().map(|(earlier, later)| timetable.tick(earlier) - timetable.tick(later));
-        Scheduled { lateness: lateness.filter(|&ticks| ticks > 0).collect(), timetable, unmet, effort: scheduler.effort }
+        Scheduled {
+            lateness: lateness.filter(|&ticks| ticks > 0).collect(),
+            timetable,
+            unmet,
+            met_in_a_row,
+            effort: scheduler.effort,
+        }
     }
 
     /// How many actions `course` has, with its sleeps.
@@ -88,7 +98,8 @@ impl Scheduler<'_> {
         let own = own.map_or(0..0, |own| own..own + 1);
         let stricter = (!self.allows_debts && later.len() > own.len()).then_some(later);
         stricter.into_iter().chain([own]).find_map(|ignored| {
-            let (supply, mut remedies) = (Supply { level: self.level, timetable, causes: &self.sketch.causes, ignored, at }, Vec::new());
+            let (supply, mut remedies) =
+                (Supply { level: self.level, timetable, causes: &self.sketch.causes, ignored, at }, Vec::new());
             let is_met = supply.gives(claim.fact, claim.value, &mut remedies);
             let put_last = self.granted[number].1 % remedies.len().max(1);
             remedies.rotate_left(put_last);

@@ -75,6 +75,8 @@ pub(super) struct Sketch {
     /// The last tick of each self.
     pub ends: Vec<OpenTick>,
     pub missed: Vec<Cell>,
+    /// The targets that are reached, each after so many requirements.
+    pub hits: Vec<(Cell, usize)>,
     pub trail: Vec<Footprint>,
 }
 
@@ -137,6 +139,7 @@ impl Sketch {
             requirements: outset.kept.iter().filter_map(read).collect(),
             ends: Vec::new(),
             missed: outset.targets.clone(),
+            hits: Vec::new(),
             trail: Vec::with_capacity(128),
         }
     }
@@ -158,7 +161,13 @@ impl<'w> Walker<'w> {
     }
 
     /// Returns whether the errand, which has this robot and number, could be run.
-    fn run(&mut self, errand: Errand, (robot, number): (usize, usize), routes: &mut Routes, meter: &Meter) -> Result<bool, Stop> {
+    fn run(
+        &mut self,
+        errand: Errand,
+        (robot, number): (usize, usize),
+        routes: &mut Routes,
+        meter: &Meter,
+    ) -> Result<bool, Stop> {
         let State { holding, rewinds, cell: here, .. } = self.state;
         let takes_boxes = self.level.has_boxes() && self.level.tile(errand.cell).takes_boxes();
         let (approach, cell, last) = match errand.chore {
@@ -201,7 +210,12 @@ impl<'w> Walker<'w> {
             return;
         }
         let rest = Some(self.course.actions.len());
-        self.course.pauses.iter_mut().rev().take_while(|pause| pause.rest.is_none()).for_each(|pause| pause.rest = rest);
+        self.course
+            .pauses
+            .iter_mut()
+            .rev()
+            .take_while(|pause| pause.rest.is_none())
+            .for_each(|pause| pause.rest = rest);
         if is_eventful {
             let (since, until) = (self.now, self.sketch.timetable.after_waiting(self.now));
             self.course.pauses.push(Pause { since, until, ride: self.spring.take(), rest });
@@ -223,7 +237,11 @@ impl<'w> Walker<'w> {
             let opens = terrain::deadly(self.level, cell, tick) == Condition::Fixed(false);
             moved.state.tick = tick - Tick::from(!opens);
             let bound = OpenTick::fixed(moved.state.tick);
-            self.require(if opens { Requirement::NoLater(bound, self.now) } else { Requirement::NoLater(self.now, bound) });
+            self.require(if opens {
+                Requirement::NoLater(bound, self.now)
+            } else {
+                Requirement::NoLater(self.now, bound)
+            });
         }
         self.acting = (action, cell, moved.state.tick);
         self.stay.take_if(|_| action.walks() || matches!(action, Action::Grab | Action::Drop));
@@ -330,5 +348,6 @@ impl Surroundings for Walker<'_> {
 
     fn hit_target(&mut self, cell: Cell) {
         self.sketch.missed.retain(|&target| target != cell);
+        self.sketch.hits.push((cell, self.sketch.requirements.len()));
     }
 }

@@ -53,7 +53,8 @@ impl Supply<'_> {
         // Any one source turns it on. So one that is as wanted is enough for on, and one that isn't spoils off.
         let decides = |is_as_wanted: bool| is_as_wanted == wanted;
         let presses = self.counted().filter(|cause| of_signal(cause) == Some(Trigger::Press));
-        let latchings = self.counted().filter_map(|cause| Some((cause, of_signal(cause).filter(|&it| it != Trigger::Press)?)));
+        let latchings =
+            self.counted().filter_map(|cause| Some((cause, of_signal(cause).filter(|&it| it != Trigger::Press)?)));
         let gates = wiring.gates.iter().map(|&gate| &self.level.gates()[gate]).filter(|_| depth > 0);
         let is_on = { presses }.any(|press| decides(self.press_is(press, wanted, remedies)))
             || (wiring.can_be_latched && decides(self.latch_is(latchings, false, wanted, remedies)))
@@ -100,7 +101,9 @@ impl Supply<'_> {
         let decisive = decisive.max_by_key(|&(cause, trigger)| (last_tick(cause), trigger == Trigger::Set));
         let is_later = |cause: &Cause| decisive.is_none_or(|(last, _)| tick(cause.from) > last_tick(last));
         let flips = past.filter(|&(cause, trigger)| trigger == Trigger::Flip && is_later(cause));
-        if decisive.into_iter().chain(flips.clone()).fold(at_first, |value, (_, trigger)| trigger.latch_after(value)) == wanted {
+        if decisive.into_iter().chain(flips.clone()).fold(at_first, |value, (_, trigger)| trigger.latch_after(value))
+            == wanted
+        {
             return true;
         }
         let spoiler = flips.max_by_key(|(cause, _)| tick(cause.from)).or(decisive).map(|(cause, _)| cause);
