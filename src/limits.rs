@@ -60,7 +60,7 @@ impl Limits {
         Limits { advice: Some(advice.clone()), ..self }
     }
 
-    /// Calls `watcher` about every 50 ms of work, on the working thread.
+    /// Calls `watcher` about every 50 ms of work, and for each better program that is found, on the working thread.
     #[must_use]
     pub fn with_progress(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Limits {
         Limits { watcher: Some(Arc::new(watcher)), ..self }
@@ -187,6 +187,9 @@ pub struct Progress {
     pub phase: Phase,
     /// The share of this phase that is done, from 0 to 1, where that can be told.
     pub done: Option<f64>,
+    /// The cost of the best program that [`solve`](crate::solve::solve) has found so far.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<u32>,
 }
 
 /// Units of work, each some tens of nanoseconds, between two looks at the clock.
@@ -212,7 +215,7 @@ impl Meter {
             deadline: limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             work_until_poll: Cell::new(0),
             held: Cell::new(0),
-            progress: Cell::new(Progress { phase: Phase::Unrolling, done: None }),
+            progress: Cell::new(Progress { phase: Phase::Unrolling, done: None, cost: None }),
             reported: Cell::new(None),
         }
     }
@@ -238,7 +241,14 @@ impl Meter {
     }
 
     pub fn report(&self, phase: Phase, done: Option<f64>) {
-        self.progress.set(Progress { phase, done });
+        self.progress.set(Progress { phase, done, ..self.progress.get() });
+    }
+
+    /// Tells the watcher at once of a program that has this `cost`.
+    pub fn announce(&self, cost: u32) -> Result<(), Stop> {
+        self.progress.set(Progress { cost: Some(cost), ..self.progress.get() });
+        self.limits.watcher.iter().for_each(|watcher| watcher(self.progress.get()));
+        self.poll()
     }
 
     #[inline]

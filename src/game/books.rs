@@ -51,6 +51,10 @@ impl Books {
         self.book_of(fact).map_or(&untouched, |book| &book.facts).on(self.level()).holds(fact)
     }
 
+    pub fn events(&self) -> impl Iterator<Item = WorldEvent> {
+        self.books.values().flat_map(|book| &book.events).copied()
+    }
+
     /// The events of the group that `fact` is in.
     pub fn events_near(&self, fact: Fact) -> impl Iterator<Item = &WorldEvent> {
         self.book_of(fact).into_iter().flat_map(|book| &book.events)

@@ -17,6 +17,7 @@ mod status;
 
 mod act;
 
+mod outlook;
 mod recordings;
 mod stored;
 

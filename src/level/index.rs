@@ -37,6 +37,8 @@ pub(crate) struct Wiring {
     pub can_be_pressed: bool,
     pub can_be_latched: bool,
     can_be_unlatched: bool,
+    /// Whether a tile acts on it.
+    pub has_tiles: bool,
 }
 
 impl Wiring {
@@ -74,6 +76,12 @@ impl Index {
         self.signals.entry(signal).or_default()
     }
 
+    fn wire_tile(&mut self, signal: u32) -> &mut Wiring {
+        let wiring = self.wiring(signal);
+        wiring.has_tiles = true;
+        wiring
+    }
+
     pub(super) fn add(&mut self, cell: Cell, tile: Tile) {
         self.doors.extend(tile.is_door().then_some(cell));
         match tile {
@@ -91,16 +99,16 @@ impl Index {
             Tile::OpeningTimedDoor { .. } | Tile::ClosingTimedDoor { .. } => {}
             Tile::OpeningDoor { signal } | Tile::ClosingDoor { signal } => self.wiring(signal).doors += 1,
             Tile::HiddenDoor { bit, .. } => *self.bits.entry(bit).or_default() += 1,
-            Tile::Button { signal } | Tile::TimedButton { signal, .. } => self.wiring(signal).can_be_pressed = true,
+            Tile::Button { signal } | Tile::TimedButton { signal, .. } => self.wire_tile(signal).can_be_pressed = true,
             Tile::Plate { signal } => {
-                self.wiring(signal).can_be_pressed = true;
-                self.wiring(signal).plates.push(cell);
+                self.wire_tile(signal).can_be_pressed = true;
+                self.wire_tile(signal).plates.push(cell);
             }
-            Tile::OnToggle { signal } => self.wiring(signal).can_be_latched = true,
-            Tile::OffToggle { signal } => self.wiring(signal).can_be_unlatched = true,
+            Tile::OnToggle { signal } => self.wire_tile(signal).can_be_latched = true,
+            Tile::OffToggle { signal } => self.wire_tile(signal).can_be_unlatched = true,
             Tile::Switch { signal } => {
-                self.wiring(signal).can_be_latched = true;
-                self.wiring(signal).can_be_unlatched = true;
+                self.wire_tile(signal).can_be_latched = true;
+                self.wire_tile(signal).can_be_unlatched = true;
             }
         }
     }

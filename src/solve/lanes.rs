@@ -105,7 +105,7 @@ pub(super) enum Planner<'s> {
 
 impl<'s> Planner<'s> {
     /// Those that apply to the rest of the program `start`.
-    pub fn all(context: &SearchContext<'s>, start: &Program, obstacles: &Obstacles) -> Result<Vec<Planner<'s>>, Stop> {
+    pub fn all(context: &SearchContext<'s>, start: &Program, obstacles: &Obstacles) -> Result<Vec<Planner<'s>>, Error> {
         let SearchContext { level, meter, .. } = *context;
         let (mut planners, mut outsets) = (Vec::new(), Vec::new());
         if start.nodes().is_empty() {

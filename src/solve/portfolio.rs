@@ -110,8 +110,9 @@ impl<'s> Portfolio<'s> {
             if round == HEAD_START {
                 let planners = self
                     .raise_lower_bound()
+                    .map_err(Error::from)
                     .and_then(|()| Planner::all(self.referee.context, self.referee.start, obstacles));
-                self.planners = self.unless_out_of_memory(planners.map_err(Error::from))?.unwrap_or_default();
+                self.planners = self.unless_out_of_memory(planners)?.unwrap_or_default();
             } else if round > HEAD_START && is_stuck && self.planners.is_empty() {
                 break;
             }

@@ -136,12 +136,8 @@ impl Onlooker<'_> {
             return None;
         }
         let level = self.timeline.level();
-        let tiles = level
-            .rows()
-            .zip(0..)
-            .flat_map(|(row, y)| row.iter().zip(0..).map(move |(&tile, x)| (Cell::new(x, y), tile)));
         let sources =
-            tiles.filter_map(|(cell, tile)| Some((cell, self.names.source(tile).filter(|it| it.0 == signal)?.1)));
+            level.cells().filter_map(|(cell, tile)| Some((cell, self.names.source(tile).filter(|it| it.0 == signal)?.1)));
         let sources: Vec<_> = sources.take(MOST_SOURCES).collect();
         let drops = self.graph.raw_nodes().iter().map(|node| &node.weight).filter_map(|event| match event.kind {
             Kind::Drop { ahead } => Some((event, ahead)),
