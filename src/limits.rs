@@ -220,6 +220,13 @@ impl Meter {
         }
     }
 
+    /// A meter for one of so many jobs that share the time which is left.
+    pub fn with_share_of_time(&self, shares: usize) -> Meter {
+        let now = Instant::now();
+        let share = |deadline: Instant| now + deadline.saturating_duration_since(now) / shares.max(1) as u32;
+        Meter { deadline: self.deadline.map(share), held: self.held.clone(), ..Meter::start(&self.limits) }
+    }
+
     /// Whether anything but memory can stop the call, or wants to hear from it.
     pub fn needs_polling(&self) -> bool {
         self.deadline.is_some() || self.limits.cancel.is_some() || self.limits.watcher.is_some()

@@ -42,8 +42,15 @@ const SOLVING: [&str; 15] = [
 /// Each is large in another way. The library's estimates alone must keep these within the budget.
 const CASES: [&str; 4] = ["long-run.toml", "endless.toml", "needed.toml", "forks.toml"];
 /// The same holds for these.
-const ESTIMATED: [&str; 5] =
-    ["check folder", "solve forks.toml", "fmt deep.robot", "schema library", "completions bash"];
+const ESTIMATED: [&str; 7] = [
+    "check folder",
+    "solve forks.toml",
+    "solve long-run.toml --keys",
+    "shortcuts forks.toml",
+    "fmt deep.robot",
+    "schema library",
+    "completions bash",
+];
 /// No estimate covers the files themselves, so here the command must notice its own size.
 const HUGE_FILES: [&str; 7] = [
     "check huge.csv deep.robot",

@@ -34,7 +34,7 @@ pub enum Mechanism {
 impl Mechanism {
     /// What `level` has: going back, its last rewind, each signal that can come on, each box, and each sort of portal,
     /// time tile and timed door.
-    pub fn all_of(level: &Level) -> Vec<Mechanism> {
+    pub(super) fn all_of(level: &Level) -> Vec<Mechanism> {
         let goes_back = level.rewinds() > 0 || level.cells().any(|(_, tile)| may_go_back(tile));
         let mut all: Vec<_> = goes_back.then_some(Mechanism::GoingBack).into_iter().collect();
         all.extend((level.rewinds() > 1).then(|| Mechanism::Rewinds { beyond: level.rewinds() - 1 }));
@@ -52,8 +52,8 @@ impl Mechanism {
         all.into_iter().chain(alike.into_values().map(|cells| Mechanism::Cells { cells })).collect()
     }
 
-    /// What it is called in `level`, such as "more than 2 rewinds". The wording may change between versions.
-    pub fn describe(&self, level: &Level) -> String {
+    /// What it is called in `level`, such as "more than 2 rewinds".
+    pub(super) fn describe(&self, level: &Level) -> String {
         match self {
             Mechanism::Cells { cells } => match cells[..] {
                 [] => "no cell".into(),

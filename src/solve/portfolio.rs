@@ -6,6 +6,7 @@ use super::context::SearchContext;
 use super::lanes::{LaneStatus, Planner, SearchLane};
 use super::obstacles::Obstacles;
 use super::opening::{Opening, Then};
+use super::options::Ambition;
 use super::outcome::{Outcome, Solution};
 use super::referee::{Referee, Ruling};
 use super::search::{Search, SearchStatus};
@@ -26,15 +27,6 @@ const MOST_SHARE: u64 = 80_000;
 /// The effort that each try at a lower bound gets.
 const BOUND_EFFORT: u64 = 1000;
 
-/// When to stop.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Ambition {
-    AnyProgram,
-    #[default]
-    WhileItPays,
-    Proof,
-}
-
 pub(super) struct Portfolio<'s> {
     referee: &'s Referee<'s>,
     opening: Opening,
@@ -48,10 +40,16 @@ pub(super) struct Portfolio<'s> {
     /// Whether a planner found that program.
     was_planned: bool,
     out_of_memory: Option<Stop>,
+    on_better: &'s mut dyn FnMut(&Solution),
 }
 
 impl<'s> Portfolio<'s> {
-    pub fn solve(referee: &'s Referee<'s>, obstacles: &Obstacles, ambition: Ambition) -> Result<Outcome, Error> {
+    pub fn solve(
+        referee: &'s Referee<'s>,
+        obstacles: &Obstacles,
+        ambition: Ambition,
+        on_better: &'s mut dyn FnMut(&Solution),
+    ) -> Result<Outcome, Error> {
         let context = referee.context;
         context.meter.report(Phase::Searching, None);
         let mut portfolio = Portfolio {
@@ -64,6 +62,7 @@ impl<'s> Portfolio<'s> {
             in_vain: [0; 2],
             was_planned: false,
             out_of_memory: None,
+            on_better,
         };
         let is_proved =
             portfolio.search(obstacles, ambition).map(|is_refuted| is_refuted && !portfolio.opening.hides_memory);
@@ -217,6 +216,7 @@ impl<'s> Portfolio<'s> {
 
     fn accept(&mut self, found: Solution, was_planned: bool) -> Result<(), Stop> {
         let cost = found.cost;
+        (self.on_better)(&found);
         (self.best, self.was_planned, self.in_vain, self.out_of_memory) = (Some(found), was_planned, [0; 2], None);
         self.lanes.iter_mut().for_each(|lane| (lane.search, lane.is_retired) = (None, false));
         self.referee.context.meter.announce(cost)

@@ -85,6 +85,9 @@ def main(scratch):
     (scratch / "walled.csv").write_text("$R:3,#,@")
     for level in newcomb, scratch / "walled.csv":
         prints("solve", "solve", level)
+        prints("shortcuts", "shortcuts", level)
+    for level in levels / "two-hands-keys.toml", scratch / "walled.csv":
+        prints("keys", "solve", level, "--keys", "--debts")
     play(levels / "two-hands-keys.toml")
     assert set(checked) == set(SCHEMAS), f"nothing was held to {set(SCHEMAS) - set(checked)}"
     print(f"{checked.total()} values fit the {len(SCHEMAS)} schemas")

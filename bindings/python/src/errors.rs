@@ -54,6 +54,12 @@ pub fn from_json<T: DeserializeOwned + Send>(py: Python, json: &str) -> PyResult
     py.detach(|| serde_json::from_str(json)).map_err(|error| input_error(py, error.to_string()))
 }
 
+/// Reads a list of plain data, where `None` is an empty one.
+pub fn list_from_data<T: DeserializeOwned + Send>(py: Python, list: Option<&Bound<PyAny>>) -> PyResult<Vec<T>> {
+    let Some(list) = list else { return Ok(Vec::new()) };
+    from_json(py, &py.import("json")?.call_method1("dumps", (list,))?.extract::<String>()?)
+}
+
 /// Makes the error about a file that is not there a `FileNotFoundError` too.
 pub fn if_missing(py: Python, error: PyErr, path: &Path) -> PyErr {
     if !matches!(path.try_exists(), Ok(false)) {

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use novikov::{Action, Claim, Tick};
+use novikov::{Action, Tick};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::convert::{Object, Pickled, to_data, to_json};
-use crate::errors::{OrRaise, from_json, input_error};
+use crate::errors::{OrRaise, input_error, list_from_data};
 use crate::inputs::{Level, program_from};
-use crate::limits::{Keywords, run};
+use crate::limits::{Call, Keywords, run};
 
 /// One robot, steered one action at a time. Hidden bits are 0, or drawn from `seed`, unless `bits` gives them.
 #[pyclass(module = "novikov", eq)]
@@ -19,11 +19,6 @@ pub struct Game(novikov::Game);
 
 fn action_of(py: Python, name: &str) -> PyResult<Action> {
     serde_json::from_value(name.into()).map_err(|error| input_error(py, error.to_string()))
-}
-
-fn claims_of(py: Python, assume: Option<&Bound<PyAny>>) -> PyResult<Vec<Claim>> {
-    let Some(assume) = assume else { return Ok(Vec::new()) };
-    from_json(py, &py.import("json")?.call_method1("dumps", (assume,))?.extract::<String>()?)
 }
 
 #[pymethods]
@@ -69,13 +64,13 @@ impl Game {
     /// Takes an action, such as "fd", and reports what it read and did. `assume` is a list of claims.
     #[pyo3(signature = (action, assume=None))]
     fn act<'py>(&mut self, py: Python<'py>, action: &str, assume: Option<&Bound<PyAny>>) -> Object<'py> {
-        to_data(py, &self.0.act_assuming(action_of(py, action)?, &claims_of(py, assume)?).or_raise(py)?)
+        to_data(py, &self.0.act_assuming(action_of(py, action)?, &list_from_data(py, assume)?).or_raise(py)?)
     }
 
     /// What `act` would report.
     #[pyo3(signature = (action, assume=None))]
     fn preview<'py>(&self, py: Python<'py>, action: &str, assume: Option<&Bound<PyAny>>) -> Object<'py> {
-        to_data(py, &self.0.preview(action_of(py, action)?, &claims_of(py, assume)?).or_raise(py)?)
+        to_data(py, &self.0.preview(action_of(py, action)?, &list_from_data(py, assume)?).or_raise(py)?)
     }
 
     /// Takes back the latest action. Returns whether there was one.
@@ -154,6 +149,13 @@ impl Game {
     /// The actions so far with their outcomes, which `check` and `view` take as a program.
     fn recording<'py>(&self, py: Python<'py>) -> Object<'py> {
         to_data(py, &self.0.recording())
+    }
+
+    /// Looks for keys that win from here. With `debts` they may take more on trust. The time-out is 60 seconds by default.
+    #[pyo3(signature = (*, debts=false, **limits))]
+    fn walkthrough<'py>(&self, py: Python<'py>, debts: bool, limits: Option<&Keywords>) -> Object<'py> {
+        let search = |limits: &_| novikov::solve::walkthrough(&self.0, debts, limits);
+        to_data(py, &Call::of_search(py, limits)?.run(py, search)?)
     }
 
     /// A game that goes its own way from here. It costs the same however long this one is.

@@ -42,7 +42,7 @@ mod _native {
     #[pymodule_export]
     use crate::results::{Count, Finding, Proof, Report};
     #[pymodule_export]
-    use crate::solve::{Outcome, solve};
+    use crate::solve::{Outcome, obstacle, shortcuts, solve};
     #[pymodule_export]
     use crate::study::{Study, check, timelines};
     #[pymodule_export]

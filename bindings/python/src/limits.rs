@@ -16,6 +16,7 @@ pub type Keywords<'py> = Bound<'py, PyDict>;
 
 const MIB: usize = 1 << 20;
 const DEFAULT_BUDGET: usize = 1024 * MIB;
+const SEARCH_TIME: Duration = Duration::from_secs(60);
 
 /// The limits of one call, and whatever Python raised while it ran.
 pub struct Call {
@@ -93,7 +94,12 @@ impl Call {
         Call::with_default_timeout(py, keywords, Duration::MAX)
     }
 
-    pub fn with_default_timeout(py: Python, keywords: Option<&Keywords>, mut timeout: Duration) -> PyResult<Call> {
+    /// For a search that may never end by itself.
+    pub fn of_search(py: Python, keywords: Option<&Keywords>) -> PyResult<Call> {
+        Call::with_default_timeout(py, keywords, SEARCH_TIME)
+    }
+
+    fn with_default_timeout(py: Python, keywords: Option<&Keywords>, mut timeout: Duration) -> PyResult<Call> {
         let (mut budget, mut listeners) = (DEFAULT_BUDGET, Listeners::default());
         for (name, value) in keywords.into_iter().flatten() {
             let name: String = name.extract()?;

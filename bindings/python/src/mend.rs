@@ -5,7 +5,6 @@ use pyo3::prelude::*;
 use crate::convert::{Object, PickledResult, pickle, to_data};
 use crate::inputs::{Given, Level, Program, program_for};
 use crate::limits::{Call, Keywords};
-use crate::solve::DEFAULT_TIME;
 
 /// Looks for the fewest edits, up to `edits`, that make the program win.
 ///
@@ -14,7 +13,7 @@ use crate::solve::DEFAULT_TIME;
 #[pyo3(signature = (level, program=None, *, edits=2, **limits))]
 pub fn mend(py: Python, level: &Level, program: Given, edits: u32, limits: Option<&Keywords>) -> PyResult<Mend> {
     let program = program_for(py, level, program)?;
-    let call = Call::with_default_timeout(py, limits, DEFAULT_TIME)?;
+    let call = Call::of_search(py, limits)?;
     call.run(py, |limits| novikov::mend(&level.0, &program, edits, limits)).map(Mend)
 }
 

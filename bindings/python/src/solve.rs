@@ -1,28 +1,65 @@
 //! Finding programs.
 
-use std::time::Duration;
-
-use novikov::solve::{self as search, Options};
+use novikov::solve::{self as search, Mechanism, Options, Solution};
 use pyo3::prelude::*;
 
 use crate::convert::{Object, PickledResult, limit_name, pickle, to_data, to_pairs};
+use crate::errors::list_from_data;
 use crate::inputs::{Given, Level, Program, program_from};
-use crate::limits::{Call, Keywords};
+use crate::limits::{Call, Keywords, run};
 
-pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
+fn doing_without(py: Python, mechanisms: Given) -> PyResult<Options> {
+    Ok(list_from_data::<Mechanism>(py, mechanisms)?.into_iter().fold(Options::default(), Options::without))
+}
 
-/// Looks for the cheapest program that wins, beginning with `hint` if one is given.
+/// Looks for the cheapest program that wins, beginning with `hint` and doing `without` some mechanisms.
 ///
-/// The time-out is 60 seconds unless one is given. A program found by then is an answer.
+/// The time-out is 60 seconds unless one is given. A program found by then is an answer, and `on_better` gets each
+/// better one on the way.
 #[pyfunction]
-#[pyo3(signature = (level, *, hint=None, thorough=false, **limits))]
-pub fn solve(py: Python, level: &Level, hint: Given, thorough: bool, limits: Option<&Keywords>) -> PyResult<Outcome> {
-    let mut options = if thorough { Options::default().thorough() } else { Options::default() };
+#[pyo3(signature = (level, *, hint=None, thorough=false, hasty=false, without=None, on_better=None, **limits))]
+#[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
+pub fn solve(
+    py: Python,
+    level: &Level,
+    hint: Given,
+    thorough: bool,
+    hasty: bool,
+    without: Given,
+    on_better: Option<Py<PyAny>>,
+    limits: Option<&Keywords>,
+) -> PyResult<Outcome> {
+    let mut options = doing_without(py, without)?;
+    if thorough || hasty {
+        options = if thorough { options.thorough() } else { options.hasty() };
+    }
     if let Some(hint) = hint {
         options = options.starting_with(program_from(hint)?);
     }
-    let call = Call::with_default_timeout(py, limits, DEFAULT_TIME)?;
-    call.run(py, |limits| search::solve(&level.0, &options, limits)).map(Outcome)
+    let call = Call::of_search(py, limits)?;
+    let tell = |better: &Solution| {
+        let Some(listener) = &on_better else { return };
+        let better = Outcome(search::Outcome::Solved(better.clone()));
+        if let Err(error) = Python::attach(|py| listener.call1(py, (better,)).map(drop)) {
+            call.alarm.raise(error);
+        }
+    };
+    call.run(py, |limits| search::solve_reporting(&level.0, &options, limits, tell)).map(Outcome)
+}
+
+/// Why no program wins, if counting ticks, selves or boxes shows it. `None` proves nothing.
+#[pyfunction]
+#[pyo3(signature = (level, *, without=None, **limits))]
+pub fn obstacle(py: Python, level: &Level, without: Given, limits: Option<&Keywords>) -> PyResult<Option<String>> {
+    let options = doing_without(py, without)?;
+    run(py, limits, |limits| search::obstacle(&level.0, &options, limits))
+}
+
+/// Tells for each mechanism of the level whether it is needed. They share the time-out, of 60 seconds by default.
+#[pyfunction]
+#[pyo3(signature = (level, **limits))]
+pub fn shortcuts<'py>(py: Python<'py>, level: &Level, limits: Option<&Keywords>) -> Object<'py> {
+    to_data(py, &Call::of_search(py, limits)?.run(py, |limits| search::shortcuts(&level.0, limits))?)
 }
 
 /// How a search ended. It is true if a program was found.
@@ -54,6 +91,12 @@ impl Outcome {
     #[getter]
     fn minimal(&self) -> bool {
         self.0.solution().is_some_and(|solution| solution.is_minimal)
+    }
+
+    /// If a program was found, it is proved that none costs less than this.
+    #[getter]
+    fn lower_bound(&self) -> Option<u32> {
+        self.0.solution().map(|solution| solution.lower_bound)
     }
 
     /// The tiles that the program never needs, as (x, y).

@@ -9,6 +9,7 @@ import { acquire, alive, call, release } from "./instance.js";
 
 export { NovikovError } from "./error.js";
 export * from "./game.js";
+export * from "./solve.js";
 
 /** @import * as Data from "../generated/library.js" */
 
@@ -33,7 +34,6 @@ export * from "./game.js";
 /** @typedef {Data.CausalGraph} CausalGraph */
 /** @typedef {Data.Question} Question */
 /** @typedef {Data.Mend} Mend */
-/** @typedef {Data.Outcome} Outcome */
 /** @typedef {Data.Report & {reason: string}} Report */
 /** @typedef {Data.Explanation & {text: string}} Explanation */
 /** @typedef {Data.Why & {text: string}} Why */
@@ -139,17 +139,6 @@ export function view(level, program, limits) {
 export function mend(level, program, { edits = 2, timeoutMs = 60_000, ...limits } = {}) {
   if (edits !== edits >>> 0) throw new RangeError("edits must be a whole number, 0 or more");
   return data(() => wasm.mend(levelText(level), programText(program), edits, bounds({ timeoutMs, ...limits })));
-}
-
-/**
- * Looks for the cheapest program that wins, beginning with `hint` if one is given. The time-out is 60 seconds unless
- * one is given, and a program found by then is an answer.
- * @param {string | Level} level
- * @param {Limits & {hint?: string | Recording, thorough?: boolean}} [options]
- * @returns {Outcome}
- */
-export function solve(level, { hint, thorough = false, timeoutMs = 60_000, ...limits } = {}) {
-  return data(() => wasm.solve(levelText(level), programText(hint), thorough, bounds({ timeoutMs, ...limits })));
 }
 
 /** A level and a program, encoded once for any number of questions. */

@@ -13,6 +13,7 @@ import { acquire, alive, call, release } from "./instance.js";
 /** @typedef {Data.Debt} Debt */
 /** @typedef {Data.Claim} Claim */
 /** @typedef {Data.Game} SavedGame */
+/** @typedef {Data.Walkthrough} Walkthrough */
 
 /** @param {unknown} action @param {unknown} assume @returns {[string, string]} */
 function key(action, assume) {
@@ -154,6 +155,15 @@ export class Game {
    */
   recording() {
     return data(() => this.#game.recording());
+  }
+
+  /**
+   * Looks for keys that win from here. With `debts` they may take more on trust. The time-out is 60 seconds by default.
+   * @param {{debts?: boolean, timeoutMs?: number, memoryMib?: number}} [options]
+   * @returns {Walkthrough}
+   */
+  walkthrough({ debts = false, timeoutMs = 60_000, ...limits } = {}) {
+    return data(() => this.#game.walkthrough(debts, bounds({ timeoutMs, ...limits })));
   }
 
   /**

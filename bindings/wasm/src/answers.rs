@@ -1,8 +1,7 @@
 //! Questions that take a level and give plain data.
 
-use novikov::solve::Options;
 use novikov::view::Page;
-use novikov::{Level, Program, Report, render};
+use novikov::{Report, render};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
@@ -38,13 +37,4 @@ pub fn mend(level: &str, program: Option<String>, most_edits: u32, bounds: &[f64
 pub fn view(level: &str, program: Option<String>, bounds: &[f64]) -> Json {
     let (level, program) = case(level, program)?;
     to_json(&Page::new(&level, &program, &limits(bounds))?)
-}
-
-#[wasm_bindgen]
-pub fn solve(level: &str, hint: Option<String>, is_thorough: bool, bounds: &[f64]) -> Json {
-    let mut options = if is_thorough { Options::default().thorough() } else { Options::default() };
-    if let Some(hint) = hint {
-        options = options.starting_with(Program::parse(&hint)?);
-    }
-    to_json(&novikov::solve::solve(&Level::parse(level)?, &options, &limits(bounds))?)
 }

@@ -73,6 +73,10 @@ impl Game {
         to_json(&self.0.recording())
     }
 
+    pub fn walkthrough(&self, allows_debts: bool, bounds: &[f64]) -> Json {
+        to_json(&novikov::solve::walkthrough(&self.0, allows_debts, &limits(bounds))?)
+    }
+
     pub fn save(&self) -> Json {
         to_json(&self.0)
     }

@@ -9,6 +9,7 @@ mod inputs;
 
 mod answers;
 mod game;
+mod solve;
 mod timeline;
 
 mod study;

@@ -1,8 +1,9 @@
 //! Finds and reads the level and the program that a command is given.
 
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use novikov::{Diagnostic, Level, Program, Sight};
+use novikov::{Diagnostic, Game, Level, Program, Sight};
 
 use crate::failure::Failure;
 use crate::session::Session;
@@ -92,9 +93,20 @@ pub fn name_of(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let bytes = if path == Path::new("-") { io::stdin().lock().bytes().collect() } else { std::fs::read(path) };
+    bytes.map_err(|error| Failure::Usage(format!("can't read {}: {error}", name_of(path))))
+}
+
+/// Refuses a game that was not saved in `level`, which has no solution stored.
+pub fn in_same_level(saved: Game, level: &Level) -> Result<Game, Failure> {
+    let is_same = saved.level().clone().without_solution() == *level;
+    is_same.then_some(saved).ok_or_else(|| Failure::Usage("this game was saved in another level".into()))
+}
+
 /// Reads a file, or standard input for `-`. The program comes with its warnings.
 pub fn read_program(path: &Path) -> Result<(Program, Vec<Diagnostic>), Failure> {
-    let program = if path == Path::new("-") { Program::read(std::io::stdin().lock()) } else { Program::load(path) };
+    let program = if path == Path::new("-") { Program::read(io::stdin().lock()) } else { Program::load(path) };
     placed(program, |diagnostic| diagnostic.in_file(name_of(path)))
 }
 

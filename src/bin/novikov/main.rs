@@ -12,6 +12,7 @@ mod files;
 mod fmt;
 mod folder;
 mod inputs;
+mod keys;
 mod mend;
 mod output;
 mod play;
@@ -19,6 +20,7 @@ mod query;
 mod sample;
 mod schema;
 mod session;
+mod shortcuts;
 mod solve;
 mod timed;
 mod timelines;
@@ -66,6 +68,8 @@ enum Command {
     Timelines(timelines::Timelines),
     /// Find a program that wins, or prove that none does.
     Solve(solve::Solve),
+    /// Say of each mechanism of a level whether it can be won without it.
+    Shortcuts(shortcuts::Shortcuts),
     /// Lay a program out, keeping its comments.
     Fmt(fmt::Fmt),
     /// Say why the verdict is what it is.
@@ -98,6 +102,7 @@ fn main() {
         Command::Prove(command) => command.run(&session),
         Command::Timelines(command) => command.run(&session),
         Command::Solve(command) => command.run(&session),
+        Command::Shortcuts(command) => command.run(&session),
         Command::Fmt(command) => command.run(&session),
         Command::Explain(command) => command.run(&session),
         Command::Mend(command) => command.run(&session),

@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 use novikov::explain::{Explanation, Why};
-use novikov::solve::Outcome;
+use novikov::solve::{Outcome, Shortcuts, Walkthrough};
 use novikov::{
     ActionReport, Consequence, Count, Error, Finding, Game, GameState, Glide, Level, Mend, Progress, Proof, Query,
     Recording, Report, Statement, Timeline, World,
@@ -65,6 +65,10 @@ enum Name {
     Play,
     /// What `mend` prints
     Mend,
+    /// What `solve --keys` prints
+    Keys,
+    /// What `shortcuts` prints
+    Shortcuts,
 }
 
 impl PrintSchema {
@@ -90,6 +94,8 @@ impl PrintSchema {
             Name::PlayRequest => input::<play::protocol::Request>(),
             Name::Play => answer::<play::protocol::ReplyLine>(),
             Name::Mend => answer::<Mend>(),
+            Name::Keys => answer::<Walkthrough>(),
+            Name::Shortcuts => answer::<Shortcuts>(),
             Name::Library => output().into_root_schema_for::<LibraryValue>(),
         };
         if let Some(name) = self.name.to_possible_value() {
@@ -177,6 +183,8 @@ impl JsonSchema for LibraryValue {
             SchemaGenerator::subschema_for::<GameState>,
             SchemaGenerator::subschema_for::<ActionReport>,
             SchemaGenerator::subschema_for::<Mend>,
+            SchemaGenerator::subschema_for::<Shortcuts>,
+            SchemaGenerator::subschema_for::<Walkthrough>,
         ];
         json_schema!({ "anyOf": values.map(|schema_of| schema_of(generator)) })
     }

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use novikov::{Advice, Diagnostic, Limits, Phase, Progress, Stop};
+use novikov::{Advice, Diagnostic, Error, Limits, Phase, Progress, Stop};
 
 use crate::output::Output;
 use crate::watchdog::{Orders, Watchdog};
@@ -12,6 +12,8 @@ use crate::watchdog::{Orders, Watchdog};
 /// Work that ends sooner than this shows no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
 const BAR_LENGTH: u64 = 1000;
+/// The time-out of a search, unless the user gives one.
+const SEARCH_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -97,6 +99,22 @@ impl Session {
         self.limits_with(self.options.timeout.or(Some(default)))
     }
 
+    /// The limits for a search whose best answer so far would be lost if the watchdog ended the process. When memory
+    /// runs low, the watchdog cancels it instead.
+    pub fn limits_of_search(&self) -> Limits {
+        self.stop_clock();
+        self.limits_within(SEARCH_TIME).with_cancel(&self.watchdog.orders().low_memory)
+    }
+
+    /// The limit that such a search has really reached.
+    pub fn limit_behind(&self, stop: Stop) -> Stop {
+        if stop == Stop::Cancelled { Stop::Budget { bytes: self.budget() } } else { stop }
+    }
+
+    pub fn cause_of(&self, error: Error) -> Error {
+        if let Error::Stopped(stop) = error { self.limit_behind(stop).into() } else { error }
+    }
+
     fn limits_with(&self, timeout: Option<Duration>) -> Limits {
         let mut limits = Limits::default().with_budget(self.budget()).with_advice(&self.advice);
         if let Some(timeout) = timeout {
@@ -150,7 +168,7 @@ fn show(bar: &ProgressBar, progress: Progress) {
         bar.set_style(style);
     }
     bar.set_position((progress.done.unwrap_or(0.0) * BAR_LENGTH as f64) as u64);
-    bar.set_message(match progress.phase {
+    let work = match progress.phase {
         Phase::Unrolling => "unrolling",
         Phase::Encoding => "encoding",
         Phase::Solving => "solving",
@@ -158,5 +176,6 @@ fn show(bar: &ProgressBar, progress: Progress) {
         Phase::Counting => "counting",
         Phase::Searching => "searching",
         _ => "working",
-    });
+    };
+    bar.set_message(progress.cost.map_or(work.into(), |cost| format!("{work}, with a cost of {cost} to beat")));
 }

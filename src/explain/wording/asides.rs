@@ -136,8 +136,9 @@ impl Onlooker<'_> {
             return None;
         }
         let level = self.timeline.level();
-        let sources =
-            level.cells().filter_map(|(cell, tile)| Some((cell, self.names.source(tile).filter(|it| it.0 == signal)?.1)));
+        let sources = level
+            .cells()
+            .filter_map(|(cell, tile)| Some((cell, self.names.source(tile).filter(|it| it.0 == signal)?.1)));
         let sources: Vec<_> = sources.take(MOST_SOURCES).collect();
         let drops = self.graph.raw_nodes().iter().map(|node| &node.weight).filter_map(|event| match event.kind {
             Kind::Drop { ahead } => Some((event, ahead)),

@@ -3,6 +3,7 @@
 use novikov::Game;
 
 use crate::failure::Failure;
+use crate::inputs;
 
 pub fn take_back(game: &mut Game, count: usize) -> Result<(), Failure> {
     let mut earlier = game.clone();
@@ -14,9 +15,6 @@ pub fn take_back(game: &mut Game, count: usize) -> Result<(), Failure> {
 }
 
 pub fn resume(game: &mut Game, saved: Game) -> Result<(), Failure> {
-    if saved.level().clone().without_solution() != *game.level() {
-        return Err(Failure::Usage("this game was saved in another level".into()));
-    }
-    *game = saved;
+    *game = inputs::in_same_level(saved, game.level())?;
     Ok(())
 }
