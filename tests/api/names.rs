@@ -17,14 +17,15 @@ fn in_an_explanation() {
     lose: there is a timeline in which the target at (4, 0) is never reached: the robot runs out of energy
 
     This is what leads to it:
+      tick 2  the robot is at (2, 0), the nearest that anyone comes to the target at (4, 0)  line 1 | repeat(4) { fd; }
       tick 3  the alarm signal is on
       tick 3  so, by a gate, the vault door is closed
-      tick 3  so the robot bumps into the vault door at (3, 0)  line 1 | repeat(4) { fd; }
-      tick 3  it presses the alarm button at (2, 0)             line 1 | repeat(4) { fd; }
+      tick 3  so the robot bumps into the vault door at (3, 0)                               line 1 | repeat(4) { fd; }
+      tick 3  it presses the alarm button at (2, 0)                                          line 1 | repeat(4) { fd; }
       tick 4  the alarm signal is on
       tick 4  so, by a gate, the vault door is closed
-      tick 4  so the robot bumps into the vault door at (3, 0)  line 1 | repeat(4) { fd; }
-      tick 4  it presses the alarm button at (2, 0)             line 1 | repeat(4) { fd; }
+      tick 4  so the robot bumps into the vault door at (3, 0)                               line 1 | repeat(4) { fd; }
+      tick 4  it presses the alarm button at (2, 0)                                          line 1 | repeat(4) { fd; }
       tick 4  it runs out of energy at (2, 0)
               so nobody reaches the target at (4, 0)
 
