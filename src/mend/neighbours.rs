@@ -27,7 +27,7 @@ impl Boldness {
 }
 
 #[derive(Clone, Copy)]
-enum Site<'p> {
+enum EditSite<'p> {
     At(&'p SyntaxNode),
     Before(&'p SyntaxNode),
     /// The end of a block, after its last statement.
@@ -44,7 +44,7 @@ pub(super) struct Neighbours<'p> {
     /// A loop that acts runs out of energy before it has run this often, and one that doesn't act needs one turn.
     most_count: u32,
     /// Each with its rank.
-    sites: Vec<(usize, Site<'p>)>,
+    sites: Vec<(usize, EditSite<'p>)>,
 }
 
 impl<'p> Neighbours<'p> {
@@ -59,7 +59,7 @@ impl<'p> Neighbours<'p> {
         let mut neighbours = Neighbours { splicer, boldness, words, most_count, sites: Vec::new() };
         neighbours.add_block(program.nodes(), None, true, focus);
         // Among equals, changing a statement comes before adding one.
-        neighbours.sites.sort_by_key(|&(rank, site)| (rank, !matches!(site, Site::At(_))));
+        neighbours.sites.sort_by_key(|&(rank, site)| (rank, !matches!(site, EditSite::At(_))));
         neighbours
     }
 
@@ -76,12 +76,13 @@ impl<'p> Neighbours<'p> {
             if is_definition {
                 continue;
             }
-            self.sites.extend(is_reached.then_some((rank.min(previous), Site::Before(node))));
+            self.sites.extend(is_reached.then_some((rank.min(previous), EditSite::Before(node))));
             is_reached &= !focus.ends_before(node);
-            self.sites.extend(is_reached.then_some((rank, Site::At(node))));
+            self.sites.extend(is_reached.then_some((rank, EditSite::At(node))));
             (best, previous) = (best.min(rank), rank);
         }
-        self.sites.extend(is_reached.then_some((previous, nodes.last().map_or(Site::Within(close), Site::After))));
+        self.sites
+            .extend(is_reached.then_some((previous, nodes.last().map_or(EditSite::Within(close), EditSite::After))));
         best
     }
 
@@ -90,14 +91,14 @@ impl<'p> Neighbours<'p> {
         self.sites.iter().flat_map(|&(_, site)| self.splices_at(site))
     }
 
-    fn splices_at(&self, site: Site<'p>) -> Box<dyn Iterator<Item = Splice> + '_> {
+    fn splices_at(&self, site: EditSite<'p>) -> Box<dyn Iterator<Item = Splice> + '_> {
         let (splicer, words) = (self.splicer, self.words.iter());
         match site {
-            Site::Before(node) => Box::new(words.map(move |word| splicer.insert_before(node, word))),
-            Site::After(node) => Box::new(words.map(move |word| splicer.insert_after(node, word))),
-            Site::Within(close) => Box::new(words.map(move |word| splicer.insert_into(close, word))),
-            Site::At(SyntaxNode { kind: Construct::Debug(_), .. }) => Box::new(std::iter::empty()),
-            Site::At(node) => {
+            EditSite::Before(node) => Box::new(words.map(move |word| splicer.insert_before(node, word))),
+            EditSite::After(node) => Box::new(words.map(move |word| splicer.insert_after(node, word))),
+            EditSite::Within(close) => Box::new(words.map(move |word| splicer.insert_into(close, word))),
+            EditSite::At(SyntaxNode { kind: Construct::Debug(_), .. }) => Box::new(std::iter::empty()),
+            EditSite::At(node) => {
                 let of_deleting = if node.close.is_some() { Boldness::Flow } else { Boldness::Slip };
                 let deleted = (self.boldness == of_deleting).then(|| splicer.delete(node));
                 Box::new(self.heads_for(node).map(move |head| splicer.replace(node, &head)).chain(deleted))

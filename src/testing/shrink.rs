@@ -14,7 +14,7 @@ use crate::level::Tile;
 
 /// Each makes a draft smaller, so shrinking ends.
 #[derive(Clone)]
-enum Edit {
+enum Simplification {
     /// Removes statements from the block at this path of indices.
     Cut(Vec<usize>, Range<usize>),
     /// Puts a statement's body in its place.
@@ -50,46 +50,49 @@ fn lower(least: u32, value: u32) -> impl Iterator<Item = u32> {
     gaps.take_while(|&gap| gap > 0).map(move |gap| value - gap)
 }
 
-fn add_block_edits(block: &mut [Statement], path: &[usize], edits: &mut Vec<Edit>) {
-    edits.extend(stretches(block.len()).map(|range| Edit::Cut(path.into(), range)));
+fn add_block_edits(block: &mut [Statement], path: &[usize], edits: &mut Vec<Simplification>) {
+    edits.extend(stretches(block.len()).map(|range| Simplification::Cut(path.into(), range)));
     for (index, statement) in block.iter_mut().enumerate() {
         if matches!(statement, Statement::Repeat(2.., _)) {
-            edits.push(Edit::RepeatLess(path.into(), index));
+            edits.push(Simplification::RepeatLess(path.into(), index));
         }
         if let Some(body) = body_of(statement) {
-            edits.push(Edit::Unwrap(path.into(), index));
+            edits.push(Simplification::Unwrap(path.into(), index));
             add_block_edits(body, &[path, &[index]].concat(), edits);
         }
     }
 }
 
-fn edits_of(draft: &mut Draft, ranges: &Ranges) -> Vec<Edit> {
+fn edits_of(draft: &mut Draft, ranges: &Ranges) -> Vec<Simplification> {
     let axes = [(Axis::Rows, draft.rows.len()), (Axis::Columns, draft.width())];
     let mut edits = Vec::new();
     add_block_edits(&mut draft.statements, &[], &mut edits);
     for (axis, count) in axes {
-        edits.extend(stretches(count).map(|range| Edit::Crop(axis, range, None)));
+        edits.extend(stretches(count).map(|range| Simplification::Crop(axis, range, None)));
     }
-    edits.extend(draft.tiles().filter(|&(_, tile)| tile != Tile::Floor).map(|(cell, _)| Edit::Put(cell, Tile::Floor)));
-    edits.push(Edit::SkipFirstAction);
+    edits.extend(
+        draft.tiles().filter(|&(_, tile)| tile != Tile::Floor).map(|(cell, _)| Simplification::Put(cell, Tile::Floor)),
+    );
+    edits.push(Simplification::SkipFirstAction);
     for step in (0..draft.statements.len())
         .filter(|&step| matches!(draft.statements[step], Statement::Act(action) if action.walks()))
     {
         for (axis, count) in axes {
-            edits.extend((0..count).map(|line| Edit::Crop(axis, line..line + 1, Some(step))));
+            edits.extend((0..count).map(|line| Simplification::Crop(axis, line..line + 1, Some(step))));
         }
     }
     for (cell, tile) in draft.tiles() {
         if let Tile::Start { heading, energy } = tile {
             edits.extend(
-                lower(*ranges.energy.start(), energy).map(|energy| Edit::Put(cell, Tile::Start { heading, energy })),
+                lower(*ranges.energy.start(), energy)
+                    .map(|energy| Simplification::Put(cell, Tile::Start { heading, energy })),
             );
         }
     }
-    edits.extend(lower(*ranges.rewinds.start(), draft.rewinds).map(Edit::Rewinds));
+    edits.extend(lower(*ranges.rewinds.start(), draft.rewinds).map(Simplification::Rewinds));
     for (number, gate) in draft.gates.iter().enumerate() {
-        edits.extend((draft.gates.len() > *ranges.gates.start()).then_some(Edit::RemoveGate(number)));
-        edits.extend((gate.inputs().count() > 1).then_some(Edit::SimplifyGate(number)));
+        edits.extend((draft.gates.len() > *ranges.gates.start()).then_some(Simplification::RemoveGate(number)));
+        edits.extend((gate.inputs().count() > 1).then_some(Simplification::SimplifyGate(number)));
     }
     edits
 }
@@ -98,20 +101,20 @@ fn block_at<'d>(draft: &'d mut Draft, path: &[usize]) -> Option<&'d mut Vec<Stat
     path.iter().try_fold(&mut draft.statements, |block, &index| body_of(&mut block[index]))
 }
 
-impl Edit {
+impl Simplification {
     fn apply(self, mut draft: Draft) -> Option<Draft> {
         match self {
-            Edit::Cut(path, range) => drop(block_at(&mut draft, &path)?.drain(range)),
-            Edit::Unwrap(path, index) => {
+            Simplification::Cut(path, range) => drop(block_at(&mut draft, &path)?.drain(range)),
+            Simplification::Unwrap(path, index) => {
                 let block = block_at(&mut draft, &path)?;
                 let body = std::mem::take(body_of(&mut block[index])?);
                 block.splice(index..=index, body);
             }
-            Edit::RepeatLess(path, index) => {
+            Simplification::RepeatLess(path, index) => {
                 let Statement::Repeat(count, _) = &mut block_at(&mut draft, &path)?[index] else { return None };
                 *count -= 1;
             }
-            Edit::Crop(axis, range, step) => {
+            Simplification::Crop(axis, range, step) => {
                 match axis {
                     Axis::Rows => drop(draft.rows.drain(range)),
                     Axis::Columns => draft.rows.iter_mut().for_each(|row| drop(row.drain(range.clone()))),
@@ -120,7 +123,7 @@ impl Edit {
                     draft.statements.remove(step);
                 }
             }
-            Edit::SkipFirstAction => {
+            Simplification::SkipFirstAction => {
                 let (cell, Tile::Start { heading, energy }) = draft.starts().next()? else { return None };
                 let (next, heading) = match draft.statements.first()? {
                     Statement::Act(Action::Forward) => (cell.ahead(heading), heading),
@@ -134,10 +137,10 @@ impl Edit {
                 draft.put(next, Tile::Start { heading, energy });
                 draft.statements.remove(0);
             }
-            Edit::Put(cell, tile) => draft.put(cell, tile),
-            Edit::Rewinds(rewinds) => draft.rewinds = rewinds,
-            Edit::RemoveGate(number) => drop(draft.gates.remove(number)),
-            Edit::SimplifyGate(number) => {
+            Simplification::Put(cell, tile) => draft.put(cell, tile),
+            Simplification::Rewinds(rewinds) => draft.rewinds = rewinds,
+            Simplification::RemoveGate(number) => drop(draft.gates.remove(number)),
+            Simplification::SimplifyGate(number) => {
                 draft.gates[number].all.truncate(1);
                 draft.gates[number].none.clear();
             }
@@ -157,7 +160,7 @@ pub(super) struct Shrinker<T> {
     /// The draft that is being tested, if it is not the best.
     trial: Option<(Draft, T)>,
     /// Those of the best draft. They are made only once a test has failed.
-    edits: Option<Vec<Edit>>,
+    edits: Option<Vec<Simplification>>,
     next: usize,
     tried: usize,
 }
