@@ -45,11 +45,17 @@ mod obstacles;
 mod rehearsal;
 
 mod errands;
+mod mission;
 mod parting;
+
 mod policy;
 
+mod messages;
+
 mod lanes;
+
 mod mechanism;
+mod planners;
 
 mod options;
 mod referee;

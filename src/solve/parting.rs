@@ -17,6 +17,7 @@ const PATIENCE: usize = 200_000;
 const MOST_ROBOTS: usize = 24;
 
 /// The start of a program, whose branches each end with one robot.
+#[derive(Clone)]
 pub(super) struct Parting {
     actions: Vec<Action>,
     /// The branches for those who then see open and closed.
@@ -93,13 +94,13 @@ impl Parting {
     }
 
     /// The whole plan, given what each robot does at the end of its branch.
-    pub fn followed_by(&self, ends: &mut impl Iterator<Item = Vec<Action>>) -> Vec<Piece> {
+    pub fn followed_by(&self, ends: &mut impl Iterator<Item = Vec<Piece>>) -> Vec<Piece> {
         let mut pieces: Vec<_> = self.actions.iter().copied().map(Piece::Act).collect();
         match self.sides.as_deref() {
             Some([open, closed]) => {
                 pieces.push(Piece::Fork { open: open.followed_by(ends), closed: closed.followed_by(ends) })
             }
-            None => pieces.extend(ends.next().into_iter().flatten().map(Piece::Act)),
+            None => pieces.extend(ends.next().into_iter().flatten()),
         }
         pieces
     }

@@ -1,35 +1,16 @@
-//! Plans for a lone robot among hidden doors, in which branches meet again.
-//!
-//! The robot is taken to remember only the last few bits that it saw. Runs that differ in older ones are then in one
-//! state, so the work grows with the map and not with the number of runs. A forgotten bit may have either value, which
-//! loses plans but makes none wrong. Timed doors, time tiles and all but plain toggles are kept away from.
+//! The best way to accomplish a mission whatever is seen, written so that branches meet again.
 
 use std::collections::VecDeque;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::plan::{Piece, Plan};
-use super::rehearsal::{motions, rehearse};
-use crate::geometry::{Cell, Heading, Sight};
+use super::mission::{Mission, Situation};
+use super::plan::Piece;
+use super::rehearsal::motions;
+use crate::geometry::Cell;
 use crate::lang::Action;
-use crate::level::Level;
-use crate::level::index::Wiring;
 use crate::limits::{Meter, Stop};
-use crate::rules::action::{self, State};
-use crate::rules::facts::{Effect, Fact, Trigger, WorldEvent};
-
-pub(super) const MOST_REMEMBERED: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Situation {
-    cell: Cell,
-    heading: Heading,
-    /// A flag for each target that has been reached, and then for each latch that has been set for good.
-    done: u64,
-    /// The latest first.
-    bits: [Option<(u32, bool)>; MOST_REMEMBERED],
-}
 
 /// An action with the situation after it, if it sees open and if it sees closed. They differ only for a look.
 #[derive(Clone, Copy)]
@@ -38,94 +19,24 @@ struct Choice {
     next: [u32; 2],
 }
 
-/// What to do in each situation from which the robot is sure to win, with the most actions that it then takes.
+/// What to do in each situation from which the robot is sure to succeed, with the most actions that it then takes.
 pub(super) struct Policy {
     situations: IndexSet<Situation, FxBuildHasher>,
     best: Vec<Option<(u32, Option<Choice>)>>,
 }
 
-struct Explorer<'l> {
-    level: &'l Level,
-    start: State,
-    remembered: usize,
-    latches: Vec<u32>,
-}
-
-impl Explorer<'_> {
-    fn flag_of(&self, signal: u32) -> Option<u64> {
-        Some(1 << (self.level.index().targets.len() + self.latches.iter().position(|&own| own == signal)?))
-    }
-
-    /// The situation after `action` and what is seen, or the fact on which that hangs.
-    fn after(&self, from: Situation, action: Action) -> Result<Option<(Situation, Sight)>, Fact> {
-        let answer = |fact| match fact {
-            Fact::Bit { bit } => from.bits.iter().flatten().find(|known| known.0 == bit).map(|known| known.1),
-            Fact::Signal { signal, .. } => self.flag_of(signal).map(|flag| from.done & flag != 0),
-            _ => None,
-        };
-        let state = State { cell: from.cell, heading: from.heading, ..self.start };
-        let Some(rehearsed) = rehearse(self.level, state, action, &answer)? else { return Ok(None) };
-        let [arrival] = rehearsed.arrivals[..] else { return Ok(None) };
-        if arrival.tick != state.tick + 1 || self.level.tile(rehearsed.stood_on).changes_at().is_some() {
-            return Ok(None);
-        }
-        let target = self.level.index().targets.iter().position(|&cell| cell == rehearsed.stood_on);
-        let latch = match rehearsed.caused {
-            Some(WorldEvent { effect: Effect::Signal { signal, trigger: Trigger::Set, .. }, .. }) => {
-                self.flag_of(signal)
-            }
-            _ => None,
-        };
-        let done = from.done | target.map_or(0, |at| 1 << at) | latch.unwrap_or(0);
-        Ok(Some((Situation { cell: arrival.cell, heading: arrival.heading, done, ..from }, arrival.sight)))
-    }
-
-    /// What may follow `action`, unless it is unsafe or is a look that teaches nothing.
-    fn outcomes(&self, from: Situation, action: Action) -> Option<[Situation; 2]> {
-        match (self.after(from, action), action) {
-            (Ok(_), Action::Look) => None,
-            (Ok(next), _) => next.map(|(next, _)| [next; 2]),
-            (Err(Fact::Bit { bit }), Action::Look) => {
-                let [zero, one] = [false, true].map(|value| {
-                    let mut bits = from.bits;
-                    bits[..self.remembered].rotate_right(1);
-                    bits[0] = Some((bit, value));
-                    self.after(Situation { bits, ..from }, action).ok().flatten()
-                });
-                let ((zero, sight), (one, _)) = zero.zip(one)?;
-                Some(if sight == Sight::Open { [zero, one] } else { [one, zero] })
-            }
-            (Err(_), _) => None,
-        }
-    }
-}
-
 impl Policy {
-    /// The policy that takes the fewest actions at worst, for a robot that keeps so many bits in mind.
-    pub fn find(level: &Level, remembered: usize, meter: &Meter) -> Result<Option<Policy>, Stop> {
-        let index = level.index();
-        let is_plain = |&(_, wiring): &(&u32, &Wiring)| {
-            wiring.latch_is_permanent() && !wiring.can_be_pressed && wiring.gates.is_empty()
-        };
-        let mut latches: Vec<_> = index.signals.iter().filter(is_plain).map(|(&signal, _)| signal).collect();
-        latches.sort_unstable();
-        let (Some(start), [_], ..64) =
-            (action::starts(level).next(), &index.starts[..], index.targets.len() + latches.len())
-        else {
-            return Ok(None);
-        };
-        let explorer = Explorer { level, start, remembered, latches };
-        let first = Situation { cell: start.cell, heading: start.heading, done: 0, bits: Default::default() };
-        let all_targets = (1u64 << index.targets.len()) - 1;
-        let (mut situations, mut ways_in, mut at) = (IndexSet::from_iter([first]), vec![Vec::new()], 0);
+    /// The policy that takes the fewest actions at worst.
+    pub fn find(mission: &Mission, meter: &Meter) -> Result<Option<Policy>, Stop> {
+        let (mut situations, mut ways_in, mut at) = (IndexSet::from_iter([mission.outset()]), vec![Vec::new()], 0);
         let mut won = VecDeque::new();
         while let Some(&from) = situations.get_index(at as usize) {
             meter.work(32)?;
             meter.hold(2 * size_of::<Situation>() + 12 * size_of::<(u32, Choice)>())?;
-            let is_won = from.done & all_targets == all_targets;
+            let is_won = mission.is_accomplished(from);
             won.extend(is_won.then_some(at));
-            for action in motions(level).chain([Action::Look]).filter(|_| !is_won) {
-                let Some(outcomes) = explorer.outcomes(from, action) else { continue };
+            for action in motions(mission.level()).chain([Action::Look]).filter(|_| !is_won) {
+                let Some(outcomes) = mission.outcomes(from, action) else { continue };
                 let next = outcomes.map(|next| situations.insert_full(next).0 as u32);
                 ways_in.resize(situations.len(), Vec::new());
                 for &to in &next[..1 + usize::from(action == Action::Look)] {
@@ -170,9 +81,10 @@ impl Policy {
         (pieces, None)
     }
 
-    /// Each fork is followed by the one to which both its sides lead. Where they lead to two, those are routines.
-    pub fn plan(&self) -> Plan {
-        let (mut routines, mut written) = (IndexSet::<[u32; 2], FxBuildHasher>::default(), Vec::new());
+    /// Each fork is followed by the one to which both its sides lead. Where they lead to two, those are routines,
+    /// which it adds to those already `written`.
+    pub fn pieces(&self, written: &mut Vec<Vec<Piece>>) -> Vec<Piece> {
+        let (mut routines, first) = (IndexSet::<[u32; 2], FxBuildHasher>::default(), written.len());
         let write = |mut fork: Option<[u32; 2]>, routines: &mut IndexSet<_, _>| {
             let mut pieces = Vec::new();
             while let Some(sides) = fork.take() {
@@ -180,8 +92,8 @@ impl Policy {
                 if after_open == after_closed {
                     fork = after_open;
                 } else {
-                    open.extend(after_open.map(|next| Piece::Call(routines.insert_full(next).0)));
-                    closed.extend(after_closed.map(|next| Piece::Call(routines.insert_full(next).0)));
+                    open.extend(after_open.map(|next| Piece::Call(first + routines.insert_full(next).0)));
+                    closed.extend(after_closed.map(|next| Piece::Call(first + routines.insert_full(next).0)));
                 }
                 pieces.push(Piece::Fork { open, closed });
             }
@@ -189,10 +101,15 @@ impl Policy {
         };
         let (mut main, fork) = self.stretch(0);
         main.extend(write(fork, &mut routines));
-        while let Some(&fork) = routines.get_index(written.len()) {
+        while let Some(&fork) = routines.get_index(written.len() - first) {
             written.push(write(Some(fork), &mut routines));
         }
-        Plan { main, routines: written }
+        main
+    }
+
+    /// No less than the [cost](Self::cost).
+    pub fn most_actions(&self) -> u32 {
+        self.best[0].map_or(0, |(actions, _)| actions)
     }
 
     /// The most actions that the robot takes in a timeline, where a bit keeps its value even once it is forgotten.

@@ -3,11 +3,12 @@
 //! Turns are measured in effort, not in time, so the same level always gets the same answer.
 
 use super::context::SearchContext;
-use super::lanes::{LaneStatus, Planner, SearchLane};
+use super::lanes::{LaneStatus, SearchLane};
 use super::obstacles::Obstacles;
 use super::opening::{Opening, Then};
 use super::options::Ambition;
 use super::outcome::{Outcome, Solution};
+use super::planners::Planner;
 use super::referee::{Referee, Ruling};
 use super::search::{Search, SearchStatus};
 use super::style::Style;

@@ -1,24 +1,17 @@
-//! "Minimal" and "impossible" against programs that the oracle judges, on seeded random levels.
+//! Lower bounds, "minimal" and "impossible" against programs that the oracle judges, on seeded random levels.
 
 use std::cell::Cell as Counter;
 
 use novikov::solve::{Options, Outcome};
-use novikov::{Cell, Level, LevelBuilder, Program, Tile, Verdict};
+use novikov::{Level, Program};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::strategy::Union;
 
 use crate::common::generate::{self, Case, FLAVOURS, Flavour, for_all};
 use crate::common::oracle;
+use crate::judge::{SmallPrograms, judge, tiny_levels, with_targets};
 use crate::solve_within;
-
-/// The cost of `program` if it wins, and `None` inside if it doesn't. `None` if the oracle gives up.
-fn judge(level: &Level, program: &Program) -> Option<Option<u32>> {
-    let timelines = oracle::timelines(level, program)?;
-    let robots = timelines.iter().flat_map(|timeline| &timeline.robots);
-    let cost = robots.map(|robot| robot.steps.iter().filter(|step| !step.idle).count() as u32).max();
-    Some(cost.filter(|_| oracle::verdict(&timelines) == Verdict::Win))
-}
 
 /// Solves the level, and holds the answer against a rival that wins at the cost `rival`, if there is one.
 /// Returns whether the answer was a proof.
@@ -27,73 +20,26 @@ fn assert_stands(level: &Level, options: &Options, rival: Option<u32>) -> bool {
         Some(Outcome::Solved(found)) => {
             let judged = judge(level, &found.program);
             assert!(judged.is_none_or(|cost| cost == Some(found.cost)), "{judged:?} for {found:?}");
-            assert!(!found.is_minimal || rival.is_none_or(|rival| found.cost <= rival), "{rival:?} beats {found:?}");
+            assert!(rival.is_none_or(|rival| found.lower_bound <= rival), "{rival:?} beats {found:?}");
+            assert_eq!(found.is_minimal, found.lower_bound == found.cost, "{found:?}");
             found.is_minimal
         }
         Some(Outcome::Impossible) => {
             assert_eq!(rival, None, "it is called impossible");
             true
         }
-        _ => false,
-    }
-}
-
-/// The level with targets on `cells` and nowhere else.
-fn with_targets(level: &Level, cells: &[Cell]) -> Level {
-    let retiled = |(cell, tile)| match tile {
-        Tile::Start { .. } => tile,
-        _ if cells.contains(&cell) => Tile::Target,
-        Tile::Target => Tile::Floor,
-        _ => tile,
-    };
-    let tiles: Vec<_> = oracle::cells(level).map(retiled).collect();
-    let builder = Level::builder(tiles.chunks(level.width()).map(<[Tile]>::to_vec));
-    let builder = builder.rewinds(level.rewinds()).initial_look(level.initial_look());
-    let builder = builder.compass(level.compass()).bumps(level.bumps());
-    let builder = level.deadline().into_iter().fold(builder, LevelBuilder::deadline);
-    level.gates().iter().cloned().fold(builder, LevelBuilder::gate).build().unwrap()
-}
-
-/// Every tree of at most `size` actions, as text. Each branch ends in `stop` or in a fault.
-fn trees(size: usize, actions: &[&str]) -> Vec<String> {
-    let mut of_size: Vec<Vec<String>> = vec![vec!["stop;".into(), "fun(unset);".into()]];
-    for size in 1..=size {
-        let mut trees: Vec<_> = actions
-            .iter()
-            .flat_map(|action| of_size[size - 1].iter().map(move |rest| format!("{action};{rest}")))
-            .collect();
-        for (opens, closeds) in of_size.iter().zip(of_size.iter().rev()) {
-            for open in opens {
-                let others = closeds.iter().filter(|&closed| closed != open);
-                trees.extend(others.map(|closed| format!("look;ifOpen{{{open}}}{closed}")));
-            }
+        unanswered => {
+            assert!(rival.is_none() || *options != Options::default(), "{unanswered:?}, though {rival:?} wins");
+            false
         }
-        of_size.push(trees);
     }
-    of_size.concat()
 }
 
 /// Holds `solve` against every small program, on `count` tiny levels of these `flavours`.
 fn assert_proofs_agree(count: u32, flavours: impl Iterator<Item = Flavour>) {
-    let parse = |size, actions| -> Vec<_> {
-        trees(size, actions).iter().map(|tree| Program::parse(&format!("{tree}def(unset){{}}")).unwrap()).collect()
-    };
-    let all = ["fd", "lt", "rt", "sleep", "record", "rewind", "grab", "drop", "north", "south", "east", "west"];
-    let (walks, hauls, steers) = (parse(4, &all[..4]), parse(3, &all[..8]), parse(3, &all));
-    let tiny = flavours.map(|flavour| Flavour { energy: 2..=6, ..flavour }.levels());
-    let (cases, proofs, wins) = (Counter::new(0), Counter::new(0), Counter::new(0));
-    for_all(count, (Union::new(tiny), 2..5_i32, 0..2_i32), |(level, x, y)| {
-        let level =
-            with_targets(&level, &[Cell::new(x.min(level.width() as i32 - 1), y.min(level.height() as i32 - 1))]);
-        let has_boxes = oracle::cells(&level).any(|(_, tile)| tile == Tile::Box);
-        let programs = if level.compass() {
-            &steers
-        } else if has_boxes || level.rewinds() > 0 {
-            &hauls
-        } else {
-            &walks
-        };
-        let cheapest = programs.iter().filter_map(|program| judge(&level, program).flatten()).min();
+    let (programs, cases, proofs, wins) = (SmallPrograms::new(), Counter::new(0), Counter::new(0), Counter::new(0));
+    for_all(count, tiny_levels(flavours), |level| {
+        let cheapest = programs.for_level(&level).iter().filter_map(|program| judge(&level, program).flatten()).min();
         cases.set(cases.get() + 1);
         wins.set(wins.get() + u32::from(cheapest.is_some()));
         proofs.set(proofs.get() + u32::from(assert_stands(&level, &Options::default(), cheapest)));

@@ -1,4 +1,4 @@
-//! `novikov solve` and `novikov fmt`.
+//! `novikov solve`, `novikov shortcuts` and `novikov fmt`.
 
 use std::fs;
 use std::process::Command;
@@ -38,10 +38,33 @@ fn solve_prints_a_program_with_its_report_in_comments() {
 fn solve_exits_1_on_a_proof_and_3_on_a_limit() {
     let folder = folder(&[("walled.csv", "$R:9,#,@"), ("open.csv", "$R:9,,@"), ("crash.txt", "lt; fd;")]);
     let impossible = (1, json!({"format": 1, "outcome": "impossible", "program": null }));
-    assert_eq!(run_json(&folder, "solve walled.csv"), impossible);
+    let mut walled = impossible.clone();
+    walled.1["obstacle"] = json!("the target at (2, 0) is out of reach: no open way leads there");
+    assert_eq!(run_json(&folder, "solve walled.csv"), walled);
     assert_eq!(run_json(&folder, "solve open.csv --hint crash.txt"), impossible);
     assert_eq!(run(&folder, "solve open.csv --timeout 0"), (3, String::new()));
     assert_eq!(run(&folder, "solve missing.csv").0, 2);
+}
+
+#[test]
+fn shortcuts_has_a_line_for_each_mechanism_and_solve_shows_the_way_round() {
+    let folder = folder(&[("level.csv", "$R:20,+:0,[:0,+:1,[:1,@\n#,#,#,.,.,.")]);
+    let (code, text) = run(&folder, "shortcuts level.csv");
+    assert_eq!(code, 0);
+    insta::assert_snapshot!(text, @"");
+    assert_eq!(run_json(&folder, "solve level.csv --without signal:1").1["cost"], 10);
+    assert_eq!(run(&folder, "solve level.csv --without signal:1 --without 4,1").0, 1);
+    assert_eq!(run(&folder, "solve level.csv --without door").0, 2);
+}
+
+#[test]
+fn keys_go_on_from_a_recording_but_not_from_a_program() {
+    let read = |name| fs::read_to_string(format!("tests/data/play/future-door.{name}")).unwrap();
+    let folder = folder(&[("level.toml", &read("toml")), ("log.json", &read("json")), ("start.txt", "fd;")]);
+    let (code, text) = run(&folder, "solve level.toml --keys --hint log.json");
+    assert_eq!(code, 0);
+    insta::assert_snapshot!(text, @"");
+    assert_eq!(run(&folder, "solve level.toml --keys --hint start.txt").0, 2);
 }
 
 #[test]

@@ -41,6 +41,11 @@ fn first_box_gets_its_box_carried() {
 }
 
 #[test]
+fn message_gets_its_bit_sent_back() {
+    assert_eq!(solve_own("message").cost, 11);
+}
+
+#[test]
 #[ignore = "needs Paradox Maze's levels in the folder NOVIKOV_GAME_LEVELS"]
 fn the_games_levels_are_solved() {
     let folder = std::env::var_os("NOVIKOV_GAME_LEVELS").expect("NOVIKOV_GAME_LEVELS is set");

@@ -7,7 +7,11 @@ mod against_oracle;
 #[cfg(feature = "cli")]
 mod command;
 mod ideas;
+mod judge;
+mod keys;
 mod levels;
+mod puzzles;
+mod shortcuts;
 
 use novikov::solve::{self, Options, Outcome};
 use novikov::{Error, Level, Limits, Program, Stop, Verdict};

@@ -139,6 +139,19 @@ def test_solve():
     assert not too_late and (too_late.outcome, too_late.program) == ("impossible", None)
 
 
+def test_shortcuts():
+    level, heard = Level.parse("$R:20,+:0,[:0,+:1,[:1,@\n#,#,#,.,.,."), []
+    needs = novikov.shortcuts(level)["needs"]
+    assert [(need["name"], need["needed"]) for need in needs] == [("signal 0", True), ("signal 1", False)]
+    outcome = novikov.solve(level, without=[needs[1]["mechanism"]], on_better=heard.append)
+    assert outcome.cost == outcome.lower_bound == heard[-1].cost == 10
+    assert novikov.obstacle(level) is None and "door 0" in novikov.obstacle(level, without=[needs[0]["mechanism"]])
+    with pytest.raises(ZeroDivisionError):
+        novikov.solve(level, hasty=True, on_better=lambda _: 1 / 0)
+    with pytest.raises(novikov.InputError):
+        novikov.solve(level, without=["door"])
+
+
 def test_values_survive_pickling():
     recording = Program.load(LEVELS / "recordings/double-take-theft.json")
     study = Study(LOOP, WALK)

@@ -79,3 +79,12 @@ def test_bad_input_changes_nothing():
         Game(Level.parse("$R:1,$R:1,@"))
     with pytest.raises(novikov.InputError, match="not a recording"):
         Game.from_recording(DOOR, "fd;")
+
+
+def test_a_walkthrough_pays_the_debt():
+    game = Game(DOOR)
+    for action, assume in [("fd", None), ("sleep", None), ("fd", OPEN)]:
+        game.act(action, assume)
+    for key in game.walkthrough()["keys"]:
+        game.act(key["act"], key.get("assume"))
+    assert game.won

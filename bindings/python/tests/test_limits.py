@@ -15,7 +15,7 @@ from novikov import Level
 ENDLESS = Level.parse("map = '$R:1000000000'  # allow: no-target"), "forever { lt; }"
 DOORS = " ".join(f"|:{bit}:--:-+" for bit in range(60))
 MANY = Level.parse(f"map = '$R:120 {DOORS}'  # allow: no-target"), "repeat(60) { look; fd; }"
-UNSOLVED = Level.load(Path(__file__).parents[3] / "levels/message.toml")
+UNSOLVED = Level.load(Path(__file__).parents[3] / "tests/data/wrong-bit.toml")
 
 LONG_CALLS = {
     "check": lambda **limits: novikov.check(*ENDLESS, **limits),

@@ -141,12 +141,26 @@ test("explain, view and solve", () => {
   assert.deepEqual(solve("$R:2,,@", { hint: "lt;" }), { outcome: "impossible" });
 });
 
+test("shortcuts, and keys for a game", () => {
+  const [level, heard] = ["$R:20,+:0,[:0,+:1,[:1,@\n#,#,#,.,.,.", []];
+  const [first, second] = novikov.shortcuts(level).needs;
+  assert.deepEqual([first.needed, second.needed], [true, false]);
+  const outcome = solve(level, { without: [second.mechanism], onBetter: (better) => heard.push(better.cost) });
+  assert.deepEqual([outcome.cost, outcome.lower_bound, heard.at(-1)], [10, 10, 10]);
+  assert.equal(novikov.obstacle(level), null);
+  assert.match(novikov.obstacle(level, { without: [first.mechanism] }), /door 0/);
+  assert.throws(() => solve(level, { hasty: true, onBetter: () => assert.fail("mine") }), /mine/);
+  const game = new novikov.Game(level);
+  for (const { act, assume } of game.walkthrough().keys) game.act(act, assume);
+  assert.ok(game.state().won);
+});
+
 test("a time-out or the budget stops each kind of call, and the module goes on working", () => {
   const limits = { timeoutMs: 100 };
   const stopped = { name: "NovikovError", kind: "stopped", limit: "timeout" };
   for (const call of [check, explain, view, timelines]) assert.throws(() => call(...ENDLESS, limits), stopped);
   assert.throws(() => new Study(...ENDLESS, limits), stopped);
-  assert.throws(() => solve(read("levels/message.toml"), { timeoutMs: 1500 }), stopped);
+  assert.throws(() => solve(read("tests/data/wrong-bit.toml"), { timeoutMs: 1500 }), stopped);
   assert.throws(() => check(...bits(60), { memoryMib: 0.001 }), { limit: "budget" });
   const deep = ["$R:100000000", "def(f) { look; fun(f); lt; } fun(f);"];
   assert.throws(() => check(...deep, { memoryMib: 1 }), { advice: /^the robot takes .* lower its energy/ });

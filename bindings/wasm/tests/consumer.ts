@@ -2,7 +2,7 @@
 
 import { NovikovError, Playback, Study, check, explain, readLevel, readProgram, solve, timelines, view } from "novikov";
 import type * as N from "novikov";
-import { Game, rangeOf } from "novikov";
+import { Game, obstacle, rangeOf, shortcuts } from "novikov";
 import * as explicit from "novikov/init";
 import { mount } from "novikov/viewer";
 import "novikov/viewer.css";
@@ -39,6 +39,10 @@ const consequences: N.Consequence[] | null = study.consequences();
 
 const explanation: N.Explanation = explain(level);
 const outcome: N.Outcome = solve(level, { hint: "fd;", thorough: true, timeoutMs: 100 });
+const without: N.Mechanism[] = [{ kind: "going_back" }, { kind: "cells", cells: [{ x: 0, y: 0 }] }];
+solve(level, { hasty: true, without, onBetter: (better: N.Outcome) => better.outcome });
+const ways: [N.Shortcuts, string | null] = [shortcuts(level), obstacle(level, { without })];
+const keys: N.Walkthrough = new Game(level).walkthrough({ debts: true });
 const cost: number | undefined = outcome.outcome === "solved" ? outcome.cost : undefined;
 const tile: N.Tile = readLevel(new Uint8Array()).tiles[0][0];
 const warnings: (N.Warning & N.Diagnostic)[] = readProgram("").warnings;
@@ -65,5 +69,5 @@ void report.witness.won;
 // @ts-expect-error There is no such action.
 check(level, { tick_length: 1, actions: [{ time: 0, action: "jump" }] });
 
-export { parts, range, debts, status };
+export { parts, range, debts, status, ways, keys };
 export { verdict, glides, graph, why, count, finding, consequences, explanation, cost, tile, warnings, unmount, line };

@@ -1,0 +1,66 @@
+//! Levels with several rooms, which only the planners win and only counting refutes.
+
+use std::sync::{Arc, Mutex};
+
+use novikov::solve::{self, Options, Outcome};
+use novikov::{Advice, Error, Level, Limits, Verdict};
+
+use crate::{listed_cost, solve_within};
+
+fn puzzle(name: &str) -> Level {
+    Level::load(format!("benches/data/puzzles/{name}.toml")).unwrap()
+}
+
+#[test]
+fn a_level_of_each_kind_is_won_in_little_memory() {
+    for name in ["bits-detour", "bits-semaphore", "boxes-twins", "ghosts-locks", "portals-post", "robots-porter"] {
+        let level = puzzle(name);
+        let outcome = solve_within(&level, &Options::default().hasty(), 32);
+        let found = outcome.as_ref().and_then(Outcome::solution).unwrap_or_else(|| panic!("{name}: {outcome:?}"));
+        assert_eq!(found.cost, listed_cost(&level, &found.program), "{name}");
+        assert!(0 < found.lower_bound && found.lower_bound <= found.cost, "{name}");
+    }
+}
+
+#[test]
+fn counting_says_why_a_level_is_impossible() {
+    let reasons = ["egg-run", "last-train", "twins"].map(|name| {
+        let level = puzzle(&format!("impossible-{name}"));
+        assert_eq!(solve_within(&level, &Options::default(), 1), Some(Outcome::Impossible));
+        solve::obstacle(&level, &Options::default(), &Limits::default()).unwrap().unwrap()
+    });
+    insta::assert_snapshot!(reasons.join("\n"), @"");
+}
+
+#[test]
+fn branches_that_meet_again_are_written_once() {
+    let row = |faces: &str, link: &str| (0..20).map(|bit| format!(".,|:{bit}:{faces},.,{link},")).collect::<String>();
+    let rows = [format!("#,{}#", row("++:--", "#")), format!("$R:400,{}@", row("--:++", "."))];
+    let level = Level::parse(&rows.join("\n")).unwrap();
+    let program = solve_within(&level, &Options::default().hasty(), 32).unwrap().solution().unwrap().program.clone();
+    assert!(program.source().lines().count() < 40, "{program}");
+    assert_eq!(novikov::check(&level, &program, &Limits::default()).unwrap().verdict, Verdict::Win);
+}
+
+#[test]
+fn each_better_program_is_reported() {
+    let (level, heard, mut shown) = (puzzle("ghosts-locks"), Arc::new(Mutex::new(Vec::new())), Vec::new());
+    let watcher = heard.clone();
+    let limits = Limits::default().with_budget(8 << 20);
+    let limits = limits.with_progress(move |progress| watcher.lock().unwrap().extend(progress.cost));
+    let outcome = solve::solve_reporting(&level, &Options::default(), &limits, |better| {
+        shown.push(listed_cost(&level, &better.program));
+    });
+    assert!(shown.len() > 1 && shown.is_sorted_by(|earlier, later| earlier > later), "{shown:?}");
+    assert_eq!(outcome.unwrap().solution().map(|found| found.cost), shown.last().copied());
+    heard.lock().unwrap().dedup();
+    assert_eq!(*heard.lock().unwrap(), shown);
+}
+
+#[test]
+fn with_no_program_it_says_what_was_ruled_out() {
+    let (level, advice) = (Level::load("tests/data/wrong-bit.toml").unwrap(), Advice::new());
+    let limits = Limits::default().with_budget(2 << 20).with_advice(&advice);
+    assert!(matches!(solve::solve(&level, &Options::default(), &limits), Err(Error::Stopped(_))));
+    assert!(advice.take().is_some_and(|words| words.starts_with("no program wins in fewer than")));
+}
