@@ -31,8 +31,8 @@ def run(*command: str | Path, codes: tuple[int, ...] = (0,)) -> subprocess.Compl
 
 def conformance_cases() -> Iterator[Case]:
     """Every paradox, and a spread of the other cases that have several timelines or only one."""
-    for file in sorted(DATA.glob("*.jsonl")):
-        for number, line in enumerate(file.read_text().splitlines()):
+    for kind in "maze", "medium", "moves", "rewind":
+        for number, line in enumerate((DATA / f"{kind}.jsonl").read_text().splitlines()):
             case = json.loads(line)
             if number % {0: 1, 1: 25}.get(case["timelines"], 5) == 0:
                 yield case

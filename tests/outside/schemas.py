@@ -26,7 +26,7 @@ def prints(name, *arguments, codes=(0, 1)):
     assert done.returncode in codes, f"{arguments}: {done.stderr}"
     for line in done.stdout.splitlines():
         value = json.loads(line)
-        assert value["format"] in ((1, 2) if name in ("level", "timeline") else (1,))
+        assert value["format"] in ((1, 2) if name in ("level", "timeline", "timelines") else (1,))
         validate(name, value)
         assert not VALIDATORS[name].is_valid(value | {"format": 3})
 
