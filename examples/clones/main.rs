@@ -1,6 +1,6 @@
 //! Another game's rules on the engine: `cargo run --example clones -- examples/clones/levels/relay.txt`.
 //!
-//! The lesson is in `rules.rs`. The first word printed is the verdict.
+//! The lesson is in `rules.rs`. It prints the verdict.
 
 mod puzzle;
 mod rules;
@@ -8,16 +8,16 @@ mod rules;
 use std::error::Error;
 use std::process::ExitCode;
 
-use novikov::Limits;
 use novikov::engine::StudyOf;
+use novikov::{Limits, Verdict};
 use puzzle::Puzzle;
 
-fn judge(text: &str) -> Result<String, Box<dyn Error>> {
-    let limits = Limits::default();
-    let study = StudyOf::new(text.parse::<Puzzle>()?, &limits)?;
-    let verdict = study.check(&limits)?.verdict;
-    let timelines = study.timelines(&limits)?.try_fold(0, |count, timeline| timeline.map(|_| count + 1))?;
-    Ok(format!("{verdict} in {timelines} timeline{}", if timelines == 1 { "" } else { "s" }))
+fn study(text: &str) -> Result<StudyOf<Puzzle>, Box<dyn Error>> {
+    Ok(StudyOf::new(text.parse()?, &Limits::default())?)
+}
+
+fn judge(path: &str) -> Result<Verdict, Box<dyn Error>> {
+    Ok(study(&std::fs::read_to_string(path)?)?.check(&Limits::default())?.verdict)
 }
 
 fn main() -> ExitCode {
@@ -25,14 +25,22 @@ fn main() -> ExitCode {
         eprintln!("usage: clones FILE");
         return ExitCode::from(2);
     };
-    match std::fs::read_to_string(&path).map_err(Into::into).and_then(|text| judge(&text)) {
-        Ok(answer) => println!("{answer}"),
+    match judge(&path) {
+        Ok(verdict) => println!("{verdict}"),
         Err(error) => {
             eprintln!("{path}: {error}");
             return ExitCode::from(2);
         }
     }
     ExitCode::SUCCESS
+}
+
+#[cfg(test)]
+fn verdict_and_count(text: &str) -> String {
+    let (study, limits) = (study(text).unwrap(), Limits::default());
+    let verdict = study.check(&limits).unwrap().verdict;
+    let timelines = study.timelines(&limits).unwrap().map(Result::unwrap).fold(0, |count, _| count + 1);
+    format!("{verdict} in {timelines} timeline{}", if timelines == 1 { "" } else { "s" })
 }
 
 #[test]
@@ -43,7 +51,7 @@ fn our_levels_have_their_answers() {
         (include_str!("levels/thin-ice.txt"), "win in 1 timeline"),
         (include_str!("levels/locked-out.txt"), "paradox in 0 timelines"),
     ] {
-        assert_eq!(judge(text).unwrap(), answer, "{text}");
+        assert_eq!(verdict_and_count(text), answer, "{text}");
     }
 }
 
@@ -61,6 +69,6 @@ fn the_game_s_own_levels_have_their_answers() {
             name if name.contains("paradox") => "paradox in 0 timelines",
             _ => "win in 1 timeline",
         };
-        assert_eq!(judge(&std::fs::read_to_string(&path).unwrap()).unwrap(), answer, "{}", path.display());
+        assert_eq!(verdict_and_count(&std::fs::read_to_string(&path).unwrap()), answer, "{}", path.display());
     }
 }
