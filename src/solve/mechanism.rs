@@ -149,8 +149,8 @@ impl<'l> Reduced<'l> {
 
     /// Whether a program that has this `run` in the reduced level does without what was taken out.
     pub fn allows(&self, run: &Opening) -> bool {
-        !(self.forbids_going_back && run.takes_gate_back)
-            && !self.removed.iter().any(|cell| run.stood_on.contains(cell))
+        let goes_back = self.forbids_going_back && run.takes_gate_back;
+        !goes_back && !self.removed.iter().any(|cell| run.stood_on.contains(cell))
     }
 }
 

@@ -27,6 +27,9 @@ const LONGEST_RUN: usize = 32_000;
 const CHECK_EFFORT: u64 = 500;
 const MOST_ERRANDS: usize = 96;
 
+/// The actions of each robot.
+type Courses = Vec<Vec<Action>>;
+
 struct Candidate {
     itinerary: Itinerary,
     leads: Leads,
@@ -82,7 +85,7 @@ impl<'l> Annealer<'l> {
     }
 
     /// Goes on for about `effort`, or until it has a plan with no flaw at a cost of at most `bound`.
-    pub fn run(&mut self, effort: u64, bound: u32, meter: &Meter) -> Result<Option<Vec<Vec<Action>>>, Stop> {
+    pub fn run(&mut self, effort: u64, bound: u32, meter: &Meter) -> Result<Option<Courses>, Stop> {
         let until = self.effort + effort;
         while self.effort < until {
             let (itinerary, tolerance) = self.propose();
@@ -136,7 +139,7 @@ impl<'l> Annealer<'l> {
         mut itinerary: Itinerary,
         bound: u32,
         meter: &Meter,
-    ) -> Result<(Candidate, Option<Vec<Vec<Action>>>), Stop> {
+    ) -> Result<(Candidate, Option<Courses>), Stop> {
         let Annealer { level, outset, mutator, routes, .. } = self;
         let sketch = Sketch::draw(level, outset, &mutator.box_places, &mut itinerary, routes, meter)?;
         self.effort += 1 + sketch.trail.len() as u64 / 48;
