@@ -81,7 +81,7 @@ def test_a_list_and_its_listener_are_collected():
 
 def test_a_stop_says_what_grew():
     with pytest.raises(novikov.LimitError, match="actions or more; lower its energy") as stop:
-        novikov.check(Level.parse("$R:100000000"), "def(f) { look; fun(f); lt; } fun(f);", memory=1)
+        novikov.check(Level.parse("$R:100000000,@"), "def(f) { look; fun(f); lt; } fun(f);", memory=1)
     assert stop.value.advice.startswith("the robot takes")
 
 
