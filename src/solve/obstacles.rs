@@ -4,7 +4,7 @@
 //! is taken to be open at all times, so that loops which cause themselves are allowed for. Each round's bounds hold if
 //! those of the round before do. A rewind returns to a cell and a tick that were reached before, so it lowers none.
 
-use std::collections::VecDeque;
+use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,6 +30,7 @@ enum Hindrance {
     NoSource { signal: u32 },
     Selves { signal: u32, needed: usize },
     Boxes { signal: u32, needed: usize, from: Tick },
+    Timer { signal: u32 },
     Unseen { bit: u32 },
     Shut { at: Tick, reached: Tick },
     Deadline { reached: Tick },
@@ -86,11 +87,8 @@ impl<'l> Obstacles<'l> {
         let mut obstacles = Obstacles { level, stood, arrivals, barred, first_on, sources, unseen_bits, most_selves };
         for _ in 0..MOST_ROUNDS {
             obstacles.spread(meter)?;
-            let door_signal = |&cell: &Cell| match terrain::deadly(level, cell, 0) {
-                Condition::When(Fact::Signal { signal, .. }, false) => Some(signal),
-                _ => None,
-            };
-            let signals: FxHashSet<_> = level.index().doors.iter().filter_map(door_signal).collect();
+            let signals: FxHashSet<_> =
+                level.index().doors.iter().filter_map(|&cell| obstacles.opened_by(cell)).collect();
             let bound = |signal| Ok((signal, obstacles.opening(signal, meter)?));
             let first_on = signals.into_iter().map(bound).collect::<Result<_, Stop>>()?;
             if std::mem::replace(&mut obstacles.first_on, first_on) == obstacles.first_on {
@@ -185,6 +183,11 @@ impl<'l> Obstacles<'l> {
         if needed > most_selves {
             return Ok((NEVER, Some(Hindrance::Selves { signal, needed })));
         }
+        for &timed in at_once.iter().filter(|_| most_selves == 1) {
+            if self.runs_out_on_the_way(timed, signal, meter)? {
+                return Ok((NEVER, Some(Hindrance::Timer { signal: timed })));
+            }
+        }
         // The boxes in play at a tick are those that have left their places by then, and one for each rewind.
         let needed = held_by(|tile| matches!(tile, Tile::Plate { .. }));
         let mut freed: Vec<_> = self.level.index().boxes.iter().map(|&cell| self.first_reach(cell)).collect();
@@ -193,6 +196,41 @@ impl<'l> Obstacles<'l> {
         let from_the_map = needed.saturating_sub(most_selves - self.level.index().starts.len());
         let from = from_the_map.checked_sub(1).map_or(DAWN, |last| freed.get(last).copied().unwrap_or(NEVER));
         Ok(if from > tick { (from, Some(Hindrance::Boxes { signal, needed, from })) } else { (tick, None) })
+    }
+
+    /// Whether only timed buttons turn `timed` on, and none for long enough to walk from it into a door of `signal`.
+    fn runs_out_on_the_way(&self, timed: u32, signal: u32, meter: &Meter) -> Result<bool, Stop> {
+        let (index, mut queue) = (self.level.index(), BinaryHeap::new());
+        for &cell in self.sources.get(&timed).into_iter().flatten() {
+            let Tile::TimedButton { ticks, .. } = self.level.tile(cell) else { return Ok(false) };
+            queue.push((ticks, cell));
+        }
+        let mut seen = FxHashSet::default();
+        while let Some((ticks_left, cell)) = queue.pop() {
+            meter.work(4)?;
+            if ticks_left == 0 || !seen.insert(cell) {
+                continue;
+            }
+            if self.opened_by(cell) == Some(signal) {
+                return Ok(false);
+            }
+            if let Some(Ride::Portal { letter }) = action::ride(self.level.tile(cell)) {
+                queue.extend(index.destinations(letter).iter().map(|&exit| (ticks_left, exit)));
+            }
+            let around = Heading::ALL.map(|heading| cell.ahead(heading));
+            queue.extend(
+                around.into_iter().filter(|&next| self.can_be_reached(next)).map(|next| (ticks_left - 1, next)),
+            );
+        }
+        Ok(index.signals[&timed].gates.is_empty())
+    }
+
+    /// The signal that must be on for `cell` to be safe.
+    fn opened_by(&self, cell: Cell) -> Option<u32> {
+        match terrain::deadly(self.level, cell, 0) {
+            Condition::When(Fact::Signal { signal, .. }, false) => Some(signal),
+            _ => None,
+        }
     }
 
     /// A tick before which no robot stands on `cell` or reaches for it.
@@ -268,6 +306,9 @@ impl<'l> Obstacles<'l> {
                     if from == NEVER { "there are never".into() } else { format!("before tick {from} there are not") };
                 let boxes = if needed == 1 { "a box".into() } else { format!("{needed} boxes at once") };
                 format!("{} takes {boxes}, and {until} enough in play", door(signal))
+            }
+            Hindrance::Timer { signal } => {
+                format!("{} runs out before the only robot can get to {cell}", self.level.called("signal", signal))
             }
             Hindrance::Unseen { bit } => {
                 format!("hidden bit {bit} can make {cell} deadly, and no robot can see that bit")

@@ -80,6 +80,7 @@ impl<'s> Planner<'s> {
                 let plan = meter.within(MOST_POLICY_BYTES, || messages.next_plan(level, meter))?;
                 (plan.map(Proposal::from), messages.is_exhausted())
             }
+            Planner::Errands { annealer, .. } if annealer.is_out_of_patience() => (None, true),
             Planner::Errands { annealer, parting } => {
                 let found = annealer.run(share, bound, meter)?;
                 context.reached.borrow_mut().extend(&annealer.reached);
@@ -90,7 +91,7 @@ impl<'s> Planner<'s> {
                         None => ends.flatten().collect(),
                     }
                 });
-                (pieces.map(|pieces| Plan::from(pieces).into()), annealer.is_out_of_patience())
+                (pieces.map(|pieces| Plan::from(pieces).into()), false)
             }
         };
         Ok(proposal

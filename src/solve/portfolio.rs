@@ -68,19 +68,22 @@ impl<'s> Portfolio<'s> {
         let is_proved =
             portfolio.search(obstacles, ambition).map(|is_refuted| is_refuted && !portfolio.opening.hides_memory);
         context.meter.advise(|| portfolio.progress_in_words());
-        let lower_bound = portfolio.lower_bound;
-        match (portfolio.best, is_proved) {
-            (Some(best), Ok(true)) => {
-                Ok(Outcome::Solved(Solution { is_minimal: true, lower_bound: best.cost, ..best }))
-            }
-            (Some(best), Ok(false)) => Ok(Outcome::Solved(Solution { lower_bound, ..best })),
-            (Some(best), Err(Error::Stopped(stop))) => {
-                Ok(Outcome::Solved(Solution { stopped: Some(stop), lower_bound, ..best }))
-            }
-            (None, Ok(true)) => Ok(Outcome::Impossible),
-            (None, Ok(false)) => Ok(Outcome::Undecided),
-            (_, Err(error)) => Err(error),
+        let (is_proved, stopped) = match is_proved {
+            Err(Error::Stopped(stop)) if portfolio.best.is_some() => (false, Some(stop)),
+            is_proved => (is_proved?, None),
+        };
+        if !is_proved && portfolio.best.is_some() {
+            // A limit only leaves the bound where it is.
+            _ = portfolio.raise_lower_bound();
         }
+        Ok(match portfolio.best {
+            Some(best) => {
+                let lower_bound = if is_proved { best.cost } else { portfolio.lower_bound };
+                Outcome::Solved(Solution { is_minimal: lower_bound == best.cost, lower_bound, stopped, ..best })
+            }
+            None if is_proved => Outcome::Impossible,
+            None => Outcome::Undecided,
+        })
     }
 
     fn progress_in_words(&self) -> String {

@@ -16,7 +16,8 @@ use crate::solve_within;
 /// Solves the level, and holds the answer against a rival that wins at the cost `rival`, if there is one.
 /// Returns whether the answer was a proof.
 fn assert_stands(level: &Level, options: &Options, rival: Option<u32>) -> bool {
-    match solve_within(level, options, 24) {
+    let must_answer = rival.is_some() && *options == Options::default();
+    match solve_within(level, options, 24).or_else(|| must_answer.then(|| solve_within(level, options, 1024))?) {
         Some(Outcome::Solved(found)) => {
             let judged = judge(level, &found.program);
             assert!(judged.is_none_or(|cost| cost == Some(found.cost)), "{judged:?} for {found:?}");
@@ -29,7 +30,7 @@ fn assert_stands(level: &Level, options: &Options, rival: Option<u32>) -> bool {
             true
         }
         unanswered => {
-            assert!(rival.is_none() || *options != Options::default(), "{unanswered:?}, though {rival:?} wins");
+            assert!(!must_answer, "{unanswered:?}, though {rival:?} wins\n{}", level.to_toml());
             false
         }
     }

@@ -51,7 +51,7 @@ fn shortcuts_has_a_line_for_each_mechanism_and_solve_shows_the_way_round() {
     let folder = folder(&[("level.csv", "$R:20,+:0,[:0,+:1,[:1,@\n#,#,#,.,.,.")]);
     let (code, text) = run(&folder, "shortcuts level.csv");
     assert_eq!(code, 0);
-    insta::assert_snapshot!(text, @"");
+    insta::assert_snapshot!(text);
     assert_eq!(run_json(&folder, "solve level.csv --without signal:1").1["cost"], 10);
     assert_eq!(run(&folder, "solve level.csv --without signal:1 --without 4,1").0, 1);
     assert_eq!(run(&folder, "solve level.csv --without door").0, 2);
@@ -63,7 +63,7 @@ fn keys_go_on_from_a_recording_but_not_from_a_program() {
     let folder = folder(&[("level.toml", &read("toml")), ("log.json", &read("json")), ("start.txt", "fd;")]);
     let (code, text) = run(&folder, "solve level.toml --keys --hint log.json");
     assert_eq!(code, 0);
-    insta::assert_snapshot!(text, @"");
+    insta::assert_snapshot!(text);
     assert_eq!(run(&folder, "solve level.toml --keys --hint start.txt").0, 2);
 }
 

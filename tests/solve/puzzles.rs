@@ -29,7 +29,21 @@ fn counting_says_why_a_level_is_impossible() {
         assert_eq!(solve_within(&level, &Options::default(), 1), Some(Outcome::Impossible));
         solve::obstacle(&level, &Options::default(), &Limits::default()).unwrap().unwrap()
     });
-    insta::assert_snapshot!(reasons.join("\n"), @"");
+    insta::assert_snapshot!(reasons.join("\n"));
+}
+
+#[test]
+fn a_timer_is_an_obstacle_only_if_it_is_too_short_for_a_lone_robot() {
+    let is_hopeless = |level: &str| {
+        let (level, options) = (Level::parse(level).unwrap(), Options::default());
+        let has_obstacle = solve::obstacle(&level, &options, &Limits::default()).unwrap().is_some();
+        assert_eq!(solve_within(&level, &options, 16).unwrap().solution().is_none(), has_obstacle);
+        has_obstacle
+    };
+    assert!(is_hopeless("$R:9,~:0:2,.,[:0,@"));
+    assert!(!is_hopeless("$R:9,~:0:3,.,[:0,@"));
+    assert!(!is_hopeless("$R:9,~:0:3,A,#,a,[:0,@"));
+    assert!(!is_hopeless("rewinds = 1\nmap = '$R:12 ~:0:2 . [:0 @'"));
 }
 
 #[test]

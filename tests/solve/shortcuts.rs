@@ -3,7 +3,7 @@
 use std::cell::Cell as Counter;
 
 use novikov::solve::{self, Mechanism, Options, Outcome};
-use novikov::{Action, Cell, Level, LevelBuilder, Limits, Program, Tile};
+use novikov::{Cell, Level, LevelBuilder, Limits, Program, Tile};
 
 use crate::common::generate::{FLAVOURS, for_all};
 use crate::common::oracle;
@@ -95,7 +95,8 @@ fn a_way_round_a_cell_costs_more() {
 fn fewer_rewinds_may_do() {
     let level = "rewinds = 2\nmap = '^:0 $R:30 . [:0 @'";
     let program = without(level, "rewinds:1").solution().expect("one ghost is enough").program.clone();
-    assert_eq!(program.statements().iter().filter(|&statement| *statement == Action::Rewind.into()).count(), 1);
+    let needs_more_than = |beyond| uses(&Level::parse(level).unwrap(), &program, &Mechanism::Rewinds { beyond });
+    assert!(needs_more_than(0) && !needs_more_than(1));
     assert_eq!(without(level, "rewinds:0"), Outcome::Impossible);
     assert_eq!(without(level, "going-back"), Outcome::Impossible);
 }

@@ -81,7 +81,9 @@ impl<'l> Annealer<'l> {
 
     /// Whether it is unlikely by now to find what it has not.
     pub fn is_out_of_patience(&self) -> bool {
-        self.effort > (self.mutator.variety() as u64 + 1).min(16).pow(4) * 400
+        let energy = self.outset.robots.iter().map(|(robot, _)| robot.energy).max().unwrap_or(0);
+        let errands_in_reach = (self.mutator.variety() as u64).min(u64::from(energy) / 2);
+        self.effort > (errands_in_reach + 1).min(16).pow(4) * 400
     }
 
     /// Goes on for about `effort`, or until it has a plan with no flaw at a cost of at most `bound`.
