@@ -78,6 +78,7 @@ pub mod testing;
 pub mod view;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
+pub use engine::chance::Chance;
 pub use engine::count::Count;
 pub use error::Error;
 pub use game::{ActionReport, Debt, Deed, FactRead, Game, GameState, GameStatus};

@@ -5,6 +5,7 @@
 use std::ops::Not;
 
 use super::logic::Logic;
+use crate::limits::{Meter, Stop};
 
 /// A wire or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,6 +22,11 @@ impl Lit {
 
     pub fn wire(self) -> usize {
         (self.0 >> 1) as usize
+    }
+
+    /// A place in a table with two for each wire.
+    pub fn index(self) -> usize {
+        self.0 as usize
     }
 
     pub fn is_negated(self) -> bool {
@@ -89,6 +95,22 @@ impl Circuit {
                 values.0[wire] = operands.iter().any(|&operand| values.get(operand));
             }
         }
+    }
+
+    /// For each number from 0 to `most`, whether at least that many of `values` are true. The list ends early where
+    /// the rest would be false.
+    pub fn at_least(&mut self, values: &[Lit], most: usize, meter: &Meter) -> Result<Vec<Lit>, Stop> {
+        let mut at_least = vec![Lit::TRUE];
+        for &value in values.iter().filter(|&&value| value != Lit::FALSE) {
+            meter.work(at_least.len())?;
+            meter.afford(16 * self.size())?;
+            at_least.extend((at_least.len() <= most).then_some(Lit::FALSE));
+            for count in (1..at_least.len()).rev() {
+                let reached_now = self.and(at_least[count - 1], value);
+                at_least[count] = self.or(at_least[count], reached_now);
+            }
+        }
+        Ok(at_least)
     }
 
     /// Marks the wires on which `roots` depend.

@@ -83,6 +83,11 @@ impl Cnf {
         Ok(cnf)
     }
 
+    /// The memory that it takes in a solver.
+    pub fn bytes(&self) -> usize {
+        BYTES_PER_VARIABLE * self.wires.len() + BYTES_PER_LITERAL * self.clauses.literals.len()
+    }
+
     /// The same formula with the constant false as its first variable, and in place of any empty clause. Some
     /// outside tools get a formula wrong that has no variable, or a clause with no literal.
     pub fn spelled_out(mut self) -> Cnf {

@@ -53,6 +53,7 @@
 //! The examples `processes`, `billiard` and `clones` are three larger worlds.
 
 // A module imports only those above it.
+pub(crate) mod chance;
 pub(crate) mod logic;
 
 pub(crate) mod unroll;
@@ -73,6 +74,13 @@ pub(crate) mod inquiry;
 pub(crate) mod export;
 pub(crate) mod list;
 
+mod variables;
+
+mod race;
+
+pub(crate) mod census;
+
+mod best;
 pub(crate) mod stream;
 mod tally;
 

@@ -1,10 +1,15 @@
 //! Timelines one at a time: all of them in turn, or drawn at random. Each is replayed as it is handed out.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::SeedableRng;
+use std::sync::Arc;
 
-use super::circuit::Lit;
-use super::count::Census;
+use num_bigint::BigUint;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::census::{Census, Kept};
+use super::chance::Odds;
+use super::circuit::{Circuit, Lit, Values};
+use super::count::dnnf::{Totals, Weights};
 use super::inquiry::{Encoded, Inquiry};
 use super::list::Walk;
 use crate::error::Error;
@@ -20,7 +25,34 @@ pub(crate) struct Stream<W> {
 
 enum ModelSource {
     List(Walk),
-    Draw(Census, Box<ChaCha8Rng>),
+    Draw(Box<Lottery>),
+}
+
+struct Lottery {
+    census: Arc<Census>,
+    weights: Weights,
+    totals: Arc<Totals>,
+    random: ChaCha8Rng,
+}
+
+impl Lottery {
+    fn draw(&mut self, circuit: &Circuit, meter: &Meter) -> Result<Values, Error> {
+        let rank = below(self.totals.of_root(), &mut self.random);
+        let model = self.census.dnnf.model(rank, (&self.weights, &self.totals), meter)?;
+        Ok(self.census.variables.values(&model, circuit))
+    }
+}
+
+/// A uniform number under `bound`, by drawing as many bits as it has until they fall short of it.
+fn below(bound: &BigUint, random: &mut ChaCha8Rng) -> BigUint {
+    let mut bytes = vec![0; bound.bits().div_ceil(8) as usize];
+    loop {
+        random.fill_bytes(&mut bytes);
+        let drawn = BigUint::from_bytes_le(&bytes) >> (8 * bytes.len() as u64 - bound.bits());
+        if drawn < *bound {
+            return drawn;
+        }
+    }
 }
 
 impl<W: Encoded> Stream<W> {
@@ -29,11 +61,17 @@ impl<W: Encoded> Stream<W> {
         Stream { inquiry, source: Some(ModelSource::List(Walk::new(distinct))), meter }
     }
 
-    /// Uniform and independent draws without end, unless there is no timeline.
-    pub fn draw(inquiry: Inquiry<W>, seed: u64, meter: Meter) -> Result<Stream<W>, Error> {
-        let census = Census::new(inquiry.encoding(), inquiry.circuit(), inquiry.admitted, true, |_| Ok(()), &meter);
-        let census = inquiry.advised(census, &meter)?;
-        let source = census.map(|census| ModelSource::Draw(census, Box::new(ChaCha8Rng::seed_from_u64(seed))));
+    /// Independent draws without end, uniform or by the `odds`, unless there is nothing to draw.
+    pub fn draw(
+        inquiry: Inquiry<W>,
+        kept: &Kept,
+        (seed, odds): (u64, Odds<W::Fact>),
+        meter: Meter,
+    ) -> Result<Stream<W>, Error> {
+        let census = inquiry.census(kept, &meter)?;
+        let (weights, totals) = census.weighed(inquiry.encoding(), odds, &meter)?;
+        let lottery = Lottery { census, weights, totals, random: ChaCha8Rng::seed_from_u64(seed) };
+        let source = (*lottery.totals.of_root() > BigUint::ZERO).then(|| ModelSource::Draw(Box::new(lottery)));
         Ok(Stream { inquiry, source, meter })
     }
 }
@@ -44,7 +82,7 @@ impl<W: Encoded> Iterator for Stream<W> {
     fn next(&mut self) -> Option<Self::Item> {
         let model = match self.source.as_mut()? {
             ModelSource::List(walk) => walk.next_model(&self.inquiry, &self.meter)?,
-            ModelSource::Draw(census, random) => Ok(census.sample(self.inquiry.circuit(), random)),
+            ModelSource::Draw(lottery) => lottery.draw(self.inquiry.circuit(), &self.meter),
         };
         let timeline = model.and_then(|values| self.inquiry.world.replay(&values, &self.meter));
         if timeline.is_err() {

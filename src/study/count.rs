@@ -14,7 +14,7 @@ impl Study {
     /// Counts the timelines exactly, without listing them.
     pub fn count(&self, limits: &Limits) -> Result<Count, Error> {
         let meter = Meter::start(limits);
-        self.ask(&[], &meter)?.0.count(&meter)
+        self.ask(&[], &meter)?.0.count(&self.kept, &meter)
     }
 
     /// Timelines drawn uniformly and independently, so one may come twice. The same seed gives the same draws.
@@ -30,7 +30,7 @@ impl Study {
     /// ```
     pub fn samples(&self, seed: u64, limits: &Limits) -> Result<Samples, Error> {
         let meter = Meter::start(limits);
-        Stream::draw(self.ask(&[], &meter)?.0, seed, meter).map(|stream| Samples { stream })
+        Stream::draw(self.ask(&[], &meter)?.0, &self.kept, (seed, None), meter).map(|stream| Samples { stream })
     }
 }
 

@@ -17,6 +17,7 @@ pub use count::Samples;
 pub use models::Models;
 pub use proof::Proof;
 
+use crate::engine::census::Kept;
 use crate::engine::circuit::Lit;
 use crate::engine::inquiry::{Encoded, Inquiry};
 use crate::engine::logic::Logic;
@@ -51,6 +52,8 @@ pub struct Study {
     whereabouts: Arc<Whereabouts>,
     /// Only timelines that satisfy all of these count.
     conditions: Vec<Query>,
+    /// The compiled form of those timelines, once a call has needed it.
+    kept: Arc<Kept>,
 }
 
 /// The answer to "always?" or "sometimes?".
@@ -72,13 +75,13 @@ impl Study {
         let mut problem = Problem::new(level, program, true, &meter)?;
         let whereabouts = Whereabouts::new(problem.runs.marks.trace.take().unwrap_or_default(), &meter);
         let whereabouts = whereabouts.inspect_err(|_| problem.advise(&meter))?;
-        Ok(Study { problem: Arc::new(problem), whereabouts: Arc::new(whereabouts), conditions: Vec::new() })
+        Ok(Study { problem: Arc::new(problem), whereabouts: Arc::new(whereabouts), conditions: Vec::new(), kept: Arc::default() })
     }
 
     /// The same study, but of only those of its timelines that satisfy `condition`.
     #[must_use]
     pub fn given(&self, condition: &Query) -> Study {
-        let mut study = self.clone();
+        let mut study = Study { kept: Arc::default(), ..self.clone() };
         study.conditions.push(condition.clone());
         study
     }

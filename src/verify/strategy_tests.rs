@@ -143,7 +143,7 @@ fn split_graphs_have_one_model_for_each_timeline() {
         split[expected.len().min(2)].update(|count| count + 1);
         assert!(solved(&case, strategy).1.as_ref() == Some(&expected));
         let (count, won) = (
-            Inquiry::new(problem).count(&meter).unwrap(),
+            Inquiry::new(problem).count(&Default::default(), &meter).unwrap(),
             expected.iter().filter(|timeline| timeline.is_won()).count(),
         );
         assert_eq!((count.timelines, count.winning), (expected.len().into(), won.into()));

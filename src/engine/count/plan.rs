@@ -3,15 +3,9 @@
 //! Every operation runs as soon as its inputs are chosen, and a register is cleared at its last use. So after each
 //! input, the registers hold exactly what the rest depends on, and two prefixes that leave them equal can merge.
 
-use crate::engine::circuit::{Circuit, Lit};
+use super::parts::Part;
+use crate::engine::circuit::Lit;
 use crate::limits::{Meter, Stop};
-
-/// Clauses, and all the wires that they depend on, in order.
-#[derive(Default)]
-pub(super) struct Component {
-    pub wires: Vec<usize>,
-    pub clauses: Vec<Vec<Lit>>,
-}
 
 /// While planning, `slot` is the number of the operation that gives the value; in a plan, it is a register.
 #[derive(Clone, Copy, Default)]
@@ -23,7 +17,7 @@ struct Operand {
 
 #[derive(Clone, Copy)]
 enum Operation {
-    Choose(Lit),
+    Choose,
     Or([Operand; 2]),
     Require(Operand),
 }
@@ -31,7 +25,7 @@ enum Operation {
 impl Operation {
     fn operands(&mut self) -> &mut [Operand] {
         match self {
-            Operation::Choose(_) => &mut [],
+            Operation::Choose => &mut [],
             Operation::Or(operands) => operands,
             Operation::Require(operand) => std::slice::from_mut(operand),
         }
@@ -40,7 +34,6 @@ impl Operation {
 
 /// What follows from choosing one input.
 pub(super) struct Segment {
-    pub input: Lit,
     /// Each with the register that it writes.
     operations: Vec<(Operation, u32)>,
 }
@@ -49,11 +42,12 @@ pub(super) struct Plan {
     pub segments: Vec<Segment>,
     /// How many `u64`s the registers take.
     pub words: usize,
+    pub bytes: usize,
 }
 
 impl Segment {
     pub fn cost(&self) -> usize {
-        1 + self.operations.len() / 8
+        self.operations.len()
     }
 
     /// Runs the segment with the input set to `value`. Returns whether every demand that it settles is met.
@@ -66,7 +60,7 @@ impl Segment {
         };
         for &(operation, target) in &self.operations {
             let result = match operation {
-                Operation::Choose(_) => value,
+                Operation::Choose => value,
                 Operation::Or([a, b]) => read(registers, a) | read(registers, b),
                 Operation::Require(operand) if read(registers, operand) => continue,
                 Operation::Require(_) => return false,
@@ -77,40 +71,34 @@ impl Segment {
     }
 }
 
-pub(super) struct Planner<'c> {
-    circuit: &'c Circuit,
-    /// The operation that gives each wire of the current part.
+impl Plan {
+    pub fn new(part: &Part, meter: &Meter) -> Result<Plan, Stop> {
+        let circuit = &part.circuit;
+        meter.afford(4 * size_of::<(u32, Operation)>() * circuit.size())?;
+        let mut planner = Planner { results: vec![0; circuit.wires()], operations: Vec::new() };
+        for wire in 1..circuit.wires() {
+            let operands = circuit.operands(wire);
+            meter.work(1 + operands.len())?;
+            let result =
+                if operands.is_empty() { planner.add(wire as u32, Operation::Choose) } else { planner.any(operands) };
+            planner.results[wire] = result.slot;
+        }
+        for &lit in &part.required {
+            let holds = planner.any(&[lit]);
+            planner.add(planner.segment_of(holds), Operation::Require(holds));
+        }
+        planner.allocate_registers(meter)
+    }
+}
+
+struct Planner {
+    /// The operation that gives each wire.
     results: Vec<u32>,
     /// Each with the segment at which it can run.
     operations: Vec<(u32, Operation)>,
 }
 
-impl<'c> Planner<'c> {
-    pub fn new(circuit: &'c Circuit) -> Planner<'c> {
-        Planner { circuit, results: vec![0; circuit.wires()], operations: Vec::new() }
-    }
-
-    pub fn plan(&mut self, part: &Component, meter: &Meter) -> Result<Plan, Stop> {
-        self.operations.clear();
-        let mut segments = 0;
-        for &wire in &part.wires {
-            let operands = self.circuit.operands(wire);
-            meter.work(1 + operands.len())?;
-            meter.hold_items::<[(u32, Operation); 2]>(1 + operands.len())?;
-            self.results[wire] = if operands.is_empty() {
-                segments += 1;
-                self.add(segments - 1, Operation::Choose(Lit::of_wire(wire))).slot
-            } else {
-                self.any(operands).slot
-            };
-        }
-        for clause in &part.clauses {
-            let holds = self.any(clause);
-            self.add(self.segment_of(holds), Operation::Require(holds));
-        }
-        self.allocate_registers(meter)
-    }
-
+impl Planner {
     fn add(&mut self, segment: u32, operation: Operation) -> Operand {
         self.operations.push((segment, operation));
         Operand { slot: self.operations.len() as u32 - 1, ..Operand::default() }
@@ -154,13 +142,14 @@ impl<'c> Planner<'c> {
                 count += u32::from(spare.is_empty());
                 registers[number] = spare.pop().unwrap_or(count - 1);
             }
-            if let Operation::Choose(input) = operation {
-                segments.push(Segment { input, operations: Vec::new() });
+            if let Operation::Choose = operation {
+                segments.push(Segment { operations: Vec::new() });
             }
             if let Some(segment) = segments.last_mut() {
                 segment.operations.push((operation, registers[number]));
             }
         }
-        Ok(Plan { segments, words: count.div_ceil(64) as usize })
+        let bytes = 2 * size_of::<(Operation, u32)>() * (self.operations.len() + 4 * segments.len());
+        Ok(Plan { segments, words: count.div_ceil(64) as usize, bytes })
     }
 }

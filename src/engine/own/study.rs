@@ -8,6 +8,7 @@ use derive_where::derive_where;
 use super::encoded::EncodedRules;
 use super::rules::{Formula, Rules};
 use super::timeline::TimelineOf;
+use crate::engine::census::Kept;
 use crate::engine::circuit::Lit;
 use crate::engine::count::Count;
 use crate::engine::export::Evidence;
@@ -26,6 +27,7 @@ pub struct StudyOf<R: Rules> {
     world: Arc<EncodedRules<R>>,
     /// Only timelines that satisfy all of these count.
     conditions: Vec<Formula<R>>,
+    kept: Arc<Kept>,
 }
 
 /// A verdict and its evidence.
@@ -66,7 +68,8 @@ pub struct ProofOf<R: Rules> {
 impl<R: Rules> StudyOf<R> {
     /// Unrolls and encodes.
     pub fn new(rules: R, limits: &Limits) -> Result<StudyOf<R>, Error> {
-        Ok(StudyOf { world: Arc::new(EncodedRules::new(rules, &Meter::start(limits))?), conditions: Vec::new() })
+        let world = Arc::new(EncodedRules::new(rules, &Meter::start(limits))?);
+        Ok(StudyOf { world, conditions: Vec::new(), kept: Arc::default() })
     }
 
     /// The rules that it is a study of.
@@ -77,7 +80,7 @@ impl<R: Rules> StudyOf<R> {
     /// The same study, but of only those of its timelines that satisfy `condition`.
     #[must_use]
     pub fn given(&self, condition: &Formula<R>) -> StudyOf<R> {
-        let mut study = self.clone();
+        let mut study = StudyOf { kept: Arc::default(), ..self.clone() };
         study.conditions.push(condition.clone());
         study
     }
@@ -108,14 +111,14 @@ impl<R: Rules> StudyOf<R> {
     /// Counts the timelines exactly, without listing them.
     pub fn count(&self, limits: &Limits) -> Result<Count, Error> {
         let meter = Meter::start(limits);
-        self.inquiry(&meter)?.count(&meter)
+        self.inquiry(&meter)?.count(&self.kept, &meter)
     }
 
     /// Timelines drawn uniformly and independently, without end unless there are none. The same seed gives the same
     /// draws.
     pub fn samples(&self, seed: u64, limits: &Limits) -> Result<TimelinesOf<R>, Error> {
         let meter = Meter::start(limits);
-        Stream::draw(self.inquiry(&meter)?, seed, meter).map(|stream| TimelinesOf { stream })
+        Stream::draw(self.inquiry(&meter)?, &self.kept, (seed, None), meter).map(|stream| TimelinesOf { stream })
     }
 
     /// Why there is no timeline: facts that can't all be what the events make them, though they can if any one is
