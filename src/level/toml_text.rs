@@ -17,7 +17,13 @@ pub(super) fn check_bounds(text: &str) -> Result<(), Diagnostic> {
     // For each open bracket, what closes it and the depth just inside it.
     let mut open: Vec<(TokenKind, usize)> = Vec::new();
     let (mut count, mut depth, mut follows_name) = (0, 0, false);
+    let (mut tables, mut starts_line) = (0, true);
     for token in Source::new(text).lex() {
+        tables += usize::from(match token.kind() {
+            TokenKind::LeftSquareBracket => starts_line && open.is_empty(),
+            kind => matches!(kind, TokenKind::Dot | TokenKind::LeftCurlyBracket),
+        });
+        starts_line = token.kind() == TokenKind::Newline || (starts_line && !is_content(&token));
         match token.kind() {
             TokenKind::Dot => depth += usize::from(follows_name),
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
@@ -37,6 +43,10 @@ pub(super) fn check_bounds(text: &str) -> Result<(), Diagnostic> {
         }
         if is_content(&token) {
             (count, follows_name) = (count + 1, token.kind() != TokenKind::Dot);
+        }
+        if tables > bounds::TOML_TABLES {
+            let message = format!("the file is over the limit of {} tables, such as gates", bounds::TOML_TABLES);
+            return Err(Diagnostic::error(message));
         }
         if count > bounds::TOML_TOKENS {
             let message = format!("the file is over the limit of {} keys, values and marks", bounds::TOML_TOKENS);

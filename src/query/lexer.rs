@@ -31,6 +31,47 @@ pub(crate) enum QueryToken {
     Forall,
     #[token("in")]
     In,
+    // The words from here on can also name a variable.
+    #[token("true")]
+    True,
+    #[token("false")]
+    False,
+    #[token("count")]
+    Count,
+    #[token("each")]
+    Each,
+    #[token("some")]
+    Some,
+    #[token("every")]
+    Every,
+    #[token("robot")]
+    Robot,
+    #[token("from")]
+    From,
+    #[token("next")]
+    Next,
+    #[token("eventually")]
+    Eventually,
+    #[token("always")]
+    Always,
+    #[token("until")]
+    Until,
+    #[token("on")]
+    On,
+    #[token("does")]
+    Does,
+    #[token("line")]
+    Line,
+    #[token("sees")]
+    Sees,
+    #[token("holding")]
+    Holding,
+    #[token("back")]
+    Back,
+    #[token("crashes")]
+    Crashes,
+    #[token("tick")]
+    Tick,
     #[regex("[A-Za-z_][A-Za-z0-9_]*")]
     Word,
     #[regex("[0-9]+")]
@@ -45,6 +86,16 @@ pub(crate) enum QueryToken {
     Or,
     #[token("->")]
     Implies,
+    #[token("<->")]
+    Iff,
+    #[token("<")]
+    Less,
+    #[token("<=")]
+    AtMost,
+    #[token(">")]
+    More,
+    #[token("!=")]
+    Unequal,
     #[token(">=")]
     AtLeast,
     #[token("=")]
@@ -68,7 +119,7 @@ pub(crate) enum QueryToken {
 }
 
 /// Each word that can start a statement, with how that statement is written.
-pub(crate) const FORMS: [(&str, &str); 12] = [
+pub(crate) const FORMS: [(&str, &str); 29] = [
     ("win", "win"),
     ("crash", "crash"),
     ("signal", "signal(ID, TICK)"),
@@ -81,4 +132,21 @@ pub(crate) const FORMS: [(&str, &str); 12] = [
     ("runs", "runs(LINE)"),
     ("exists", "exists t in 0..9: ..."),
     ("forall", "forall t in 0..9: ..."),
+    ("true", "true"),
+    ("false", "false"),
+    ("count", "count(QUERY, ...) >= K"),
+    ("each", "each s in 0..9: ..."),
+    ("some", "some robot: STEPS"),
+    ("every", "every robot: STEPS"),
+    ("next", "next STEPS"),
+    ("eventually", "eventually STEPS"),
+    ("always", "always STEPS"),
+    ("on", "on(X, Y)"),
+    ("does", "does(ACTION)"),
+    ("line", "line(LINE)"),
+    ("sees", "sees(open)"),
+    ("holding", "holding"),
+    ("back", "back"),
+    ("crashes", "crashes"),
+    ("tick", "tick >= TICK"),
 ];

@@ -1,14 +1,16 @@
 //! A query's tree, and the functions that build one.
 
+use std::cmp;
 use std::ops::{Add, BitAnd, BitOr, Not, Sub};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::bounds;
-use crate::geometry::{Cell, Tick};
+use crate::geometry::{Cell, Sight, Tick};
+use crate::lang::Action;
 
 /// A statement about one timeline, parsed from text or built with these functions and `!`, `&` and `|`.
 ///
-/// It displays and serializes as text.
+/// `<->`, `count`, `some robot` and `every robot` are written as text. It displays and serializes as text.
 ///
 /// ```
 /// use novikov::{Cell, Query};
@@ -27,6 +29,7 @@ pub struct Query {
 
 #[derive(Clone)]
 pub(super) enum Form {
+    Constant(bool),
     Atom(Atom),
     Not(Box<Query>),
     /// An AND if `all`, else an OR.
@@ -35,6 +38,13 @@ pub(super) enum Form {
         operands: Vec<Query>,
     },
     Implies(Box<[Query; 2]>),
+    Iff(Box<[Query; 2]>),
+    /// The number of `operands` that are true, compared with `number`.
+    Count {
+        operands: Vec<Query>,
+        comparison: Comparison,
+        number: u32,
+    },
     Quantified {
         all: bool,
         variable: Variable,
@@ -42,22 +52,101 @@ pub(super) enum Form {
         last: Moment,
         body: Box<Query>,
     },
+    /// The parser lets only constants, connectives and the three forms below into `steps`, and those three nowhere else.
+    Robot {
+        all: bool,
+        start: Option<Cell>,
+        steps: Box<Query>,
+    },
+    Step(StepAtom),
+    Tensed(Tense, Box<Query>),
+    Until(Box<[Query; 2]>),
     /// Stands for a query that passed the limit on nesting, which is an error wherever it is used.
     TooDeep,
 }
 
+impl Form {
+    pub fn operands(&self) -> &[Query] {
+        match self {
+            Form::Constant(_) | Form::Atom(_) | Form::Step(_) | Form::TooDeep => &[],
+            Form::Not(body)
+            | Form::Tensed(_, body)
+            | Form::Quantified { body, .. }
+            | Form::Robot { steps: body, .. } => std::slice::from_ref(body),
+            Form::Junction { operands, .. } | Form::Count { operands, .. } => operands,
+            Form::Implies(sides) | Form::Iff(sides) | Form::Until(sides) => &sides[..],
+        }
+    }
+
+    fn operands_mut(&mut self) -> &mut [Query] {
+        match self {
+            Form::Constant(_) | Form::Atom(_) | Form::Step(_) | Form::TooDeep => &mut [],
+            Form::Not(body)
+            | Form::Tensed(_, body)
+            | Form::Quantified { body, .. }
+            | Form::Robot { steps: body, .. } => std::slice::from_mut(body),
+            Form::Junction { operands, .. } | Form::Count { operands, .. } => operands,
+            Form::Implies(sides) | Form::Iff(sides) | Form::Until(sides) => &mut sides[..],
+        }
+    }
+}
+
+/// A variable can stand for the number of a signal or a bit, as it does for a tick.
 #[derive(Clone, Copy)]
 pub(crate) enum Atom {
     Win,
     Crash,
-    Signal(u32, Moment),
+    Signal(Moment, Moment),
     Open(Cell, Moment),
     At(Cell, Moment),
     Visits(Cell),
     Box(Cell, Moment),
     Selves(Moment, u32),
-    Bit(u32, bool),
+    Bit(Moment, bool),
     Runs(u32),
+}
+
+/// What is true or false of one action of one robot.
+#[derive(Clone, Copy)]
+pub(crate) enum StepAtom {
+    On(Cell),
+    Does(Action),
+    Line(u32),
+    Sees(Sight),
+    Holding,
+    Back,
+    Crashes,
+    Tick(Comparison, Moment),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Tense {
+    Next,
+    Eventually,
+    Always,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Comparison {
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    AtLeast,
+    More,
+}
+
+impl Comparison {
+    pub(super) fn admits(self, order: cmp::Ordering) -> bool {
+        match self {
+            Comparison::Less => order.is_lt(),
+            Comparison::AtMost => order.is_le(),
+            Comparison::Equal => order.is_eq(),
+            Comparison::Unequal => order.is_ne(),
+            Comparison::AtLeast => order.is_ge(),
+            Comparison::More => order.is_gt(),
+        }
+    }
 }
 
 /// No two quantifiers share one, so joining queries never captures a variable.
@@ -113,7 +202,7 @@ impl Query {
 
     /// `signal(ID, TICK)`: the signal is on.
     pub fn signal(signal: u32, tick: impl Into<Moment>) -> Query {
-        Query::atom(Atom::Signal(signal, tick.into()))
+        Query::atom(Atom::Signal(Tick::from(signal).into(), tick.into()))
     }
 
     /// `open(X, Y, TICK)`: the cell is safe to stand on. It is false for a hidden door that an unmet bit decides.
@@ -143,7 +232,7 @@ impl Query {
 
     /// `bit(ID) = 0` or `= 1`: a robot meets the hidden bit, and it has that value.
     pub fn bit(bit: u32, is_one: bool) -> Query {
-        Query::atom(Atom::Bit(bit, is_one))
+        Query::atom(Atom::Bit(Tick::from(bit).into(), is_one))
     }
 
     /// `runs(LINE)`: a robot runs a statement that starts on the line. A conditional runs when it is tested.
@@ -154,7 +243,7 @@ impl Query {
     /// `self -> conclusion`
     #[must_use]
     pub fn implies(self, conclusion: Query) -> Query {
-        Query::over(self.depth.max(conclusion.depth), Form::Implies(Box::new([self, conclusion])))
+        Query::of(Form::Implies(Box::new([self, conclusion])))
     }
 
     /// `exists t in first..last: body`. The range includes both ends.
@@ -173,11 +262,18 @@ impl Query {
     }
 
     pub(super) fn quantified(all: bool, variable: Variable, first: Moment, last: Moment, body: Query) -> Query {
-        Query::over(body.depth, Form::Quantified { all, variable, first, last, body: Box::new(body) })
+        Query::of(Form::Quantified { all, variable, first, last, body: Box::new(body) })
     }
 
     pub(crate) fn atom(atom: Atom) -> Query {
-        Query { form: Form::Atom(atom), depth: 0 }
+        Query::of(Form::Atom(atom))
+    }
+
+    pub(super) fn of(form: Form) -> Query {
+        match form.operands().iter().map(|operand| operand.depth).max() {
+            Some(below) => Query::over(below, form),
+            None => Query { form, depth: 0 },
+        }
     }
 
     /// `form`, whose deepest part has the depth `below`.
@@ -200,14 +296,36 @@ impl Query {
         Query::over(below, Form::Junction { all, operands })
     }
 
-    pub(super) fn visit_atoms(&self, visit: &mut impl FnMut(Atom)) {
-        match &self.form {
-            Form::Atom(atom) => visit(*atom),
-            Form::Not(body) | Form::Quantified { body, .. } => body.visit_atoms(visit),
-            Form::Junction { operands, .. } => operands.iter().for_each(|operand| operand.visit_atoms(visit)),
-            Form::Implies(sides) => sides.iter().for_each(|side| side.visit_atoms(visit)),
-            Form::TooDeep => {}
+    /// Visits the whole and each part, in the order of the text.
+    pub(super) fn visit(&self, visit: &mut impl FnMut(&Form)) {
+        visit(&self.form);
+        self.form.operands().iter().for_each(|operand| operand.visit(visit));
+    }
+
+    /// Puts `value` in the place of `variable`.
+    pub(super) fn substitute(&mut self, variable: Variable, value: Tick) {
+        let fix = |moment: &mut Moment| {
+            if moment.variable == Some(variable) {
+                *moment = value.saturating_add(moment.offset).max(-Tick::MAX).into();
+            }
+        };
+        match &mut self.form {
+            Form::Atom(Atom::Signal(first, last)) | Form::Quantified { first, last, .. } => {
+                [first, last].into_iter().for_each(fix)
+            }
+            Form::Atom(Atom::Open(_, moment) | Atom::At(_, moment) | Atom::Box(_, moment))
+            | Form::Atom(Atom::Selves(moment, _) | Atom::Bit(moment, _))
+            | Form::Step(StepAtom::Tick(_, moment)) => fix(moment),
+            _ => {}
         }
+        // No text could name such a signal or bit.
+        if let Form::Atom(Atom::Signal(id, _) | Atom::Bit(id, _)) = self.form
+            && id.variable.is_none()
+            && u32::try_from(id.offset).is_err()
+        {
+            self.form = Form::Constant(false);
+        }
+        self.form.operands_mut().iter_mut().for_each(|operand| operand.substitute(variable, value));
     }
 }
 
@@ -215,7 +333,7 @@ impl Not for Query {
     type Output = Query;
 
     fn not(self) -> Query {
-        Query::over(self.depth, Form::Not(Box::new(self)))
+        Query::of(Form::Not(Box::new(self)))
     }
 }
 

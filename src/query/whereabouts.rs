@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::engine::unroll::NodeId;
 use crate::geometry::{Cell, Tick, repeats_at};
 use crate::limits::{Meter, Stop};
+use crate::shortcuts::lives::Lives;
 use crate::shortcuts::trace::{Trace, Visit};
 
 #[derive(Default)]
@@ -18,6 +19,7 @@ pub(crate) struct Whereabouts {
     stays: Vec<Visit>,
     visitors: FxHashMap<Cell, Vec<NodeId>>,
     runners: FxHashMap<u32, Vec<NodeId>>,
+    pub lives: Lives,
 }
 
 fn push_new(nodes: &mut Vec<NodeId>, node: NodeId) {
@@ -28,7 +30,7 @@ fn push_new(nodes: &mut Vec<NodeId>, node: NodeId) {
 
 impl Whereabouts {
     pub fn new(trace: Trace, meter: &Meter) -> Result<Whereabouts, Stop> {
-        let mut index = Whereabouts::default();
+        let mut index = Whereabouts { lives: trace.lives, ..Whereabouts::default() };
         for visit in trace.visits {
             meter.work(2)?;
             meter.hold_items::<Visit>(1)?;

@@ -7,6 +7,8 @@
 mod strategy;
 mod task;
 
+pub(crate) mod lives;
+
 pub(crate) mod trace;
 
 mod runs;

@@ -77,6 +77,7 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
     ) -> Result<(), Stop> {
         let (level, events_before) = (self.task.level, unroller.graph.events.len());
         let (count, mut next) = (self.idlers.stretch(self.task, moved), Some(way));
+        self.marks.trace.iter_mut().for_each(|trace| trace.lives.take(moved, way.node));
         while let Some(way) = next {
             let mut world =
                 Probed { probe: unroller.probe(&mut self.standing, way), targets: Some(&mut self.marks.targets) };
@@ -91,7 +92,7 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
             }
             match result {
                 Err((end, state)) => {
-                    self.note_outcome(moved, &state, Some(end), way.node);
+                    self.note_outcome((moved, count), &state, Some(end), way.node);
                     self.end(end, way.node);
                 }
                 Ok(passage)
@@ -101,7 +102,7 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
                         way.memory = unroller.knowledge.paths.after_going_back(way.memory);
                     }
                     for arrival in passage.arrivals() {
-                        self.land(moved, arrival, way, unroller)?;
+                        self.land((moved, count), arrival, way, unroller)?;
                     }
                 }
             }
@@ -164,7 +165,7 @@ impl<'p> Robots<'p> {
     #[inline]
     fn land(
         &mut self,
-        moved: &Move,
+        (moved, count): (&Move, u32),
         arrival: State,
         way: Way<PathId>,
         unroller: &mut MoveUnroller<'p>,
@@ -174,7 +175,7 @@ impl<'p> Robots<'p> {
             let mut world = Probed { probe: unroller.probe(&mut self.landing, way), targets: None };
             let state = action::land(self.task.level, arrival, moved.action, &mut world);
             let way = world.probe.way;
-            self.note_outcome(moved, &state, None, way.node);
+            self.note_outcome((moved, count), &state, None, way.node);
             self.begin(state, way, unroller)?;
             next = self.landing.next_run();
         }
@@ -206,6 +207,7 @@ impl<'p> Robots<'p> {
                 if let Schedule::Survey(survey) = &mut self.schedule {
                     survey.foresee(&moved);
                 }
+                self.marks.trace.iter_mut().for_each(|trace| trace.lives.lead_to(moved));
                 unroller.agenda.push(self.schedule.round_of(&moved), Pending { actor: moved, way });
             }
         }
@@ -237,7 +239,10 @@ impl<'p> Robots<'p> {
     }
 
     #[inline]
-    fn note_outcome(&mut self, moved: &Move, after: &State, end: Option<End>, node: NodeId) {
+    fn note_outcome(&mut self, (moved, count): (&Move, u32), after: &State, end: Option<End>, node: NodeId) {
+        if let Some(trace) = &mut self.marks.trace {
+            trace.lives.turn_out((self.task.level, self.task.program), (moved, count), (after, end), node);
+        }
         if let Source::Statement(pc) = moved.source
             && let Some((index, logged)) = self.task.program.expectation(pc)
             && logged.is_borne_out_by(&moved.outcome(after, end))

@@ -44,6 +44,7 @@ impl RunGraph {
         if let (Some(ours), Some(theirs)) = (&mut marks.trace, trace) {
             ours.visits.extend(theirs.visits.into_iter().map(|visit| Visit { node: moved(visit.node), ..visit }));
             ours.lines.extend(theirs.lines.into_iter().map(|(line, node)| (line, moved(node))));
+            ours.lives.graft(theirs.lives, &moved);
         }
     }
 

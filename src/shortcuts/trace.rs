@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::lives::Lives;
 use crate::engine::unroll::NodeId;
 use crate::geometry::{Cell, Heading, Tick};
 use crate::lang::Program;
@@ -29,6 +30,7 @@ pub(crate) struct Trace {
     pub visits: Vec<Visit>,
     /// Each program line with a node in which it runs. Pairs may repeat.
     pub lines: Vec<(u32, NodeId)>,
+    pub lives: Lives,
     /// The latest node in which each line was seen to run, which saves most repeats.
     latest: FxHashMap<u32, NodeId>,
 }
@@ -41,6 +43,7 @@ fn once_at(state: &State, node: NodeId) -> Visit {
 impl Trace {
     pub(super) fn start(&mut self, state: &State) {
         self.visits.push(once_at(state, NodeId::ROOT));
+        self.lives.start(state);
     }
 
     /// Notes where a robot stands, and where it and its copies land. One that crashes is nowhere.
@@ -86,6 +89,6 @@ impl Trace {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        room_of(&self.visits) + room_of(&self.lines)
+        room_of(&self.visits) + room_of(&self.lines) + self.lives.bytes()
     }
 }

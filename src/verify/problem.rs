@@ -37,7 +37,23 @@ impl Problem {
 
     pub fn by(level: &Level, program: &Program, approach: Approach, meter: &Meter) -> Result<Problem, Error> {
         level.check_program(program)?;
-        let (runs, is_split) = runs(level, program, approach, meter)?;
+        Problem::of_runs((level, program), runs(level, program, approach, meter)?, approach, meter)
+    }
+
+    /// The problem whose only run is that of `timeline`, with what queries need.
+    pub fn of_timeline(timeline: &Timeline, meter: &Meter) -> Result<Problem, Error> {
+        let (level, program) = (timeline.level(), timeline.program());
+        let (past, approach) = (std::slice::from_ref(timeline.history()), Approach { traced: true, ..Approach::USUAL });
+        let runs = shortcuts::unroll_after(level, program, (Tick::MAX, past), approach, meter)?;
+        Problem::of_runs((level, program), (runs, true), approach, meter)
+    }
+
+    fn of_runs(
+        (level, program): (&Level, &Program),
+        (runs, is_split): (RunGraph, bool),
+        approach: Approach,
+        meter: &Meter,
+    ) -> Result<Problem, Error> {
         meter.hold(runs.bytes())?;
         let problem = wires::encode(level, program, &runs, approach.strategy, meter);
         let (encoding, wires) = problem.inspect_err(|_| advise(level, &runs, meter))?;
