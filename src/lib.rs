@@ -22,7 +22,7 @@
 //! | --- | --- |
 //! | get the verdict | [`check`] |
 //! | list the timelines | [`timelines`] |
-//! | query, count, sample or export them | [`Study`], [`Query`] |
+//! | query, count, weigh, sample or export them | [`Study`], [`Query`] |
 //! | learn why | [`explain`] |
 //! | show it all on a page | [`view`] |
 //! | find the smallest edit that wins | [`mend`] |
@@ -91,7 +91,7 @@ pub use num_bigint::BigUint;
 pub use query::{Moment, Query};
 pub use rules::action::{Hazard, Vehicle};
 pub use rules::facts::{Claim, Fact};
-pub use study::{Consequence, Finding, Holds, Models, Proof, Samples, Study, Subject};
+pub use study::{Best, Consequence, Finding, Holds, Models, Objection, Proof, Samples, Study, Subject, Tally, Thesis};
 pub use timeline::{Door, Ending, Glide, Jump, Pose, Presence, Robot, Step, StepId, Timeline, World, replay};
 pub use verify::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};
 

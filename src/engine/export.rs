@@ -1,6 +1,6 @@
 //! The formula in DIMACS, for outside solvers, counters and proof checkers.
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
@@ -82,22 +82,38 @@ pub(crate) struct Evidence<T> {
 }
 
 impl<W: Named> Inquiry<W> {
-    /// The formula whose models are the timelines, one to one. The `conditions` go into a comment.
-    pub fn dimacs(&self, conditions: &[impl Display], meter: &Meter) -> Result<String, Stop> {
-        self.write_dimacs(&self.exported(self.admitted, meter)?, Audience::Solver, conditions, meter)
+    /// The formula whose models are the timelines, one to one. Each of `remarks` is a comment.
+    pub fn dimacs(&self, remarks: &[String], meter: &Meter) -> Result<String, Stop> {
+        self.write_dimacs(&self.exported(self.admitted, meter)?, Audience::Solver, remarks, meter)
     }
 
-    pub fn prove(mut self, conditions: &[impl Display], meter: &Meter) -> Result<Evidence<W::Timeline>, Error> {
-        let (verdict, witness) = self.verdict(meter)?;
-        let (impossible, models) = match verdict {
-            Verdict::Lose => return Ok(Evidence { verdict, witness, cnf: None, drat: None }),
-            Verdict::Win => (self.admitted_and(!self.encoding().won), "the lost timelines"),
-            Verdict::Paradox => (self.admitted, "the timelines"),
+    /// Evidence for the verdict in which `goal` is what wins.
+    pub fn prove(mut self, goal: Lit, remarks: &[String], meter: &Meter) -> Result<Evidence<W::Timeline>, Error> {
+        let (verdict, witness) = self.verdict_on(goal, meter)?;
+        let Some((impossible, models)) = self.ruled_out_by(verdict, goal) else {
+            return Ok(Evidence { verdict, witness, cnf: None, drat: None });
         };
         let cnf = self.exported(impossible, meter)?;
         let drat = sat::refute(self.circuit(), &cnf, meter)?;
-        let cnf = self.write_dimacs(&cnf, Audience::Checker(models), conditions, meter)?;
+        let cnf = self.write_dimacs(&cnf, Audience::Checker(models), remarks, meter)?;
         Ok(Evidence { verdict, witness, cnf: Some(cnf), drat: Some(drat) })
+    }
+
+    /// What holds in no timeline if the verdict on `goal` is right, and in words. A loss rules nothing out.
+    pub fn ruled_out_by(&mut self, verdict: Verdict, goal: Lit) -> Option<(Lit, &'static str)> {
+        match verdict {
+            Verdict::Lose => None,
+            Verdict::Win if goal == self.encoding().won => Some((self.admitted_and(!goal), "the lost timelines")),
+            Verdict::Win => Some((self.admitted_and(!goal), "the timelines in which the claim is false")),
+            Verdict::Paradox => Some((self.admitted, "the timelines")),
+        }
+    }
+
+    /// Whether `dimacs` is the formula of the timelines in which `wanted` holds, apart from its comments.
+    pub fn is_formula_of(&self, wanted: Lit, dimacs: &str, meter: &Meter) -> Result<bool, Stop> {
+        let own = self.write_dimacs(&self.exported(wanted, meter)?, Audience::Solver, &[], meter)?;
+        let [own, given] = [&own, dimacs].map(|text| text.lines().filter(|line| !line.starts_with('c')));
+        Ok(own.flat_map(str::split_whitespace).eq(given.flat_map(str::split_whitespace)))
     }
 
     /// The timelines in which `wanted` holds, with every unknown as a variable.
@@ -109,13 +125,7 @@ impl<W: Named> Inquiry<W> {
         encoding.cnf(self.circuit(), demands, &watched, meter).map(Cnf::spelled_out)
     }
 
-    fn write_dimacs(
-        &self,
-        cnf: &Cnf,
-        audience: Audience,
-        conditions: &[impl Display],
-        meter: &Meter,
-    ) -> Result<String, Stop> {
+    fn write_dimacs(&self, cnf: &Cnf, audience: Audience, remarks: &[String], meter: &Meter) -> Result<String, Stop> {
         let circuit = self.circuit();
         let wires = || cnf.wires.iter().map(|&wire| wire as usize);
         let mut numbers = vec![0; circuit.wires()];
@@ -131,7 +141,7 @@ impl<W: Named> Inquiry<W> {
             Audience::Checker(models) => models,
         };
         let mut out = format!("c novikov {}: its models are {models}\n", env!("CARGO_PKG_VERSION"));
-        conditions.iter().for_each(|condition| write_wrapped(&mut out, &format!("where {condition}")));
+        remarks.iter().for_each(|remark| write_wrapped(&mut out, remark));
         _ = writeln!(out, "p cnf {} {}", cnf.wires.len(), cnf.clauses.iter().count());
         if let Audience::Solver = audience {
             // The parser of CryptoMiniSat, Ganak and Arjun refuses a second such line, in the older `c ind` form too.

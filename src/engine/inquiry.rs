@@ -130,7 +130,12 @@ impl<W: Encoded> Inquiry<W> {
 
     /// The verdict with its witness, in at most two SAT calls.
     pub fn verdict(&self, meter: &Meter) -> Result<(Verdict, Option<W::Timeline>), Error> {
-        Ok(match self.look_for(self.encoding().won, false, meter)? {
+        self.verdict_on(self.encoding().won, meter)
+    }
+
+    /// The same, if `goal` were what wins.
+    pub fn verdict_on(&self, goal: Lit, meter: &Meter) -> Result<(Verdict, Option<W::Timeline>), Error> {
+        Ok(match self.look_for(goal, false, meter)? {
             Some((true, won)) => (Verdict::Win, Some(won)),
             Some((false, lost)) => (Verdict::Lose, Some(lost)),
             None => (Verdict::Paradox, None),

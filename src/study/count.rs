@@ -3,15 +3,18 @@
 use std::fmt;
 
 use super::Study;
+use crate::engine::chance::Odds;
 use crate::engine::count::Count;
 use crate::engine::stream::Stream;
 use crate::error::Error;
 use crate::limits::{Limits, Meter};
+use crate::rules::facts::Fact;
 use crate::timeline::Timeline;
 use crate::verify::problem::Problem;
 
 impl Study {
-    /// Counts the timelines exactly, without listing them.
+    /// Counts the timelines exactly, without listing them. Timelines need not be equally likely: see
+    /// [`chance`](Study::chance).
     pub fn count(&self, limits: &Limits) -> Result<Count, Error> {
         let meter = Meter::start(limits);
         self.ask(&[], &meter)?.0.count(&self.kept, &meter)
@@ -29,8 +32,12 @@ impl Study {
     /// # Ok::<(), novikov::Error>(())
     /// ```
     pub fn samples(&self, seed: u64, limits: &Limits) -> Result<Samples, Error> {
+        self.draw(seed, None, limits)
+    }
+
+    pub(super) fn draw(&self, seed: u64, odds: Odds<Fact>, limits: &Limits) -> Result<Samples, Error> {
         let meter = Meter::start(limits);
-        Stream::draw(self.ask(&[], &meter)?.0, &self.kept, (seed, None), meter).map(|stream| Samples { stream })
+        Stream::draw(self.ask(&[], &meter)?.0, &self.kept, (seed, odds), meter).map(|stream| Samples { stream })
     }
 }
 

@@ -15,7 +15,12 @@ impl Study {
     /// they determine all other variables, so projected and plain counts are equal.
     pub fn dimacs(&self, limits: &Limits) -> Result<String, Error> {
         let meter = Meter::start(limits);
-        Ok(self.ask(&[], &meter)?.0.dimacs(&self.conditions, &meter)?)
+        Ok(self.ask(&[], &meter)?.0.dimacs(&self.remarks(), &meter)?)
+    }
+
+    /// The conditions, for the comments of a formula.
+    pub(super) fn remarks(&self) -> Vec<String> {
+        self.conditions.iter().map(|condition| format!("where {condition}")).collect()
     }
 }
 

@@ -1,23 +1,32 @@
 //! Questions about all timelines at once, answered from the formula.
 
+mod audit;
+mod best;
+mod chance;
 mod consequences;
 mod count;
 mod dimacs;
 mod models;
 mod proof;
 mod solver_output;
+mod tables;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use audit::Objection;
+pub use best::Best;
 pub use consequences::{Consequence, Holds, Subject};
 pub use count::Samples;
 pub use models::Models;
-pub use proof::Proof;
+pub use proof::{Proof, Thesis};
+pub use tables::Tally;
 
 use crate::engine::census::Kept;
+use crate::engine::chance::Chance;
 use crate::engine::circuit::Lit;
 use crate::engine::inquiry::{Encoded, Inquiry};
 use crate::engine::logic::Logic;
@@ -54,6 +63,8 @@ pub struct Study {
     conditions: Vec<Query>,
     /// The compiled form of those timelines, once a call has needed it.
     kept: Arc<Kept>,
+    /// The chance that each hidden bit is 1, where that is not a half.
+    chances: BTreeMap<u32, Chance>,
 }
 
 /// The answer to "always?" or "sometimes?".
@@ -71,11 +82,20 @@ pub struct Finding {
 impl Study {
     /// Unrolls and encodes.
     pub fn new(level: &Level, program: &Program, limits: &Limits) -> Result<Study, Error> {
-        let meter = Meter::start(limits);
-        let mut problem = Problem::new(level, program, true, &meter)?;
-        let whereabouts = Whereabouts::new(problem.runs.marks.trace.take().unwrap_or_default(), &meter);
-        let whereabouts = whereabouts.inspect_err(|_| problem.advise(&meter))?;
-        Ok(Study { problem: Arc::new(problem), whereabouts: Arc::new(whereabouts), conditions: Vec::new(), kept: Arc::default() })
+        Study::within(level, program, &Meter::start(limits))
+    }
+
+    fn within(level: &Level, program: &Program, meter: &Meter) -> Result<Study, Error> {
+        let mut problem = Problem::new(level, program, true, meter)?;
+        let whereabouts = Whereabouts::new(problem.runs.marks.trace.take().unwrap_or_default(), meter);
+        let whereabouts = whereabouts.inspect_err(|_| problem.advise(meter))?;
+        Ok(Study {
+            problem: Arc::new(problem),
+            whereabouts: Arc::new(whereabouts),
+            conditions: Vec::new(),
+            kept: Arc::default(),
+            chances: BTreeMap::new(),
+        })
     }
 
     /// The same study, but of only those of its timelines that satisfy `condition`.
@@ -131,10 +151,17 @@ impl Study {
         if queries.is_empty() && self.conditions.is_empty() {
             return Ok((Inquiry::new(self.problem.clone()), Vec::new()));
         }
+        self.ask_by(|compiler| compiler.compile_all(queries), meter)
+    }
+
+    /// The same, with whatever `compile` adds to the circuit.
+    fn ask_by<T>(
+        &self,
+        compile: impl FnOnce(&mut Compiler) -> Result<T, Error>,
+        meter: &Meter,
+    ) -> Result<(Inquiry<Problem>, T), Error> {
         let mut compiler = Compiler::new(&self.problem, &self.whereabouts, meter);
-        let mut compile =
-            |queries: &[Query]| queries.iter().map(|query| compiler.compile(query)).collect::<Result<Vec<_>, _>>();
-        let (conditions, answers) = (compile(&self.conditions)?, compile(queries)?);
+        let (conditions, answers) = (compiler.compile_all(&self.conditions)?, compile(&mut compiler)?);
         let admitted = compiler.circuit.all(conditions);
         Ok((Inquiry::given(self.problem.clone(), compiler.circuit, admitted), answers))
     }

@@ -1,6 +1,6 @@
 //! `novikov count`
 
-use novikov::BigUint;
+use novikov::{BigUint, Tile};
 
 use crate::failure::Answer;
 use crate::session::Session;
@@ -14,20 +14,25 @@ pub struct Count {
 
 impl Count {
     pub fn run(self, session: &Session) -> Answer {
-        let count = self.topic.open(session)?.study()?.count(&session.limits())?;
+        let opened = self.topic.open(session)?;
+        let count = opened.study()?.count(&session.limits())?;
         session.clear_progress();
         let mut out = session.output();
         if session.json() {
             out.json(&count)?;
         } else {
             out.line(format!("timelines: {}\nwinning:   {}", readable(&count.timelines), readable(&count.winning)))?;
+            let has_bits = opened.level().rows().flatten().any(|tile| matches!(tile, Tile::HiddenDoor { .. }));
+            if has_bits && count.winning > BigUint::ZERO && count.winning < count.timelines {
+                session.note("note: timelines need not be equally likely; `novikov chance --of win` weighs them");
+            }
         }
         Ok(true)
     }
 }
 
 /// The digits, and for a long number its size.
-fn readable(number: &BigUint) -> String {
+pub fn readable(number: &BigUint) -> String {
     let digits = number.to_string();
     match digits.len() {
         ..7 => digits,

@@ -1,5 +1,7 @@
 //! The `novikov` command: arguments, printing and exit codes. The logic is all in the library.
 
+mod best;
+mod chance;
 mod check;
 mod completions;
 mod consequences;
@@ -15,14 +17,17 @@ mod inputs;
 mod mend;
 mod output;
 mod play;
+mod prove;
 mod query;
 mod sample;
 mod schema;
 mod session;
 mod solve;
+mod table;
 mod timed;
 mod timelines;
 mod topic;
+mod verify;
 mod view;
 mod watchdog;
 
@@ -50,18 +55,26 @@ enum Command {
     Check(check::Check),
     /// Count the timelines, and the won ones.
     Count(count::Count),
+    /// Give the exact chance that something is true, when hidden bits are coins.
+    Chance(chance::Chance),
+    /// Count the timelines by the values of many queries.
+    Table(table::Table),
+    /// Find the timeline in which most or fewest queries hold, or one holds earliest.
+    Best(best::Best),
     /// Ask whether something is true in all timelines, or in some.
     Query(query::Query),
     /// Say what happens in every timeline, in some, and in none.
     Consequences(consequences::Consequences),
-    /// Draw timelines uniformly at random.
+    /// Draw timelines at random: uniformly, or by their weights.
     Sample(sample::Sample),
     /// Write the formula as DIMACS, for outside solvers and counters.
     Export(export::Export),
     /// Read an outside solver's model of the exported formula as a timeline.
     Import(export::Import),
-    /// Write evidence for the verdict: a DRAT proof with its formula, a witness, or both.
-    Prove(export::Prove),
+    /// Write evidence for the verdict or a claim: a DRAT proof with its formula, a witness, or both.
+    Prove(prove::Prove),
+    /// Check what `prove` wrote against a level and a program.
+    Verify(verify::Verify),
     /// List the timelines.
     Timelines(timelines::Timelines),
     /// Find a program that wins, or prove that none does.
@@ -90,12 +103,16 @@ fn main() {
     let answer = match command {
         Command::Check(command) => command.run(&session),
         Command::Count(command) => command.run(&session),
+        Command::Chance(command) => command.run(&session),
+        Command::Table(command) => command.run(&session),
+        Command::Best(command) => command.run(&session),
         Command::Query(command) => command.run(&session),
         Command::Consequences(command) => command.run(&session),
         Command::Sample(command) => command.run(&session),
         Command::Export(command) => command.run(&session),
         Command::Import(command) => command.run(&session),
         Command::Prove(command) => command.run(&session),
+        Command::Verify(command) => command.run(&session),
         Command::Timelines(command) => command.run(&session),
         Command::Solve(command) => command.run(&session),
         Command::Fmt(command) => command.run(&session),

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use crate::chance::Coins;
 use crate::failure::Answer;
 use crate::session::Session;
 use crate::topic::Topic;
@@ -16,15 +17,23 @@ pub struct Sample {
     /// The same seed gives the same draws.
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Draw each timeline by its weight, as `chance` gives it, and not uniformly. --bit implies this.
+    #[arg(long)]
+    weighted: bool,
+    #[command(flatten)]
+    coins: Coins,
 }
 
 impl Sample {
     pub fn run(self, session: &Session) -> Answer {
-        let mut samples = self.topic.open(session)?.study()?.samples(self.seed, &session.limits())?;
+        let (study, limits) = (self.coins.weigh(self.topic.open(session)?.study()?)?, session.limits());
+        let is_weighted = self.weighted || !self.coins.given.is_empty();
+        let mut samples =
+            if is_weighted { study.weighted_samples(self.seed, &limits) } else { study.samples(self.seed, &limits) }?;
         let mut out = session.output();
         for number in 1..=self.count.get() {
             let Some(timeline) = samples.next().transpose()? else {
-                session.note(self.topic.nothing_found());
+                session.note(Coins::nothing_found(&study, &self.topic, session)?);
                 return Ok(false);
             };
             session.before_printing();

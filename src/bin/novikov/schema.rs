@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use novikov::explain::{Explanation, Why};
 use novikov::solve::Outcome;
 use novikov::{
-    ActionReport, Consequence, Count, Error, Finding, Game, GameState, Glide, Level, Mend, Progress, Proof, Query,
-    Recording, Report, Statement, Timeline, World,
+    ActionReport, Best, Consequence, Count, Error, Finding, Game, GameState, Glide, Level, Mend, Objection, Progress,
+    Proof, Query, Recording, Report, Statement, Tally, Timeline, World,
 };
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -13,7 +13,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::failure::Answer;
 use crate::output::{Output, Versioned};
-use crate::{check, consequences, explain, export, fmt, folder, play, solve, timelines, view};
+use crate::{
+    best, chance, check, consequences, explain, export, fmt, folder, play, prove, solve, table, timelines, verify, view,
+};
 
 #[derive(clap::Args)]
 pub struct PrintSchema {
@@ -65,6 +67,14 @@ enum Name {
     Play,
     /// What `mend` prints
     Mend,
+    /// What `chance` prints
+    Chance,
+    /// What `table` prints
+    Table,
+    /// What `best` prints
+    Best,
+    /// What `verify` prints
+    Verify,
 }
 
 impl PrintSchema {
@@ -80,7 +90,7 @@ impl PrintSchema {
             Name::Query => answer::<Finding>(),
             Name::Consequences => answer::<consequences::ConsequencesJson>(),
             Name::Export => answer::<export::Formula>(),
-            Name::Prove => answer::<export::Evidence>(),
+            Name::Prove => answer::<prove::Evidence>(),
             Name::Explain => answer::<explain::ExplainJson<Explanation>>(),
             Name::Why => answer::<explain::ExplainJson<Why>>(),
             Name::View => answer::<view::ViewJson>(),
@@ -90,6 +100,10 @@ impl PrintSchema {
             Name::PlayRequest => input::<play::protocol::Request>(),
             Name::Play => answer::<play::protocol::ReplyLine>(),
             Name::Mend => answer::<Mend>(),
+            Name::Chance => answer::<chance::ChanceJson>(),
+            Name::Table => answer::<table::TableJson>(),
+            Name::Best => answer::<best::BestJson>(),
+            Name::Verify => answer::<verify::VerifyJson>(),
             Name::Library => output().into_root_schema_for::<LibraryValue>(),
         };
         if let Some(name) = self.name.to_possible_value() {
@@ -177,6 +191,9 @@ impl JsonSchema for LibraryValue {
             SchemaGenerator::subschema_for::<GameState>,
             SchemaGenerator::subschema_for::<ActionReport>,
             SchemaGenerator::subschema_for::<Mend>,
+            SchemaGenerator::subschema_for::<Best>,
+            SchemaGenerator::subschema_for::<Tally>,
+            SchemaGenerator::subschema_for::<Objection>,
         ];
         json_schema!({ "anyOf": values.map(|schema_of| schema_of(generator)) })
     }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use novikov::{Query, Timeline};
+use novikov::Timeline;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -28,31 +28,38 @@ pub struct Line<'t> {
     timeline: &'t Timeline,
     /// True only on the last line of a list that leaves nothing out.
     complete: bool,
+    /// With `--distinct`, the value of each of its queries.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<Vec<bool>>,
 }
 
 impl Timelines {
     pub fn run(self, session: &Session) -> Answer {
         let opened = self.topic.open(session)?;
-        let mut distinct = Vec::new();
-        for text in &self.distinct {
-            distinct.extend(Query::parse_list(text).map_err(|error| error.in_file("--distinct"))?);
-        }
-        distinct.iter().for_each(|query| opened.warn_of(query));
+        let distinct = opened.queries("--distinct", &self.distinct)?;
         let mut list = opened.timelines(&distinct)?.peekable();
 
         let (mut out, mut listed) = (session.output(), 0);
         while let Some(timeline) =
             list.next_if(|_| !out.is_closed() && self.limit.is_none_or(|limit| listed < limit.get()))
         {
-            let timeline =
-                timeline.inspect_err(|_| session.note(format!("the list is NOT complete: {listed} listed")))?;
+            let with_values = |timeline: Timeline| {
+                let values = (!distinct.is_empty()).then(|| timeline.values(&distinct, &session.limits()));
+                Ok((values.transpose()?, timeline))
+            };
+            let (values, timeline) = timeline
+                .and_then(with_values)
+                .inspect_err(|_| session.note(format!("the list is NOT complete: {listed} listed")))?;
             listed += 1;
             let complete = list.peek().is_none();
             session.before_printing();
             if session.json() {
-                out.stored(&Line { timeline: &timeline, complete })?;
+                out.stored(&Line { timeline: &timeline, complete, values })?;
             } else {
                 out.timeline(format!("timeline {listed}"), &timeline)?;
+                for (query, value) in distinct.iter().zip(values.unwrap_or_default()) {
+                    out.line(format_args!("{value:5}  {query}"))?;
+                }
                 out.line("")?;
             }
         }

@@ -53,6 +53,14 @@ impl Opened<'_> {
         &self.level
     }
 
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn conditions(&self) -> &[Query] {
+        &self.conditions
+    }
+
     /// Reads the query given with `flag`, and prints its warnings.
     pub fn query(&self, flag: &str, text: &str) -> Result<Query, Failure> {
         let query = Query::parse(text).map_err(|error| error.in_file(flag))?;
@@ -60,7 +68,18 @@ impl Opened<'_> {
         Ok(query)
     }
 
-    pub fn warn_of(&self, query: &Query) {
+    /// Reads the lists of queries given with `flag`, and prints their warnings.
+    pub fn queries(&self, flag: &str, texts: &[String]) -> Result<Vec<Query>, Failure> {
+        let mut queries = Vec::new();
+        for text in texts {
+            queries.extend(Query::parse_list(text).map_err(|error| error.in_file(flag))?);
+        }
+        // As one query, they warn of each thing once.
+        queries.iter().cloned().reduce(|all, next| all & next).inspect(|all| self.warn_of(all));
+        Ok(queries)
+    }
+
+    fn warn_of(&self, query: &Query) {
         self.session.warn(query.warnings(&self.level, &self.program));
     }
 

@@ -140,7 +140,7 @@ impl<R: Rules> StudyOf<R> {
     pub fn proof(&self, limits: &Limits) -> Result<ProofOf<R>, Error> {
         let meter = Meter::start(limits);
         let Evidence { verdict, witness, cnf, drat } =
-            self.inquiry(&meter)?.prove(&self.conditions_as_text(), &meter)?;
+            self.inquiry(&meter)?.prove(self.world.encoding().won, &self.conditions_as_text(), &meter)?;
         Ok(ProofOf { verdict, witness, cnf, drat })
     }
 
@@ -165,7 +165,7 @@ impl<R: Rules> StudyOf<R> {
     }
 
     fn conditions_as_text(&self) -> Vec<String> {
-        self.conditions.iter().map(|condition| format!("{condition:?}")).collect()
+        self.conditions.iter().map(|condition| format!("where {condition:?}")).collect()
     }
 }
 
