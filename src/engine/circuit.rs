@@ -16,24 +16,29 @@ impl Lit {
     pub const FALSE: Lit = Lit(0);
     pub const TRUE: Lit = Lit(1);
 
+    #[inline]
     pub fn of_wire(wire: usize) -> Lit {
         Lit((wire as u32) << 1)
     }
 
+    #[inline]
     pub fn wire(self) -> usize {
         (self.0 >> 1) as usize
     }
 
     /// A place in a table with two for each wire.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
+    #[inline]
     pub fn is_negated(self) -> bool {
         self.0 & 1 == 1
     }
 
     /// The literal that is true when this one has `value`.
+    #[inline]
     pub fn is(self, value: bool) -> Lit {
         Lit(self.0 ^ u32::from(!value))
     }
@@ -42,6 +47,7 @@ impl Lit {
 impl Not for Lit {
     type Output = Lit;
 
+    #[inline]
     fn not(self) -> Lit {
         self.is(false)
     }
@@ -60,6 +66,7 @@ impl Circuit {
         Circuit { bounds: vec![0, 0], operands: Vec::new(), scratch: Vec::new() }
     }
 
+    #[inline]
     pub fn wires(&self) -> usize {
         self.bounds.len() - 1
     }
@@ -69,6 +76,7 @@ impl Circuit {
         self.bounds.len() + self.operands.len()
     }
 
+    #[inline]
     pub fn operands(&self, wire: usize) -> &[Lit] {
         &self.operands[self.bounds[wire] as usize..self.bounds[wire + 1] as usize]
     }

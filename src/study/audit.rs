@@ -54,11 +54,11 @@ impl Proof {
     ///
     /// let (level, program, limits) = (Level::parse("$R:2,|:0:--:++,@")?, Program::parse("fd; fd;")?, Limits::default());
     /// let proof = Study::new(&level, &program, &limits)?.proof_of(&"win <-> bit(0) = 0".parse()?, &limits)?;
-    /// assert_eq!(proof.verify(&level, &program, &limits)?, None);
-    /// assert_eq!(proof.verify(&level, &Program::parse("fd;")?, &limits)?, Some(Objection::OtherProgram));
+    /// assert_eq!(proof.objection(&level, &program, &limits)?, None);
+    /// assert_eq!(proof.objection(&level, &Program::parse("fd;")?, &limits)?, Some(Objection::OtherProgram));
     /// # Ok::<(), novikov::Error>(())
     /// ```
-    pub fn verify(&self, level: &Level, program: &Program, limits: &Limits) -> Result<Option<Objection>, Error> {
+    pub fn objection(&self, level: &Level, program: &Program, limits: &Limits) -> Result<Option<Objection>, Error> {
         let meter = Meter::start(limits);
         let Some(thesis) = &self.thesis else { return Ok(Some(Objection::NoThesis)) };
         if thesis.level != level.clone().without_solution() {

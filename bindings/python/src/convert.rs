@@ -2,10 +2,10 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use novikov::{BigUint, Cell, Stop};
+use novikov::{BigUint, Cell, Chance, Stop};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyInt};
+use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt};
 use serde::Serialize;
 
 pub type Object<'py> = PyResult<Bound<'py, PyAny>>;
@@ -47,6 +47,18 @@ pub fn limit_name(py: Python<'_>, stop: Stop) -> Object<'_> {
 /// By bytes, since Python refuses to read very long decimal numbers.
 pub fn to_int<'py>(py: Python<'py>, number: &BigUint) -> Object<'py> {
     py.get_type::<PyInt>().call_method1("from_bytes", (PyBytes::new(py, &number.to_bytes_le()), "little"))
+}
+
+pub fn to_fraction<'py>(py: Python<'py>, chance: &Chance) -> Object<'py> {
+    py.import("fractions")?.call_method1("Fraction", (to_int(py, chance.numerator())?, to_int(py, chance.denominator())?))
+}
+
+/// A float stands for the decimal that it prints as, and not for its binary value.
+pub fn to_chance_text(given: &Bound<PyAny>) -> PyResult<String> {
+    match given.cast::<PyFloat>() {
+        Ok(float) => Ok(float.value().to_string()),
+        Err(_) => given.str()?.extract(),
+    }
 }
 
 pub fn to_pairs(cells: &[Cell]) -> Vec<(i32, i32)> {

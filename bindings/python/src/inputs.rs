@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use novikov::Diagnostic;
+use novikov::{Diagnostic, Gate, LevelBuilder, Tile};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping, PyString};
+use serde_json::json;
 
 use crate::convert::{Object, Pickled, hash_of, to_data, to_json};
 use crate::errors::{OrRaise, if_missing, input_error, warn};
@@ -24,6 +25,34 @@ impl Level {
     }
 }
 
+fn to_tiles(row: &Bound<PyAny>, y: usize) -> PyResult<Vec<Tile>> {
+    if row.is_instance_of::<PyString>() {
+        return Err(PyTypeError::new_err(format!("rows[{y}] must be a list of cells, and not one str")));
+    }
+    let tile = |(x, cell): (usize, Object)| {
+        let read = cell?.extract::<String>()?.parse();
+        read.map_err(|error: Diagnostic| input_error(row.py(), format!("rows[{y}][{x}]: {}", error.message())))
+    };
+    row.try_iter()?.enumerate().map(tile).collect()
+}
+
+fn to_gate(given: &Bound<PyAny>) -> PyResult<Gate> {
+    let (mut gate, mut signal) = (Gate::new(0, []), None);
+    for item in given.cast::<PyMapping>()?.items()? {
+        let (key, value): (String, Bound<PyAny>) = item.extract()?;
+        let signals = || value.try_iter()?.map(|signal| signal?.extract()).collect::<PyResult<Vec<u32>>>();
+        match &*key {
+            "signal" => signal = Some(value.extract()?),
+            "all" => gate.all = signals()?,
+            "none" => gate.none = signals()?,
+            "latch" => gate.latch = value.extract()?,
+            _ => return Err(PyTypeError::new_err(format!("unknown key `{key}`; the keys are signal, all, none and latch"))),
+        }
+    }
+    gate.signal = signal.ok_or_else(|| PyTypeError::new_err("it has no `signal`"))?;
+    Ok(gate)
+}
+
 #[pymethods]
 impl Level {
     /// Reads a level's text, in TOML, CSV or JSON.
@@ -36,6 +65,39 @@ impl Level {
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Level> {
         Level::read(py, || novikov::Level::load(&path)).map_err(|error| if_missing(py, error, &path))
+    }
+
+    /// Makes a level from rows of cells, top first, and gates as dicts with the keys of a `[[gate]]` table.
+    #[staticmethod]
+    #[pyo3(signature = (rows, gates=None, *, title=None, rewinds=0, deadline=None, compass=false, bumps=false, solution=None))]
+    #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn build(
+        rows: &Bound<PyAny>,
+        gates: Given,
+        title: Option<String>,
+        rewinds: u32,
+        deadline: Option<i64>,
+        compass: bool,
+        bumps: bool,
+        solution: Option<String>,
+    ) -> PyResult<Level> {
+        let tiles = rows.try_iter()?.enumerate().map(|(y, row)| to_tiles(&row?, y)).collect::<PyResult<Vec<_>>>()?;
+        let mut builder = novikov::Level::builder(tiles).rewinds(rewinds).compass(compass).bumps(bumps);
+        builder = title.into_iter().fold(builder, LevelBuilder::title);
+        builder = deadline.into_iter().fold(builder, LevelBuilder::deadline);
+        builder = solution.into_iter().fold(builder, LevelBuilder::solution);
+        for (number, gate) in gates.map(|gates| gates.try_iter()).transpose()?.into_iter().flatten().enumerate() {
+            let fault = |error: PyErr| input_error(rows.py(), format!("gates[{number}]: {}", error.value(rows.py())));
+            builder = builder.gate(to_gate(&gate?).map_err(fault)?);
+        }
+        Level::read(rows.py(), || builder.build())
+    }
+
+    /// The gates, as `build` takes them.
+    #[getter]
+    fn gates<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let in_full = |gate: &Gate| json!({ "signal": gate.signal, "all": gate.all, "none": gate.none, "latch": gate.latch });
+        to_data(py, &self.0.gates().iter().map(in_full).collect::<Vec<_>>())
     }
 
     /// The level's name.

@@ -40,7 +40,7 @@ mod _native {
     #[pymodule_export]
     use crate::restore::_restore;
     #[pymodule_export]
-    use crate::results::{Count, Finding, Proof, Report};
+    use crate::results::{Best, Count, Finding, Proof, Report};
     #[pymodule_export]
     use crate::solve::{Outcome, solve};
     #[pymodule_export]

@@ -7,13 +7,14 @@ use crate::convert::Object;
 use crate::errors::{from_json, input_error};
 use crate::explain::Explanation;
 use crate::mend::Mend;
-use crate::results::{Count, Finding, Proof, Report};
+use crate::results::{Best, Count, Finding, Proof, Report};
 use crate::solve::Outcome;
 use crate::timeline::Why;
 
 #[pyfunction]
 pub fn _restore<'py>(py: Python<'py>, name: &str, json: &str) -> Object<'py> {
     match name {
+        "Best" => Best(from_json(py, json)?).into_bound_py_any(py),
         "Count" => Count(from_json(py, json)?).into_bound_py_any(py),
         "Explanation" => Explanation(from_json(py, json)?).into_bound_py_any(py),
         "Finding" => Finding(from_json(py, json)?).into_bound_py_any(py),

@@ -1,9 +1,12 @@
-//! Verdicts, findings, counts and proofs.
+//! Verdicts, findings, counts, best timelines and proofs.
 
 use novikov::{Verdict, render};
 use pyo3::prelude::*;
 
 use crate::convert::{Object, PickledResult, pickle, to_data, to_int};
+use crate::errors::OrRaise;
+use crate::inputs::{Given, Level, program_for};
+use crate::limits::{Keywords, run};
 use crate::timeline::Timeline;
 
 /// A verdict and its evidence. It is true for a win.
@@ -113,6 +116,34 @@ impl Count {
     }
 }
 
+/// A timeline that no other betters.
+#[pyclass(module = "novikov", frozen, eq)]
+#[derive(PartialEq)]
+pub struct Best(pub novikov::Best);
+
+#[pymethods]
+impl Best {
+    /// How many of the queries hold in it, or the earliest tick.
+    #[getter]
+    fn value(&self) -> i64 {
+        self.0.value
+    }
+
+    /// The timeline.
+    #[getter]
+    fn timeline(&self) -> Timeline {
+        Timeline(self.0.timeline.clone())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Best {}, as in a timeline in which {}>", self.0.value, render::summary(&self.0.timeline))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PickledResult<'py> {
+        pickle(py, "Best", &self.0)
+    }
+}
+
 /// Evidence for a verdict. A DRAT proof covers the solver's answer, and not the encoding. It is true for a win.
 #[pyclass(module = "novikov", frozen, eq)]
 #[derive(PartialEq)]
@@ -142,6 +173,27 @@ impl Proof {
     #[getter]
     fn drat(&self) -> Option<&str> {
         self.0.drat.as_deref()
+    }
+
+    /// What it is about: its `level`, `program`, `conditions` and `claim`, and the `version` that made it.
+    #[getter]
+    fn thesis<'py>(&self, py: Python<'py>) -> Object<'py> {
+        to_data(py, &self.0.thesis)
+    }
+
+    /// Reads a proof back, all but its DRAT, from the texts of the formula and the witness that `novikov prove` wrote.
+    #[staticmethod]
+    #[pyo3(signature = (cnf=None, witness=None))]
+    fn from_files(py: Python, cnf: Option<String>, witness: Option<&str>) -> PyResult<Proof> {
+        py.detach(|| novikov::Proof::from_files(cnf, witness)).or_raise(py).map(Proof)
+    }
+
+    /// What is wrong with it as evidence about a level and a program, or None if nothing is. It replays the witness,
+    /// and writes and solves the formula again. It doesn't read the DRAT.
+    #[pyo3(signature = (level, program=None, **limits))]
+    fn objection(&self, py: Python, level: &Level, program: Given, limits: Option<&Keywords>) -> PyResult<Option<String>> {
+        let program = program_for(py, level, program)?;
+        Ok(run(py, limits, |limits| self.0.objection(&level.0, &program, limits))?.map(|objection| objection.to_string()))
     }
 
     fn __repr__(&self) -> String {

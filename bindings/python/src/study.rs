@@ -2,13 +2,14 @@
 
 use novikov::Query;
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
 
-use crate::convert::{Object, to_data};
+use crate::convert::{Object, to_chance_text, to_data, to_fraction, to_int};
 use crate::errors::{OrRaise, warn};
 use crate::inputs::{Given, Level, program_for};
 use crate::limits::{Keywords, run};
 use crate::listing::Timelines;
-use crate::results::{Count, Finding, Proof, Report};
+use crate::results::{Best, Count, Finding, Proof, Report};
 use crate::timeline::Timeline;
 
 /// Gives the verdict over all timelines, without listing them.
@@ -40,6 +41,17 @@ impl Study {
         let query = Query::parse(text).or_raise(py)?;
         warn(py, query.warnings(&self.level, &self.program))?;
         Ok(query)
+    }
+
+    /// Each text may be a list of several.
+    fn queries(&self, py: Python, texts: &[String]) -> PyResult<Vec<Query>> {
+        let mut queries = Vec::new();
+        for text in texts {
+            queries.extend(Query::parse_list(text).or_raise(py)?);
+        }
+        let all = queries.iter().cloned().reduce(|all, next| all & next);
+        warn(py, all.map_or(Vec::new(), |all| all.warnings(&self.level, &self.program)))?;
+        Ok(queries)
     }
 }
 
@@ -85,6 +97,65 @@ impl Study {
         run(py, limits, |limits| self.study.count(limits)).map(Count)
     }
 
+    /// The same study, but with a hidden bit being 1 by that chance: a Fraction, a number or a text such as "1/3".
+    fn with_chance(&self, py: Python, bit: u32, chance: &Bound<PyAny>) -> PyResult<Study> {
+        let study = to_chance_text(chance)?.parse().and_then(|chance| self.study.with_chance(bit, chance)).or_raise(py)?;
+        Ok(Study { study, level: self.level.clone(), program: self.program.clone() })
+    }
+
+    /// The weight of the timelines in which a query holds over that of all, or None if they weigh nothing. A timeline
+    /// weighs the product of the chances of the hidden bits that it meets, a half each unless given.
+    #[pyo3(signature = (query, **limits))]
+    fn chance<'py>(&self, py: Python<'py>, query: &str, limits: Option<&Keywords>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let query = self.query(py, query)?;
+        run(py, limits, |limits| self.study.chance(&query, limits))?.map(|chance| to_fraction(py, &chance)).transpose()
+    }
+
+    /// For each query, the number of timelines in which it holds.
+    #[pyo3(signature = (*queries, **limits))]
+    fn marginals<'py>(&self, py: Python<'py>, queries: Vec<String>, limits: Option<&Keywords>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let queries = self.queries(py, &queries)?;
+        run(py, limits, |limits| self.study.marginals(&queries, limits))?.iter().map(|count| to_int(py, count)).collect()
+    }
+
+    /// The number of timelines for each tuple of values that the queries take.
+    #[pyo3(signature = (*queries, **limits))]
+    fn count_by<'py>(&self, py: Python<'py>, queries: Vec<String>, limits: Option<&Keywords>) -> PyResult<Bound<'py, PyDict>> {
+        let (queries, table) = (self.queries(py, &queries)?, PyDict::new(py));
+        for tally in run(py, limits, |limits| self.study.count_by(&queries, limits))? {
+            table.set_item(PyTuple::new(py, tally.values)?, to_int(py, &tally.timelines)?)?;
+        }
+        Ok(table)
+    }
+
+    /// How many combinations of values the queries take.
+    #[pyo3(signature = (*queries, **limits))]
+    fn count_distinct<'py>(&self, py: Python<'py>, queries: Vec<String>, limits: Option<&Keywords>) -> Object<'py> {
+        let queries = self.queries(py, &queries)?;
+        to_int(py, &run(py, limits, |limits| self.study.count_distinct(&queries, limits))?)
+    }
+
+    /// A timeline in which as many of the queries hold as in any. None with no timeline.
+    #[pyo3(signature = (*queries, **limits))]
+    fn most(&self, py: Python, queries: Vec<String>, limits: Option<&Keywords>) -> PyResult<Option<Best>> {
+        let queries = self.queries(py, &queries)?;
+        Ok(run(py, limits, |limits| self.study.most(&queries, limits))?.map(Best))
+    }
+
+    /// A timeline in which as few of the queries hold as in any. None with no timeline.
+    #[pyo3(signature = (*queries, **limits))]
+    fn fewest(&self, py: Python, queries: Vec<String>, limits: Option<&Keywords>) -> PyResult<Option<Best>> {
+        let queries = self.queries(py, &queries)?;
+        Ok(run(py, limits, |limits| self.study.fewest(&queries, limits))?.map(Best))
+    }
+
+    /// For a query of the form `exists t in A..B: ...`, the timeline with the least t. None if it holds in none.
+    #[pyo3(signature = (query, **limits))]
+    fn earliest(&self, py: Python, query: &str, limits: Option<&Keywords>) -> PyResult<Option<Best>> {
+        let query = self.query(py, query)?;
+        Ok(run(py, limits, |limits| self.study.earliest(&query, limits))?.map(Best))
+    }
+
     /// Every timeline, each exactly once, lazily.
     #[pyo3(signature = (**limits))]
     fn timelines(&self, py: Python, limits: Option<&Keywords>) -> PyResult<Timelines> {
@@ -94,7 +165,7 @@ impl Study {
     /// One timeline for each combination of values that the queries take, lazily.
     #[pyo3(signature = (*queries, **limits))]
     fn distinct(&self, py: Python, queries: Vec<String>, limits: Option<&Keywords>) -> PyResult<Timelines> {
-        let queries = queries.iter().map(|text| self.query(py, text)).collect::<PyResult<Vec<_>>>()?;
+        let queries = self.queries(py, &queries)?;
         Timelines::start(py, limits, |limits| self.study.distinct(&queries, limits))
     }
 
@@ -102,6 +173,12 @@ impl Study {
     #[pyo3(signature = (seed, **limits))]
     fn samples(&self, py: Python, seed: u64, limits: Option<&Keywords>) -> PyResult<Timelines> {
         Timelines::start(py, limits, |limits| self.study.samples(seed, limits))
+    }
+
+    /// The same, but each timeline is drawn in proportion to its weight, as `chance` has it.
+    #[pyo3(signature = (seed, **limits))]
+    fn weighted_samples(&self, py: Python, seed: u64, limits: Option<&Keywords>) -> PyResult<Timelines> {
+        Timelines::start(py, limits, |limits| self.study.weighted_samples(seed, limits))
     }
 
     /// Whether each signal, door, target and line comes into play always, sometimes or never. None with no timeline.
@@ -132,5 +209,12 @@ impl Study {
     #[pyo3(signature = (**limits))]
     fn proof(&self, py: Python, limits: Option<&Keywords>) -> PyResult<Proof> {
         run(py, limits, |limits| self.study.proof(limits)).map(Proof)
+    }
+
+    /// The same with a query in the place of winning, so it is true just if the query always holds.
+    #[pyo3(signature = (claim, **limits))]
+    fn proof_of(&self, py: Python, claim: &str, limits: Option<&Keywords>) -> PyResult<Proof> {
+        let claim = self.query(py, claim)?;
+        run(py, limits, |limits| self.study.proof_of(&claim, limits)).map(Proof)
     }
 }

@@ -1,13 +1,13 @@
 //! One timeline, and what can be asked of it.
 
 use novikov::explain::{self, Question};
-use novikov::{Action, Heading, Sight, Step, Tick, Vehicle, render, view};
+use novikov::{Action, Heading, Query, Sight, Step, Tick, Vehicle, render, view};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::convert::{Object, Pickled, PickledResult, hash_of, pickle, to_cell, to_data, to_json, to_pairs};
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, warn};
 use crate::inputs::{Given, Level, Program, program_for};
 use crate::limits::{Keywords, run};
 
@@ -86,6 +86,14 @@ impl Timeline {
     #[getter]
     fn won(&self) -> bool {
         self.0.is_won()
+    }
+
+    /// Whether a query is true of it.
+    #[pyo3(signature = (query, **limits))]
+    fn holds(&self, py: Python, query: &str, limits: Option<&Keywords>) -> PyResult<bool> {
+        let query = Query::parse(query).or_raise(py)?;
+        warn(py, query.warnings(self.0.level(), self.0.program()))?;
+        run(py, limits, |limits| self.0.holds(&query, limits))
     }
 
     /// The targets that no robot stood on, as (x, y).

@@ -4,7 +4,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import * as wasm from "../generated/novikov_wasm.js";
-import { bounds, bytes, data, finite, json, levelText, listed, programText, seedOf, text } from "./bridge.js";
+import { bounds, bytes, data, finite, json, levelText, listed, programText, queryTexts, seedOf, text } from "./bridge.js";
 import { acquire, alive, call, release } from "./instance.js";
 
 export { NovikovError } from "./error.js";
@@ -29,6 +29,8 @@ export * from "./game.js";
 /** @typedef {Data.Tile} Tile */
 /** @typedef {Data.Diagnostic} Diagnostic */
 /** @typedef {Data.Finding} Finding */
+/** @typedef {Data.Best} Best */
+/** @typedef {Data.Proof} Proof */
 /** @typedef {Data.Consequence} Consequence */
 /** @typedef {Data.CausalGraph} CausalGraph */
 /** @typedef {Data.Question} Question */
@@ -152,6 +154,20 @@ export function solve(level, { hint, thorough = false, timeoutMs = 60_000, ...li
   return data(() => wasm.solve(levelText(level), programText(hint), thorough, bounds({ timeoutMs, ...limits })));
 }
 
+/**
+ * What is wrong with a proof as evidence about a level and a program, or null if nothing is. It replays the witness,
+ * and writes and solves the formula again. It doesn't read the DRAT.
+ * @param {Proof} proof
+ * @param {string | Level} level
+ * @param {string | Recording | null} [program]
+ * @param {Limits} [limits]
+ * @returns {string | null}
+ */
+export function objection(proof, level, program, limits) {
+  const stored = json(proof, "a proof must be an object");
+  return data(() => wasm.objection(stored, levelText(level), programText(program), bounds(limits)));
+}
+
 /** A level and a program, encoded once for any number of questions. */
 export class Study {
   /** @type {wasm.Study | undefined} */
@@ -232,6 +248,99 @@ export class Study {
   }
 
   /**
+   * The same study, but with a hidden bit being 1 by that chance, and not by a half.
+   * @param {number} bit
+   * @param {string} chance Such as "1/3" or "0.25".
+   * @returns {Study}
+   */
+  withChance(bit, chance) {
+    if (bit !== bit >>> 0) throw new RangeError("a bit must be a whole number, 0 or more");
+    return new Study(/** @type {any} */ (acquire(() => this.#study.with_chance(bit, text(chance, "a chance")))));
+  }
+
+  /**
+   * The weight of the timelines in which a query holds over that of all, such as "1/4". Null if they weigh nothing.
+   * A timeline weighs the product of the chances of the hidden bits that it meets.
+   * @param {string} query
+   * @param {Limits} [limits]
+   * @returns {string | null}
+   */
+  chance(query, limits) {
+    return data(() => this.#study.chance(text(query, "a query"), bounds(limits)));
+  }
+
+  /**
+   * For each query, the number of timelines in which it holds.
+   * @param {string[]} queries
+   * @param {Limits} [limits]
+   * @returns {bigint[]}
+   */
+  marginals(queries, limits) {
+    return data(() => this.#study.marginals(queryTexts(queries), bounds(limits))).map(BigInt);
+  }
+
+  /**
+   * Each combination of values that the queries take, with its number of timelines.
+   * @param {string[]} queries
+   * @param {Limits} [limits]
+   * @returns {{values: boolean[], timelines: bigint}[]}
+   */
+  countBy(queries, limits) {
+    /** @type {Data.Tally[]} */
+    const tallies = data(() => this.#study.count_by(queryTexts(queries), bounds(limits)));
+    return tallies.map(({ values, timelines }) => ({ values, timelines: BigInt(timelines) }));
+  }
+
+  /**
+   * How many combinations of values the queries take.
+   * @param {string[]} queries
+   * @param {Limits} [limits]
+   * @returns {bigint}
+   */
+  countDistinct(queries, limits) {
+    return BigInt(data(() => this.#study.count_distinct(queryTexts(queries), bounds(limits))));
+  }
+
+  /**
+   * A timeline in which as many of the queries hold as in any. Null with no timeline.
+   * @param {string[]} queries
+   * @param {Limits} [limits]
+   * @returns {Best | null}
+   */
+  most(queries, limits) {
+    return data(() => this.#study.most(queryTexts(queries), bounds(limits)));
+  }
+
+  /**
+   * A timeline in which as few of the queries hold as in any. Null with no timeline.
+   * @param {string[]} queries
+   * @param {Limits} [limits]
+   * @returns {Best | null}
+   */
+  fewest(queries, limits) {
+    return data(() => this.#study.fewest(queryTexts(queries), bounds(limits)));
+  }
+
+  /**
+   * For a query of the form `exists t in A..B: ...`, the timeline with the least t. Null if it holds in none.
+   * @param {string} query
+   * @param {Limits} [limits]
+   * @returns {Best | null}
+   */
+  earliest(query, limits) {
+    return data(() => this.#study.earliest(text(query, "a query"), bounds(limits)));
+  }
+
+  /**
+   * Evidence for the verdict, or with a `claim`, for the verdict in which that takes the place of winning.
+   * @param {Limits & {claim?: string}} [options]
+   * @returns {Proof}
+   */
+  proof({ claim, ...limits } = {}) {
+    return data(() => this.#study.proof(claim === undefined ? claim : text(claim, "a query"), bounds(limits)));
+  }
+
+  /**
    * Whether each signal, door, target and line comes into play always, sometimes or never. Null with no timeline.
    * @param {Limits} [limits]
    * @returns {Consequence[] | null}
@@ -256,8 +365,7 @@ export class Study {
    * @returns {IteratorObject<Timeline, undefined>}
    */
   distinct(queries, limits) {
-    if (!Array.isArray(queries)) throw new TypeError("the queries must be an array");
-    const texts = queries.map((query) => text(query, "a query"));
+    const texts = queryTexts(queries);
     return listed(() => this.#study.distinct(texts, bounds(limits)));
   }
 
@@ -270,6 +378,17 @@ export class Study {
   samples(seed, limits) {
     const whole = seedOf(seed);
     return listed(() => this.#study.samples(whole, bounds(limits)));
+  }
+
+  /**
+   * The same, but each timeline is drawn in proportion to its weight, as `chance` has it.
+   * @param {number | bigint} seed
+   * @param {Limits} [limits]
+   * @returns {IteratorObject<Timeline, undefined>}
+   */
+  weightedSamples(seed, limits) {
+    const whole = seedOf(seed);
+    return listed(() => this.#study.weighted_samples(whole, bounds(limits)));
   }
 
   /** Gives its memory back now, and not when the garbage collector comes to it. */
@@ -314,6 +433,16 @@ export class Playback {
    */
   get ticks() {
     return data(() => this.#playback.ticks());
+  }
+
+  /**
+   * Whether a query is true of it.
+   * @param {string} query
+   * @param {Limits} [limits]
+   * @returns {boolean}
+   */
+  holds(query, limits) {
+    return data(() => this.#playback.holds(text(query, "a query"), bounds(limits)));
   }
 
   /**

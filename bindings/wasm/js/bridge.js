@@ -15,6 +15,12 @@ export function text(value, name) {
   return value;
 }
 
+/** @param {unknown} queries @returns {string[]} */
+export function queryTexts(queries) {
+  if (!Array.isArray(queries)) throw new TypeError("the queries must be an array");
+  return queries.map((query) => text(query, "a query"));
+}
+
 /** @param {unknown} value @param {string} name @returns {number} */
 export function finite(value, name) {
   if (typeof value !== "number" || !Number.isFinite(value)) throw new TypeError(`${name} must be a finite number`);

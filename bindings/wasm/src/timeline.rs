@@ -20,6 +20,10 @@ impl Playback {
         render::summary(&self.0)
     }
 
+    pub fn holds(&self, query: &str, bounds: &[f64]) -> Json {
+        to_json(&self.0.holds(&query.parse()?, &limits(bounds))?)
+    }
+
     pub fn ticks(&self) -> Json {
         to_json(&self.0.ticks().into_inner())
     }

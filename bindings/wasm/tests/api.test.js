@@ -29,11 +29,12 @@ test("the names that are kept for good", () => {
   const names = (object) => Object.getOwnPropertyNames(object).sort().join(" ");
   assert.equal(
     names(novikov),
-    "Game NovikovError Playback Study check explain mend rangeOf readLevel readProgram solve timelines view",
+    "Game NovikovError Playback Study check explain mend objection rangeOf readLevel readProgram solve timelines view",
   );
   assert.equal(
     names(Study.prototype),
-    "always check consequences constructor count distinct free given samples sometimes timelines warnings",
+    "always chance check consequences constructor count countBy countDistinct distinct earliest fewest free given " +
+      "marginals most proof samples sometimes timelines warnings weightedSamples withChance",
   );
   assert.equal(
     names(novikov.Game.prototype),
@@ -41,7 +42,7 @@ test("the names that are kept for good", () => {
   );
   assert.equal(
     names(Playback.prototype),
-    "causalGraph constructor flatGraph free positionsAt replay summary ticks toSvg why worldAt",
+    "causalGraph constructor flatGraph free holds positionsAt replay summary ticks toSvg why worldAt",
   );
 });
 
@@ -204,4 +205,27 @@ test("errors name the place, and bad arguments are refused", () => {
   for (const call of [() => check(5), () => check(Buffer.from(LOOP)), () => new Playback(null), () => readLevel(5)]) {
     assert.throws(call, TypeError);
   }
+});
+
+test("chances, tables, best timelines and evidence", () => {
+  const coins = ["$R:3,|:0:--:++,|:1:--:++,@", "fd; fd; fd;"];
+  const [study, zeros] = [new Study(...coins), ["each b in 0..1: bit(b) = 0"]];
+  assert.deepEqual([study.chance("win"), study.withChance(0, "0.1").chance("win")], ["1/4", "9/20"]);
+  assert.equal(study.given("false").chance("win"), null);
+  assert.ok(take(9, study.withChance(0, "0").withChance(1, "0").weightedSamples(1)).every(({ won }) => won));
+  assert.throws(() => study.withChance(0, "2"), { kind: "input" });
+  assert.throws(() => study.withChance(0.5, "1"), RangeError);
+
+  assert.deepEqual([study.marginals(zeros), study.countDistinct(["win", "crash"])], [[2n, 1n], 2n]);
+  assert.deepEqual(study.countBy(["win"]), [
+    { values: [false], timelines: 2n },
+    { values: [true], timelines: 1n },
+  ]);
+  assert.deepEqual([study.most(zeros).value, study.fewest(zeros).value], [2, 0]);
+  const first = study.earliest("exists t in 0..9: some robot: eventually (crashes & tick = t)");
+  assert.deepEqual([first.value, new Playback(first.timeline).holds("bit(0) = 1")], [1, true]);
+
+  const proof = study.proof({ claim: "win <-> !crash" });
+  assert.deepEqual([proof.verdict, study.proof().verdict, novikov.objection(proof, ...coins)], ["win", "lose", null]);
+  assert.equal(novikov.objection(proof, coins[0], "fd;"), "it is about another program");
 });

@@ -52,7 +52,7 @@ impl Verify {
             if asked != (Vec::new(), None) && (&asked.0, &asked.1) != (&statement.conditions, &statement.claim) {
                 Some("it has other conditions or another claim".into())
             } else {
-                proof.verify(opened.level(), opened.program(), &session.limits())?.as_ref().map(Objection::to_string)
+                proof.objection(opened.level(), opened.program(), &session.limits())?.as_ref().map(Objection::to_string)
             };
         session.clear_progress();
         let (mut out, valid) = (session.output(), objection.is_none());

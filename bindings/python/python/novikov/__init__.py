@@ -14,6 +14,7 @@ Every call that solves takes the keywords `timeout` (seconds), `memory` (MiB), `
 from novikov import engine
 from novikov._errors import Error, InputError, InputWarning, LimitError, ReplayError
 from novikov._native import (
+    Best,
     Count,
     Explanation,
     Finding,
@@ -37,14 +38,16 @@ from novikov._native import (
     timelines,
     view,
 )
-from novikov._types import Step, Verdict
+from novikov._types import Gate, Step, Verdict
 
 __all__ = [
+    "Best",
     "Count",
     "Error",
     "Explanation",
     "Finding",
     "Game",
+    "Gate",
     "InputError",
     "InputWarning",
     "Level",

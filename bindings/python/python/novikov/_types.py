@@ -1,8 +1,21 @@
 """Names for type annotations."""
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias, TypedDict
 
 Verdict: TypeAlias = Literal["win", "lose", "paradox"]
+
+
+class _GateWiring(TypedDict):
+    signal: int
+    all: Sequence[int]
+
+
+class Gate(_GateWiring, total=False):
+    """One of `Level.gates`. It turns `signal` on while `all` are on and `none` is; with `latch`, for good."""
+
+    none: Sequence[int]
+    latch: bool
 
 
 class Step(TypedDict):
