@@ -22,15 +22,19 @@ const TIMEOUT: &str = "2";
 const THREADS: usize = 8;
 
 /// The commands that take a level and a program, with their flags.
-const SOLVING: [&str; 15] = [
+const SOLVING: [&str; 19] = [
     "check --json --witness",
     "count",
+    "chance --of crash",
+    "table --by win,crash",
+    "best --most win,crash",
     "query --always win --json",
     "consequences",
     "sample --count 1000 --json",
     "export --json",
     "import --model model",
     "prove --output out",
+    "verify --evidence out",
     "timelines --json",
     "explain --json",
     "explain --format dot",

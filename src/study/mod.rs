@@ -11,6 +11,9 @@ mod proof;
 mod solver_output;
 mod tables;
 
+#[cfg(test)]
+mod shortcut_tests;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -86,7 +89,10 @@ impl Study {
     }
 
     fn within(level: &Level, program: &Program, meter: &Meter) -> Result<Study, Error> {
-        let mut problem = Problem::new(level, program, true, meter)?;
+        Study::of(Problem::new(level, program, true, meter)?, meter)
+    }
+
+    fn of(mut problem: Problem, meter: &Meter) -> Result<Study, Error> {
         let whereabouts = Whereabouts::new(problem.runs.marks.trace.take().unwrap_or_default(), meter);
         let whereabouts = whereabouts.inspect_err(|_| problem.advise(meter))?;
         Ok(Study {

@@ -9,7 +9,7 @@ pub(crate) mod problem;
 pub(crate) mod relaxed;
 pub(crate) mod scout;
 #[cfg(test)]
-mod strategy_tests;
+pub(crate) mod strategy_tests;
 mod verdict;
 pub(crate) mod wires;
 

@@ -14,7 +14,7 @@ use crate::test_cases::generate::{self, Case, Flavour, for_all};
 use crate::timeline::Timeline;
 
 /// Every read forks, and every robot takes one tick at a time.
-const PLAIN: Shortcuts = Shortcuts {
+pub(crate) const PLAIN: Shortcuts = Shortcuts {
     constants: false,
     reachability: false,
     path_facts: false,
@@ -53,7 +53,7 @@ const SWITCHES: [Switch; 14] = [
     ("inevitable targets", |strategy, on| strategy.inevitable_targets = on),
 ];
 
-fn with(is_on: impl Fn(usize) -> bool) -> Shortcuts {
+pub(crate) fn with(is_on: impl Fn(usize) -> bool) -> Shortcuts {
     let mut strategy = PLAIN;
     SWITCHES.iter().enumerate().for_each(|(at, (_, set))| set(&mut strategy, is_on(at)));
     strategy

@@ -9,6 +9,7 @@ mod files;
 mod folders;
 mod limits;
 mod play;
+mod research;
 mod warnings;
 
 use std::collections::BTreeMap;

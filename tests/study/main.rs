@@ -1,10 +1,14 @@
 //! Queries, counts, consequences, samples and exports, against the oracle's list and against known families.
 
+mod answers;
 mod claim;
 #[path = "../common/mod.rs"]
 mod common;
 #[path = "../common/families.rs"]
 mod families;
+mod own_time;
+mod sentence;
+mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -183,6 +187,17 @@ fn samples_are_uniform_and_follow_the_seed() {
     assert!(tally.values().all(|seen| (880..1120).contains(seen)), "{tally:?}");
     assert_eq!(draw(1, 30), draw(1, 30));
     assert_ne!(draw(1, 30), draw(2, 30));
+}
+
+#[test]
+fn weighted_samples_follow_the_chances() {
+    let study = study("$R:3,|:0:--:++,|:1:--:++,@", "fd; fd; fd;").with_chance(0, "1/5".parse().unwrap()).unwrap();
+    let mut tally = [0; 3];
+    for timeline in study.weighted_samples(7, &Limits::default()).unwrap().take(2500).map(Result::unwrap) {
+        tally[timeline.bits().filter(|&(_, is_one)| !is_one).count()] += 1;
+    }
+    // The standard deviations are 20, 24 and 24.
+    assert!(tally.iter().zip([500, 1000, 1000]).all(|(seen, due): (&i32, _)| seen.abs_diff(due) < 100), "{tally:?}");
 }
 
 #[test]

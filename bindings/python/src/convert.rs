@@ -50,7 +50,8 @@ pub fn to_int<'py>(py: Python<'py>, number: &BigUint) -> Object<'py> {
 }
 
 pub fn to_fraction<'py>(py: Python<'py>, chance: &Chance) -> Object<'py> {
-    py.import("fractions")?.call_method1("Fraction", (to_int(py, chance.numerator())?, to_int(py, chance.denominator())?))
+    py.import("fractions")?
+        .call_method1("Fraction", (to_int(py, chance.numerator())?, to_int(py, chance.denominator())?))
 }
 
 /// A float stands for the decimal that it prints as, and not for its binary value.

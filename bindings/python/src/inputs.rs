@@ -46,7 +46,11 @@ fn to_gate(given: &Bound<PyAny>) -> PyResult<Gate> {
             "all" => gate.all = signals()?,
             "none" => gate.none = signals()?,
             "latch" => gate.latch = value.extract()?,
-            _ => return Err(PyTypeError::new_err(format!("unknown key `{key}`; the keys are signal, all, none and latch"))),
+            _ => {
+                return Err(PyTypeError::new_err(format!(
+                    "unknown key `{key}`; the keys are signal, all, none and latch"
+                )));
+            }
         }
     }
     gate.signal = signal.ok_or_else(|| PyTypeError::new_err("it has no `signal`"))?;
@@ -96,7 +100,8 @@ impl Level {
     /// The gates, as `build` takes them.
     #[getter]
     fn gates<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let in_full = |gate: &Gate| json!({ "signal": gate.signal, "all": gate.all, "none": gate.none, "latch": gate.latch });
+        let in_full =
+            |gate: &Gate| json!({ "signal": gate.signal, "all": gate.all, "none": gate.none, "latch": gate.latch });
         to_data(py, &self.0.gates().iter().map(in_full).collect::<Vec<_>>())
     }
 

@@ -191,9 +191,16 @@ impl Proof {
     /// What is wrong with it as evidence about a level and a program, or None if nothing is. It replays the witness,
     /// and writes and solves the formula again. It doesn't read the DRAT.
     #[pyo3(signature = (level, program=None, **limits))]
-    fn objection(&self, py: Python, level: &Level, program: Given, limits: Option<&Keywords>) -> PyResult<Option<String>> {
+    fn objection(
+        &self,
+        py: Python,
+        level: &Level,
+        program: Given,
+        limits: Option<&Keywords>,
+    ) -> PyResult<Option<String>> {
         let program = program_for(py, level, program)?;
-        Ok(run(py, limits, |limits| self.0.objection(&level.0, &program, limits))?.map(|objection| objection.to_string()))
+        Ok(run(py, limits, |limits| self.0.objection(&level.0, &program, limits))?
+            .map(|objection| objection.to_string()))
     }
 
     fn __repr__(&self) -> String {

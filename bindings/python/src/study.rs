@@ -99,28 +99,47 @@ impl Study {
 
     /// The same study, but with a hidden bit being 1 by that chance: a Fraction, a number or a text such as "1/3".
     fn with_chance(&self, py: Python, bit: u32, chance: &Bound<PyAny>) -> PyResult<Study> {
-        let study = to_chance_text(chance)?.parse().and_then(|chance| self.study.with_chance(bit, chance)).or_raise(py)?;
+        let study =
+            to_chance_text(chance)?.parse().and_then(|chance| self.study.with_chance(bit, chance)).or_raise(py)?;
         Ok(Study { study, level: self.level.clone(), program: self.program.clone() })
     }
 
     /// The weight of the timelines in which a query holds over that of all, or None if they weigh nothing. A timeline
     /// weighs the product of the chances of the hidden bits that it meets, a half each unless given.
     #[pyo3(signature = (query, **limits))]
-    fn chance<'py>(&self, py: Python<'py>, query: &str, limits: Option<&Keywords>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    fn chance<'py>(
+        &self,
+        py: Python<'py>,
+        query: &str,
+        limits: Option<&Keywords>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
         let query = self.query(py, query)?;
         run(py, limits, |limits| self.study.chance(&query, limits))?.map(|chance| to_fraction(py, &chance)).transpose()
     }
 
     /// For each query, the number of timelines in which it holds.
     #[pyo3(signature = (*queries, **limits))]
-    fn marginals<'py>(&self, py: Python<'py>, queries: Vec<String>, limits: Option<&Keywords>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn marginals<'py>(
+        &self,
+        py: Python<'py>,
+        queries: Vec<String>,
+        limits: Option<&Keywords>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let queries = self.queries(py, &queries)?;
-        run(py, limits, |limits| self.study.marginals(&queries, limits))?.iter().map(|count| to_int(py, count)).collect()
+        run(py, limits, |limits| self.study.marginals(&queries, limits))?
+            .iter()
+            .map(|count| to_int(py, count))
+            .collect()
     }
 
     /// The number of timelines for each tuple of values that the queries take.
     #[pyo3(signature = (*queries, **limits))]
-    fn count_by<'py>(&self, py: Python<'py>, queries: Vec<String>, limits: Option<&Keywords>) -> PyResult<Bound<'py, PyDict>> {
+    fn count_by<'py>(
+        &self,
+        py: Python<'py>,
+        queries: Vec<String>,
+        limits: Option<&Keywords>,
+    ) -> PyResult<Bound<'py, PyDict>> {
         let (queries, table) = (self.queries(py, &queries)?, PyDict::new(py));
         for tally in run(py, limits, |limits| self.study.count_by(&queries, limits))? {
             table.set_item(PyTuple::new(py, tally.values)?, to_int(py, &tally.timelines)?)?;

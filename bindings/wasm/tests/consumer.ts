@@ -2,7 +2,7 @@
 
 import { NovikovError, Playback, Study, check, explain, readLevel, readProgram, solve, timelines, view } from "novikov";
 import type * as N from "novikov";
-import { Game, rangeOf } from "novikov";
+import { Game, objection, rangeOf } from "novikov";
 import * as explicit from "novikov/init";
 import { mount } from "novikov/viewer";
 import "novikov/viewer.css";
@@ -36,6 +36,10 @@ using study = new Study(level).given("win");
 const count: bigint = study.count().timelines;
 const finding: N.Finding = study.always("win");
 const consequences: N.Consequence[] | null = study.consequences();
+study.withChance(0, "1/3").chance("win") satisfies string | null;
+[study.marginals(["win"])[0], study.countBy(["win"])[0].timelines, study.countDistinct(["win"])] satisfies bigint[];
+study.most(["win"]) satisfies N.Best | null;
+objection(study.proof({ claim: "!crash" }) satisfies N.Proof, level) satisfies string | null;
 
 const explanation: N.Explanation = explain(level);
 const outcome: N.Outcome = solve(level, { hint: "fd;", thorough: true, timeoutMs: 100 });

@@ -71,6 +71,25 @@ impl Timeline {
         let bit = |(fact, &value): (&Fact, &bool)| if let Fact::Bit(bit) = *fact { Some((bit, value)) } else { None };
         self.guesses.iter().filter_map(bit).collect()
     }
+
+    /// Every robot, with no copies merged, or `None` if there are too many.
+    pub fn lives(&self, level: &Level, program: &Program) -> Option<Vec<Robot>> {
+        let statements = program.statements();
+        let mut living: Vec<_> =
+            Body::at_starts(level, &statements).into_iter().map(|body| (body, Vec::new())).collect();
+        let mut lives = Vec::new();
+        for _ in 0..PATIENCE / 100 {
+            let Some((body, lived)) = living.pop() else { return Some(lives) };
+            for (body, step, ending) in body.act(level, &self.guesses).expect("all that it reads is known").results {
+                let steps = lived.iter().cloned().chain(step).collect();
+                match ending {
+                    Some(ending) => lives.push(Robot { start: body.start, steps, ending, stalled: body.stalled() }),
+                    None => living.push((body, steps)),
+                }
+            }
+        }
+        None
+    }
 }
 
 pub fn verdict(timelines: &[Timeline]) -> Verdict {
