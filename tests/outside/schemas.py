@@ -26,7 +26,7 @@ def prints(name, *arguments, codes=(0, 1)):
     assert done.returncode in codes, f"{arguments}: {done.stderr}"
     for line in done.stdout.splitlines():
         value = json.loads(line)
-        assert value["format"] in ((1, 2) if name in ("level", "timeline") else (1,))
+        assert value["format"] in ((1, 2) if name in ("level", "timeline", "timelines") else (1,))
         validate(name, value)
         assert not VALIDATORS[name].is_valid(value | {"format": 3})
 
@@ -92,6 +92,9 @@ def main(scratch):
     (scratch / "walled.csv").write_text("$R:3,#,@")
     for level in newcomb, scratch / "walled.csv":
         prints("solve", "solve", level)
+        prints("shortcuts", "shortcuts", level)
+    for level in levels / "two-hands-keys.toml", scratch / "walled.csv":
+        prints("keys", "solve", level, "--keys", "--debts")
     play(levels / "two-hands-keys.toml")
     assert set(checked) == set(SCHEMAS), f"nothing was held to {set(SCHEMAS) - set(checked)}"
     print(f"{checked.total()} values fit the {len(SCHEMAS)} schemas")

@@ -15,7 +15,7 @@ from novikov import Level
 ENDLESS = Level.parse("map = '$R:1000000000'  # allow: no-target"), "forever { lt; }"
 DOORS = " ".join(f"|:{bit}:--:-+" for bit in range(60))
 MANY = Level.parse(f"map = '$R:120 {DOORS}'  # allow: no-target"), "repeat(60) { look; fd; }"
-UNSOLVED = Level.load(Path(__file__).parents[3] / "levels/message.toml")
+UNSOLVED = Level.load(Path(__file__).parents[3] / "tests/data/wrong-bit.toml")
 
 LONG_CALLS = {
     "check": lambda **limits: novikov.check(*ENDLESS, **limits),
@@ -81,7 +81,7 @@ def test_a_list_and_its_listener_are_collected():
 
 def test_a_stop_says_what_grew():
     with pytest.raises(novikov.LimitError, match="actions or more; lower its energy") as stop:
-        novikov.check("$R:100000000", "def(f) { look; fun(f); lt; } fun(f);", memory=1)
+        novikov.check(Level.parse("$R:100000000"), "def(f) { look; fun(f); lt; } fun(f);", memory=1)
     assert stop.value.advice.startswith("the robot takes")
 
 

@@ -14,6 +14,7 @@ mod files;
 mod fmt;
 mod folder;
 mod inputs;
+mod keys;
 mod mend;
 mod output;
 mod play;
@@ -22,6 +23,7 @@ mod query;
 mod sample;
 mod schema;
 mod session;
+mod shortcuts;
 mod solve;
 mod table;
 mod timed;
@@ -79,6 +81,8 @@ enum Command {
     Timelines(timelines::Timelines),
     /// Find a program that wins, or prove that none does.
     Solve(solve::Solve),
+    /// Say of each mechanism of a level whether it can be won without it.
+    Shortcuts(shortcuts::Shortcuts),
     /// Lay a program out, keeping its comments.
     Fmt(fmt::Fmt),
     /// Say why the verdict is what it is.
@@ -115,6 +119,7 @@ fn main() {
         Command::Verify(command) => command.run(&session),
         Command::Timelines(command) => command.run(&session),
         Command::Solve(command) => command.run(&session),
+        Command::Shortcuts(command) => command.run(&session),
         Command::Fmt(command) => command.run(&session),
         Command::Explain(command) => command.run(&session),
         Command::Mend(command) => command.run(&session),

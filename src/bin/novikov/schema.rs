@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 use novikov::explain::{Explanation, Why};
-use novikov::solve::Outcome;
+use novikov::solve::{Outcome, Shortcuts, Walkthrough};
 use novikov::{
     ActionReport, Best, Consequence, Count, Error, Finding, Game, GameState, Glide, Level, Mend, Objection, Progress,
     Proof, Query, Recording, Report, Statement, Tally, Timeline, World,
@@ -67,6 +67,10 @@ enum Name {
     Play,
     /// What `mend` prints
     Mend,
+    /// What `solve --keys` prints
+    Keys,
+    /// What `shortcuts` prints
+    Shortcuts,
     /// What `chance` prints
     Chance,
     /// What `table` prints
@@ -100,6 +104,8 @@ impl PrintSchema {
             Name::PlayRequest => input::<play::protocol::Request>(),
             Name::Play => answer::<play::protocol::ReplyLine>(),
             Name::Mend => answer::<Mend>(),
+            Name::Keys => answer::<Walkthrough>(),
+            Name::Shortcuts => answer::<Shortcuts>(),
             Name::Chance => answer::<chance::ChanceJson>(),
             Name::Table => answer::<table::TableJson>(),
             Name::Best => answer::<best::BestJson>(),
@@ -191,6 +197,8 @@ impl JsonSchema for LibraryValue {
             SchemaGenerator::subschema_for::<GameState>,
             SchemaGenerator::subschema_for::<ActionReport>,
             SchemaGenerator::subschema_for::<Mend>,
+            SchemaGenerator::subschema_for::<Shortcuts>,
+            SchemaGenerator::subschema_for::<Walkthrough>,
             SchemaGenerator::subschema_for::<Best>,
             SchemaGenerator::subschema_for::<Tally>,
             SchemaGenerator::subschema_for::<Objection>,
