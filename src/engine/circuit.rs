@@ -5,6 +5,7 @@
 use std::ops::Not;
 
 use super::logic::Logic;
+use crate::limits::{Meter, Stop};
 
 /// A wire or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,19 +16,29 @@ impl Lit {
     pub const FALSE: Lit = Lit(0);
     pub const TRUE: Lit = Lit(1);
 
+    #[inline]
     pub fn of_wire(wire: usize) -> Lit {
         Lit((wire as u32) << 1)
     }
 
+    #[inline]
     pub fn wire(self) -> usize {
         (self.0 >> 1) as usize
     }
 
+    /// A place in a table with two for each wire.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
     pub fn is_negated(self) -> bool {
         self.0 & 1 == 1
     }
 
     /// The literal that is true when this one has `value`.
+    #[inline]
     pub fn is(self, value: bool) -> Lit {
         Lit(self.0 ^ u32::from(!value))
     }
@@ -36,6 +47,7 @@ impl Lit {
 impl Not for Lit {
     type Output = Lit;
 
+    #[inline]
     fn not(self) -> Lit {
         self.is(false)
     }
@@ -54,6 +66,7 @@ impl Circuit {
         Circuit { bounds: vec![0, 0], operands: Vec::new(), scratch: Vec::new() }
     }
 
+    #[inline]
     pub fn wires(&self) -> usize {
         self.bounds.len() - 1
     }
@@ -63,6 +76,7 @@ impl Circuit {
         self.bounds.len() + self.operands.len()
     }
 
+    #[inline]
     pub fn operands(&self, wire: usize) -> &[Lit] {
         &self.operands[self.bounds[wire] as usize..self.bounds[wire + 1] as usize]
     }
@@ -89,6 +103,22 @@ impl Circuit {
                 values.0[wire] = operands.iter().any(|&operand| values.get(operand));
             }
         }
+    }
+
+    /// For each number from 0 to `most`, whether at least that many of `values` are true. The list ends early where
+    /// the rest would be false.
+    pub fn at_least(&mut self, values: &[Lit], most: usize, meter: &Meter) -> Result<Vec<Lit>, Stop> {
+        let mut at_least = vec![Lit::TRUE];
+        for &value in values.iter().filter(|&&value| value != Lit::FALSE) {
+            meter.work(at_least.len())?;
+            meter.afford(16 * self.size())?;
+            at_least.extend((at_least.len() <= most).then_some(Lit::FALSE));
+            for count in (1..at_least.len()).rev() {
+                let reached_now = self.and(at_least[count - 1], value);
+                at_least[count] = self.or(at_least[count], reached_now);
+            }
+        }
+        Ok(at_least)
     }
 
     /// Marks the wires on which `roots` depend.

@@ -14,7 +14,7 @@ use crate::test_cases::generate::{self, Case, Flavour, for_all};
 use crate::timeline::Timeline;
 
 /// Every read forks, and every robot takes one tick at a time.
-const PLAIN: Shortcuts = Shortcuts {
+pub(crate) const PLAIN: Shortcuts = Shortcuts {
     constants: false,
     reachability: false,
     path_facts: false,
@@ -53,7 +53,7 @@ const SWITCHES: [Switch; 14] = [
     ("inevitable targets", |strategy, on| strategy.inevitable_targets = on),
 ];
 
-fn with(is_on: impl Fn(usize) -> bool) -> Shortcuts {
+pub(crate) fn with(is_on: impl Fn(usize) -> bool) -> Shortcuts {
     let mut strategy = PLAIN;
     SWITCHES.iter().enumerate().for_each(|(at, (_, set))| set(&mut strategy, is_on(at)));
     strategy
@@ -143,7 +143,7 @@ fn split_graphs_have_one_model_for_each_timeline() {
         split[expected.len().min(2)].update(|count| count + 1);
         assert!(solved(&case, strategy).1.as_ref() == Some(&expected));
         let (count, won) = (
-            Inquiry::new(problem).count(&meter).unwrap(),
+            Inquiry::new(problem).count(&Default::default(), &meter).unwrap(),
             expected.iter().filter(|timeline| timeline.is_won()).count(),
         );
         assert_eq!((count.timelines, count.winning), (expected.len().into(), won.into()));
