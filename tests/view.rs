@@ -5,7 +5,7 @@ mod common;
 use std::time::Duration;
 
 use common::generate::{cases, for_all};
-use novikov::view::{Page, still};
+use novikov::view::{Chart, Page, still};
 use novikov::{Cell, Error, Heading, Level, Limits, Program, Sight, Stop, Tick, Timeline};
 use serde_json::{Value, json};
 
@@ -58,8 +58,11 @@ fn selves_at(run: &Value, moment: usize) -> Vec<(usize, Cell, Heading, bool, boo
     list(&run["legs"]).iter().filter_map(self_of).collect()
 }
 
-fn assert_shows_the_world(data: &Value, timeline: &Timeline) {
-    let run = &data["runs"][0];
+fn opening(data: &Value) -> &Value {
+    &data["runs"][index(&data["opening"])]
+}
+
+fn assert_shows_the_world(data: &Value, run: &Value, timeline: &Timeline) {
     let is_cut = list(&run["legs"]).iter().any(|leg| leg["exit"] == "cut");
     for (moment, tick) in list(&run["ticks"]).iter().enumerate() {
         let world = timeline.world_at(tick.as_str().unwrap().parse().unwrap());
@@ -110,11 +113,37 @@ fn assert_hangs_together(data: &Value) {
     }
 }
 
+/// The runs that are called "Timeline n", each with its n.
+fn numbered(data: &Value) -> Vec<(usize, &Value)> {
+    let number = |run: &Value| run["label"].as_str()?.strip_prefix("Timeline ")?.parse().ok();
+    list(&data["runs"]).iter().filter_map(|run| Some((number(run)?, run))).collect()
+}
+
+fn numbers(data: &Value) -> Vec<usize> {
+    numbered(data).iter().map(|&(number, _)| number).collect()
+}
+
+fn assert_numbered_as_listed(data: &Value, (level, program): &(Level, Program)) {
+    let shown = numbered(data);
+    let all = novikov::timelines(level, program, &Limits::default()).unwrap();
+    let listed: Vec<_> = all.take(shown.last().unwrap().0).map(Result::unwrap).collect();
+    let mut accounts = std::collections::BTreeSet::new();
+    for &(number, run) in &shown {
+        let timeline = &listed[number - 1];
+        assert_shows_the_world(data, run, timeline);
+        assert!(run["story"].as_str().unwrap().contains(&novikov::render::summary(timeline)));
+        assert_eq!(run["failure"].is_null(), timeline.is_won());
+        let differences: Vec<_> = list(&run["differences"]).iter().map(|one| one["text"].to_string()).collect();
+        assert!(accounts.insert(differences), "timeline {number} has the account of another");
+    }
+}
+
 fn check_page(case: &(Level, Program)) {
     let data = data(case);
     assert_hangs_together(&data);
     if let Some(timeline) = witness(case) {
-        assert_shows_the_world(&data, &timeline);
+        assert_shows_the_world(&data, opening(&data), &timeline);
+        assert_numbered_as_listed(&data, case);
         assert!(still(&timeline, &Limits::default()).unwrap().ends_with("</svg>\n"));
     }
 }
@@ -172,6 +201,93 @@ fn a_list_of_timelines_says_whether_it_is_complete() {
     assert!(some["notes"][0].as_str().unwrap().contains("not complete"));
 }
 
+fn chosen((level, program): &(Level, Program), numbers: &[usize]) -> Result<Value, Error> {
+    let page = Page::with_timelines(level, program, numbers.iter().copied(), &Limits::default())?;
+    Ok(serde_json::to_value(page).unwrap())
+}
+
+#[test]
+fn the_witness_keeps_its_number_wherever_it_is_in_the_list() {
+    let doors: String = (0..5).map(|bit| format!("|:{bit}:--:-+,")).collect();
+    let mut seen = std::collections::BTreeSet::new();
+    for last in ["--:+-", "+-:--"] {
+        for spoiler in ["ifOpen", "ifClosed"] {
+            let program = format!("repeat(4) {{ look; fd; }} look; {spoiler} {{ fd; fd; stop; }} stop;");
+            let case = parse(&format!("$R:20,{doors}|:9:{last}"), &program);
+            let data = data(&case);
+            let lost = witness(&case).unwrap();
+            let mut all = novikov::timelines(&case.0, &case.1, &Limits::default()).unwrap();
+            let number = all.position(|timeline| timeline.unwrap() == lost).unwrap() + 1;
+            assert_eq!(opening(&data)["label"], format!("Timeline {number}"));
+            assert_numbered_as_listed(&data, &case);
+            seen.insert(number);
+        }
+    }
+    assert!(seen.last() > Some(&1), "no case has its witness further down");
+}
+
+#[test]
+fn the_reader_chooses_the_timelines() {
+    let case = families::forks(5).parse();
+    let data = chosen(&case, &[20, 9, 32, 40]).unwrap();
+    assert!([9, 20, 32].iter().all(|number| numbers(&data).contains(number)) && numbers(&data).len() <= 4);
+    assert_eq!(opening(&data)["label"], "Timeline 9");
+    assert_eq!(
+        data["notes"],
+        json!(["The list is not complete: there are 32 timelines.", "There is no timeline 40: the last is 32."])
+    );
+    assert_numbered_as_listed(&data, &case);
+    assert!(matches!(chosen(&case, &[0]), Err(Error::Input(_))));
+    assert!(matches!(Page::with_timelines(&case.0, &case.1, 1.., &Limits::default()), Err(Error::Input(_))));
+}
+
+#[test]
+fn timelines_that_end_alike_are_told_apart() {
+    let data = data(&parse("$R:9,[:0,>:-5,+:0,@", "repeat(4) { fd; }"));
+    let mut told: Vec<_> = numbered(&data)
+        .iter()
+        .map(|(number, run)| {
+            let [difference] = list(&run["differences"]) else { panic!("one difference") };
+            assert_eq!(run["ticks"][index(&difference["at"])], "1");
+            let fact =
+                difference["text"].as_str().unwrap().strip_prefix(&format!("Unlike in timeline {}, ", 3 - number));
+            (run["outcome"].as_str().unwrap(), fact.unwrap())
+        })
+        .collect();
+    told.sort_unstable();
+    assert_eq!(told, [("lost", "door 0 is closed at tick 1."), ("won", "door 0 is open at tick 1.")]);
+}
+
+#[test]
+fn a_fault_is_where_the_robot_stands_and_on_its_own_line() {
+    let data = data(&parse("$R:9,,,,@", "fd;\nfd;\nfun(a);\ndef(a){fd;}"));
+    let run = opening(&data);
+    assert_eq!((&run["legs"][0]["end"], &run["legs"][0]["fault"]["line"]), (&json!([2.0, 0.0]), &json!(3)));
+    assert_eq!(run["failure"], json!({ "at": 2, "leg": 0, "cell": { "x": 2, "y": 0 } }));
+}
+
+#[test]
+fn the_robot_that_fails_is_shown_however_many_come_before_it() {
+    let data = data(&parse(&format!("{}$R:1,1", "$R:1,@\n".repeat(600)), "fd;"));
+    let run = opening(&data);
+    assert_eq!(run["legs"][index(&run["failure"]["leg"])]["name"], "robot 600");
+    assert_eq!((list(&run["legs"]).len(), &run["robots_left_out"]), (500, &json!(101)));
+}
+
+#[test]
+fn a_chart_says_what_works_what() {
+    let text = "map = '$R:9 ^:0 +:1 [:2 ]:1 [:7 A a a'\n[[gate]]\nsignal = 2\nall = [0]\nnone = [1]";
+    let chart = serde_json::to_value(Chart::new(&Level::parse(text).unwrap(), &Limits::default()).unwrap()).unwrap();
+    let told: Vec<_> = list(&chart["connections"]).iter().map(|one| one["text"].as_str().unwrap()).collect();
+    let expected = [
+        "on toggle 1 at (2, 0) works closing door ¬1 at (4, 0)",
+        "button 0 at (1, 0) and on toggle 1 at (2, 0) work door 2 at (3, 0), by way of a gate",
+        "nothing works door 7 at (5, 0)",
+        "portal A at (6, 0) leads to destination a at (7, 0) and destination a at (8, 0)",
+    ];
+    assert_eq!(told, expected);
+}
+
 #[test]
 fn a_case_shows_the_door_as_supposed_and_the_toggle_as_caused() {
     let data = data(&parse("$R:9,]:0,>:-5,+:0,@", "repeat(4) { fd; }"));
@@ -224,6 +340,11 @@ fn the_command_writes_by_extension_and_leaves_nothing_when_it_fails() {
     assert_eq!(view("win.svg", &[]), (0, Some("<svg".into())));
     assert_eq!(view("paradox.html", &paradox), (0, Some("<!do".into())));
     assert_eq!(view("paradox.svg", &paradox), (2, None));
+    assert_eq!(view("some.html", &["--timelines", "1,3-5"]), (0, Some("<!do".into())));
+    for numbers in ["0", "5-3", "x", "1-65"] {
+        assert_eq!(view("none.html", &["--timelines", numbers]), (2, None), "{numbers}");
+    }
+    assert_eq!(view("some.svg", &["--timelines", "1"]), (2, None));
     assert_eq!(view("level.toml", &[]), (2, None));
     assert_eq!(view("missing/page.html", &[]), (2, None));
     assert_eq!(view("late.html", &["--timeout", "0"]), (3, None));

@@ -9,8 +9,8 @@ use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::{Claim, Fact};
 use crate::rules::ledger::Ledger;
-use crate::timeline::Timeline;
 use crate::timeline::run::Run;
+use crate::timeline::{StepId, Timeline};
 
 /// The causal graph of `run`, which has all its reads. The `wanted` facts get a node even if no robot reads them.
 pub(super) fn of_run(
@@ -36,9 +36,29 @@ pub(super) fn reading_run(timeline: &Timeline, meter: &Meter) -> Result<Run, Sto
     Run::new(timeline.level(), timeline.program(), &timeline.history().on(timeline.level()), true, meter)
 }
 
+/// A fact as one timeline has it and another doesn't, with the step that reads it.
+pub(crate) type Parting = (Claim, StepId);
+
+/// For each of `others`, the first fact that is read in `timeline` and is otherwise there.
+pub(crate) fn partings<'t>(
+    timeline: &Timeline,
+    others: impl Iterator<Item = &'t Timeline>,
+    meter: &Meter,
+) -> Result<Vec<Option<Parting>>, Stop> {
+    let mut others = others.peekable();
+    if others.peek().is_none() {
+        return Ok(Vec::new());
+    }
+    let reads = meter.scoped(|| reading_run(timeline, meter))?.reads;
+    let from = |other: &Timeline| {
+        meter.work(reads.len())?;
+        let differing = reads.iter().find(|&&(fact, value, _)| other.fact(fact) == Some(!value));
+        Ok(differing.map(|&(fact, value, at)| (Claim { fact, value }, at)))
+    };
+    others.map(from).collect()
+}
+
 /// The first fact that is read in `lost` and is otherwise in `won`.
 pub(super) fn parting(lost: &Timeline, won: &Timeline, meter: &Meter) -> Result<Option<Claim>, Stop> {
-    let reads = meter.scoped(|| reading_run(lost, meter))?.reads;
-    let differing = reads.into_iter().find(|&(fact, value, _)| won.fact(fact) == Some(!value));
-    Ok(differing.map(|(fact, value, _)| Claim { fact, value }))
+    Ok(partings(lost, std::iter::once(won), meter)?.pop().flatten().map(|(claim, _)| claim))
 }

@@ -53,8 +53,8 @@ use crate::timeline::Timeline;
 use crate::verify::findings::{Findings, OPTIONAL_BYTES};
 use crate::verify::{self, Report};
 use cases::Runs;
-pub(crate) use causes::graph_of;
 use causes::parting;
+pub(crate) use causes::{Parting, graph_of, partings};
 pub(crate) use event::loops_of;
 use story::Stories;
 pub(crate) use suspects::suspects;
@@ -74,7 +74,7 @@ pub(crate) use suspects::suspects;
 /// ```
 pub fn explain(level: &Level, program: &Program, limits: &Limits) -> Result<Explanation, Error> {
     let meter = Meter::start(limits);
-    explain_findings(level, program, Findings::new(level, program, 0, &meter)?, &meter)
+    explain_findings(level, program, Findings::new(level, program, &Default::default(), &meter)?, &meter)
 }
 
 pub(crate) fn explain_findings(

@@ -1,5 +1,7 @@
 //! The verdict, with what an explanation wants to know of the other timelines.
 
+use std::collections::BTreeSet;
+
 use super::problem::Problem;
 use super::scout::{self, Scouted};
 use super::verdict::{Report, report};
@@ -15,14 +17,16 @@ use crate::timeline::Timeline;
 
 /// Where the verdict has come without the graph of all runs, this is all that an explanation may spend on that graph.
 pub(crate) const OPTIONAL_BYTES: usize = 64 << 20;
+/// The list is gone through beyond what is wanted only to find the witness, and only this far: in timelines, and in
+/// their size together.
+const WITNESS_SEARCH: (usize, usize) = (1024, 16 << 20);
 
 pub(crate) struct Findings {
     pub report: Report,
     /// For a loss, a timeline that is won.
     pub won: Option<Timeline>,
-    /// The first timelines other than the witness.
-    pub others: Vec<Timeline>,
-    /// Whether all runs were gone through. If not, there may be more than `won` and `others` show.
+    pub selection: Selection,
+    /// Whether all runs were gone through. If not, there may be more than `won` and `selection` show.
     pub is_exhaustive: bool,
     /// Whether some run forks on a fact that needs a cause.
     pub is_in_doubt: bool,
@@ -32,28 +36,66 @@ pub(crate) struct Findings {
     pub at_odds: Vec<Fact>,
 }
 
+/// Some timelines, numbered from 1 as [`timelines`](super::timelines) lists them.
+#[derive(Default)]
+pub(crate) struct Selection {
+    /// In order.
+    pub timelines: Vec<(usize, Timeline)>,
+    /// The witness's number, unless it is far down the list.
+    pub witness: Option<usize>,
+    /// How many timelines were gone through, and whether that is all.
+    pub seen: usize,
+    pub has_ended: bool,
+}
+
+impl Selection {
+    fn from_list(
+        mut list: impl Iterator<Item = Result<Timeline, Error>>,
+        wanted: &BTreeSet<usize>,
+        report: &Report,
+        meter: &Meter,
+    ) -> Result<Selection, Error> {
+        let (mut found, mut bytes) = (Selection::default(), 0);
+        let Some(&last) = wanted.last() else { return Ok(found) };
+        while found.seen <= last
+            || (found.witness.is_none() && found.seen < WITNESS_SEARCH.0 && bytes < WITNESS_SEARCH.1)
+        {
+            let Some(timeline) = meter.scoped(|| list.next()).transpose()? else {
+                return Ok(Selection { has_ended: true, ..found });
+            };
+            (found.seen, bytes) = (found.seen + 1, bytes.saturating_add(timeline.bytes()));
+            if report.witness.as_ref() == Some(&timeline) {
+                found.witness = Some(found.seen);
+            }
+            if wanted.contains(&found.seen) {
+                meter.hold(timeline.bytes())?;
+                found.timelines.push((found.seen, timeline));
+            }
+        }
+        Ok(found)
+    }
+}
+
 impl Findings {
-    pub fn new(level: &Level, program: &Program, most_others: usize, meter: &Meter) -> Result<Findings, Error> {
+    /// `wanted` are the numbers of the timelines to select.
+    pub fn new(level: &Level, program: &Program, wanted: &BTreeSet<usize>, meter: &Meter) -> Result<Findings, Error> {
         let findings = meter.scoped(|| match scout::unroll(level, program, Strategy::TUNED, meter)? {
-            Scouted::All(all) => Findings::of(&all, report(&all, meter)?, most_others, meter),
+            Scouted::All(all) => Findings::of(&all, report(&all, meter)?, &[], wanted, meter),
             Scouted::Loss { lost, won } => {
+                let scouted: Vec<_> = [lost.clone()].into_iter().chain(won.clone()).collect();
                 let report = Report::of_loss(lost);
                 let in_full = meter.within(OPTIONAL_BYTES, || {
-                    Findings::of(
-                        &Inquiry::new(Problem::new(level, program, false, meter)?),
-                        report.clone(),
-                        most_others,
-                        meter,
-                    )
+                    let all = Inquiry::new(Problem::new(level, program, false, meter)?);
+                    Findings::of(&all, report.clone(), &scouted, wanted, meter)
                 });
                 if !matches!(in_full, Err(Error::Stopped(Stop::Budget { .. }))) {
                     return in_full;
                 }
-                let others = won.iter().take(most_others).cloned().collect();
+                let selection = Selection::from_list(scouted.into_iter().map(Ok), wanted, &report, meter)?;
                 Ok(Findings {
                     report,
                     won,
-                    others,
+                    selection: Selection { has_ended: false, ..selection },
                     is_exhaustive: false,
                     is_in_doubt: true,
                     is_split: false,
@@ -61,26 +103,29 @@ impl Findings {
                 })
             }
         })?;
-        findings.others.iter().try_for_each(|timeline| meter.hold(timeline.bytes()))?;
+        findings.selection.timelines.iter().try_for_each(|(_, timeline)| meter.hold(timeline.bytes()))?;
         Ok(findings)
     }
 
-    fn of(all: &Inquiry<Problem>, report: Report, most_others: usize, meter: &Meter) -> Result<Findings, Error> {
+    /// The `scouted` timelines head the list.
+    fn of(
+        all: &Inquiry<Problem>,
+        report: Report,
+        scouted: &[Timeline],
+        wanted: &BTreeSet<usize>,
+        meter: &Meter,
+    ) -> Result<Findings, Error> {
         let (encoding, is_split, mut walk) = (all.encoding(), all.world.is_split, Walk::new(None));
         let won = if report.verdict == Verdict::Lose { all.example(encoding.won, meter)? } else { None };
-        let listed = std::iter::from_fn(|| walk.next_model(all, meter)).map(|model| all.world.replay(&model?, meter));
-        let others = listed
-            .filter(|timeline| timeline.as_ref().ok().is_none_or(|timeline| Some(timeline) != report.witness.as_ref()));
-        let kept = |timeline: Result<Timeline, Error>| {
-            timeline.and_then(|timeline| Ok(meter.hold(timeline.bytes()).map(|()| timeline)?))
-        };
-        let others = others.take(most_others).map(kept).collect::<Result<_, _>>()?;
+        let walked = std::iter::from_fn(|| walk.next_model(all, meter)).map(|model| all.world.replay(&model?, meter));
+        let rest = walked.filter(|next| !next.as_ref().is_ok_and(|timeline| scouted.contains(timeline)));
+        let selection = Selection::from_list(scouted.iter().cloned().map(Ok).chain(rest), wanted, &report, meter)?;
         let at_odds = if is_split && report.verdict == Verdict::Paradox { all.minimal_paradox(meter)? } else { None };
         let is_in_doubt = encoding.unknowns.iter().any(|unknown| unknown.definition.is_some());
         Ok(Findings {
             report,
             won,
-            others,
+            selection,
             is_exhaustive: true,
             is_in_doubt,
             is_split,

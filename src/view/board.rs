@@ -60,7 +60,7 @@ impl Board {
         for (row, y) in level.rows().zip(0..) {
             for (&tile, x) in row.iter().zip(0..) {
                 meter.work(2)?;
-                let Some(Appearance { kind, sprite, colour, label, .. }) = tiles::look(level, tile) else { continue };
+                let Some(Appearance { kind, sprite, colour, .. }) = tiles::look(level, tile) else { continue };
                 if board.key.iter().all(|entry| entry.name != kind) {
                     board.key.push(KeyEntry { name: kind, sprite, colour });
                 }
@@ -75,10 +75,7 @@ impl Board {
                         board.tracked.len() - 1
                     })
                 });
-                let name = match tile.signal().and_then(|signal| level.signal_name(signal)) {
-                    Some(name) => format!("{name} {kind}"),
-                    None => format!("{kind} {label}").trim_end().to_owned(),
-                };
+                let name = tiles::name(level, tile);
                 let timer = tile.changes_at().map(|tick| tick.to_string());
                 board.fixtures.push(Fixture { cell, name, colour, track, timer });
             }
@@ -132,6 +129,12 @@ impl Board {
             put!(out, "/>{}</g>\n", label(tile, &look));
         }
         Ok(out)
+    }
+
+    /// Where to draw a robot in `cell`, in cells. Just off the map, that is the part of the cell that the border covers.
+    pub fn spot(&self, cell: Cell) -> (f64, f64) {
+        let within = |at: i32, cells: usize| f64::from(at).clamp(-0.625, cells as f64 - 0.375);
+        (within(cell.x, self.width), within(cell.y, self.height))
     }
 
     /// The size of the floor, in the units of the sprites.

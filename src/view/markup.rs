@@ -12,7 +12,7 @@ pub(super) const BOARD_STYLE: &str = include_str!("assets/board.css");
 
 /// Each colour stands out on both the light and the dark floor, and carries white text.
 const WIRING_COLOURS: [&str; 6] = ["#c97a06", "#0d9494", "#d1478c", "#6f9416", "#4f86c6", "#b2623f"];
-const SELF_COLOURS: [&str; 6] = ["#2f74e8", "#d6409f", "#0e9384", "#d9640d", "#8257e6", "#6b8a12"];
+pub(super) const SELF_COLOURS: [&str; 6] = ["#2f74e8", "#d6409f", "#0e9384", "#d9640d", "#8257e6", "#6b8a12"];
 
 /// The colour of a signal, a hidden bit or a portal's letter.
 pub(super) fn wiring_colour(number: u32) -> &'static str {
@@ -25,6 +25,14 @@ pub(super) fn self_colour(number: usize) -> &'static str {
 
 pub(super) fn centre(cell: Cell) -> (i32, i32) {
     (cell.x * CELL + CELL / 2, cell.y * CELL + CELL / 2)
+}
+
+/// "a", "a and b", "a, b and c".
+pub(super) fn and_list(items: &[String]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 /// Displays as text that is safe in an HTML or XML element or quoted attribute.

@@ -1,21 +1,25 @@
 //! The data of the viewer, and the HTML file that holds it with its script and styles.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::board::Board;
+use super::differences::Numbered;
 use super::markup::{BOARD_STYLE, Escaped, SPRITES};
 use super::runs::{Listing, RunBuilder, ShownRun};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::error::Error;
 use crate::explain::{self, Explanation, Narrator};
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
 use crate::render;
-use crate::verify::findings::Findings;
+use crate::verify::findings::{Findings, Selection};
 use crate::verify::{Report, Verdict};
 
-const MOST_TIMELINES: usize = 8;
+const USUAL_TIMELINES: usize = 8;
+const MOST_TIMELINES: usize = 64;
 const MOST_CASES: usize = 8;
 const MOST_NEEDED: usize = 3;
 
@@ -23,10 +27,12 @@ const STYLES: [&str; 3] = [include_str!("assets/page.css"), include_str!("assets
 
 /// The page has these modules as one, without their imports. So each comes after those that it imports, an import
 /// takes one line, and no two share a top-level name.
-const MODULES: [&str; 12] = [
+const MODULES: [&str; 14] = [
     include_str!("script/dom.js"),
     include_str!("script/motion.js"),
     include_str!("script/axis.js"),
+    include_str!("script/camera.js"),
+    include_str!("script/figure.js"),
     include_str!("script/selves.js"),
     include_str!("script/map.js"),
     include_str!("script/code.js"),
@@ -40,7 +46,7 @@ const MODULES: [&str; 12] = [
 
 /// A verdict with its runs, ready to be played in a browser.
 ///
-/// It holds the first few timelines, the witness first, and the runs that the verdict's explanation tells of.
+/// It holds the first few timelines, the witness, and the runs that the verdict's explanation tells of.
 /// A recording that has no timeline is played as it was lived, with its debts.
 /// It serializes as the data that the script's `mount(element, data)` takes, whose form may change between versions.
 ///
@@ -65,6 +71,8 @@ pub struct Page {
     listing: Listing,
     needed: Vec<Span>,
     runs: Vec<ShownRun>,
+    /// The run to show first.
+    opening: usize,
     /// What is not shown.
     notes: Vec<String>,
 }
@@ -72,26 +80,39 @@ pub struct Page {
 impl Page {
     /// Explains the verdict and gathers its runs.
     pub fn new(level: &Level, program: &Program, limits: &Limits) -> Result<Page, Error> {
+        Page::with_timelines(level, program, [], limits)
+    }
+
+    /// The same, but with the timelines of these `numbers` in place of the first 8, unless there is no number. They
+    /// count from 1, in the order of [`timelines`](crate::timelines). A page holds at most 64, and the witness.
+    pub fn with_timelines(
+        level: &Level,
+        program: &Program,
+        numbers: impl IntoIterator<Item = usize>,
+        limits: &Limits,
+    ) -> Result<Page, Error> {
+        let chosen = choice(numbers)?;
+        let wanted = if chosen.is_empty() { (1..=USUAL_TIMELINES).collect() } else { chosen.clone() };
         let meter = Meter::start(limits);
-        let mut findings = Findings::new(level, program, MOST_TIMELINES, &meter)?;
-        let (others, is_exhaustive) = (std::mem::take(&mut findings.others), findings.is_exhaustive);
+        let mut findings = Findings::new(level, program, &wanted, &meter)?;
+        let (selection, is_exhaustive) = (std::mem::take(&mut findings.selection), findings.is_exhaustive);
         let explanation = explain::explain_findings(level, program, findings, &meter)?;
         let Explanation { verdict, timeline: witness, refutation, needed, more_needed, discrepancy, .. } = &explanation;
         let board = Board::new(level, &meter)?;
         let builder = RunBuilder { board: &board, narrator: Narrator::new(level, program), meter: &meter };
-        let (mut runs, mut notes) = (Vec::new(), Vec::new());
+        let (mut runs, mut notes, mut opening) = (Vec::new(), Vec::new(), 0);
         if let Some(witness) = witness {
-            runs.push(builder.timeline("Timeline 1".into(), witness, Some(&explanation.graph))?);
-            if !is_exhaustive {
-                notes.push("The list may not be complete: there are too many runs to go through.".into());
+            let listed = selection.timelines.iter().map(|(number, timeline)| (Some(*number), timeline));
+            let mut all: Vec<Numbered> = listed.filter(|(number, _)| *number != selection.witness).collect();
+            all.push((selection.witness, witness));
+            all.sort_by_key(|(number, _)| number.unwrap_or(usize::MAX));
+            for &one in &all {
+                runs.push(builder.numbered(one, &all, (one.0 == selection.witness).then_some(&explanation.graph))?);
             }
-            for other in others {
-                if runs.len() == MOST_TIMELINES {
-                    notes.push(format!("The list is not complete: there are more than {MOST_TIMELINES} timelines."));
-                    break;
-                }
-                runs.push(builder.timeline(format!("Timeline {}", runs.len() + 1), &other, None)?);
-            }
+            let place_of = |number| all.iter().position(|one| one.0 == number);
+            opening =
+                chosen.first().and_then(|&first| place_of(Some(first))).or(place_of(selection.witness)).unwrap_or(0);
+            notes.extend(left_out(&selection, all.len(), &chosen, is_exhaustive));
         }
         if witness.is_none() && program.recording().is_some() {
             match builder.as_lived(level, program)? {
@@ -123,6 +144,7 @@ impl Page {
             needed: needed.iter().map(|piece| piece.span).chain(more_needed.iter().copied()).collect(),
             board,
             runs,
+            opening,
             notes,
         })
     }
@@ -154,4 +176,32 @@ impl Page {
             script = script,
         )
     }
+}
+
+fn choice(numbers: impl IntoIterator<Item = usize>) -> Result<BTreeSet<usize>, Diagnostic> {
+    let mut chosen = BTreeSet::new();
+    for number in numbers {
+        chosen.insert(number);
+        if number == 0 {
+            return Err(Diagnostic::error("there is no timeline 0: they are numbered from 1"));
+        } else if chosen.len() > MOST_TIMELINES {
+            return Err(Diagnostic::error(format!("a page shows at most {MOST_TIMELINES} timelines")));
+        }
+    }
+    Ok(chosen)
+}
+
+/// What to say of the timelines that are not among those `shown`.
+fn left_out(selection: &Selection, shown: usize, chosen: &BTreeSet<usize>, is_exhaustive: bool) -> Vec<String> {
+    let Selection { seen, has_ended, .. } = *selection;
+    if !is_exhaustive {
+        return vec!["The list may not be complete: there are too many runs to go through.".into()];
+    }
+    let how_many = format!("{}{}", if has_ended { "" } else { "at least " }, seen.max(shown));
+    let more =
+        (!has_ended || shown < seen).then(|| format!("The list is not complete: there are {how_many} timelines."));
+    let missing = chosen.iter().find(|&&number| number > seen);
+    more.into_iter()
+        .chain(missing.map(|number| format!("There is no timeline {number}: the last is {seen}.")))
+        .collect()
 }

@@ -14,6 +14,7 @@ use crate::geometry::{Cell, Tick};
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::Fact;
 use crate::timeline::Timeline;
+use crate::verify;
 
 /// A stretch with nothing to show is played through if it has at most this many ticks, and skipped otherwise.
 const LONGEST_LULL: Tick = 6;
@@ -78,6 +79,16 @@ pub(super) struct Playback {
     tracks: Vec<SpriteTrack>,
     boxes: Vec<(Cell, SpriteTrack)>,
     robots_left_out: usize,
+    /// For a run that is lost.
+    pub failure: Option<Mishap>,
+}
+
+/// The crash or fault that the run's summary tells, or else the first target that is missed.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Mishap {
+    at: usize,
+    leg: Option<usize>,
+    cell: Cell,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -126,10 +137,19 @@ impl Playback {
             meter.work(32 * leg.frames.len())?;
             leg.frames.iter_mut().for_each(|frame| frame.at = clock.moment(frame.tick));
             let ghost_from = leg.relived_from.map(|tick| clock.moment(tick));
-            Ok(DrawnLeg { ghost_from, trail: trail::path(&leg), end: trail::end(&leg), leg })
+            Ok(DrawnLeg { ghost_from, trail: trail::path(&leg), end: board.spot(leg.last().cell), leg })
+        };
+        let legs: Vec<_> = legs.into_iter().map(draw).collect::<Result<_, Stop>>()?;
+        let failing = verify::leading_crash(timeline);
+        let failure = match legs.iter().enumerate().rfind(|(_, drawn)| Some(drawn.leg.robot) == failing) {
+            Some((number, drawn)) => {
+                Some(Mishap { at: drawn.leg.last().at, leg: Some(number), cell: drawn.leg.last().cell })
+            }
+            None => timeline.missed_targets().first().map(|&cell| Mishap { at: clock.0.len() - 1, leg: None, cell }),
         };
         Ok(Playback {
-            legs: legs.into_iter().map(draw).collect::<Result<_, Stop>>()?,
+            legs,
+            failure,
             tracks: board.tracked.iter().map(tile_track).collect::<Result<_, _>>()?,
             boxes: timeline.box_places().into_iter().map(box_track).collect::<Result<_, Stop>>()?,
             robots_left_out: timeline.robots().len().saturating_sub(route::MOST_ROBOTS),

@@ -13,6 +13,7 @@ use crate::limits::{Meter, Stop};
 use crate::rules::action::Vehicle;
 use crate::timeline::legs::{self, Leg};
 use crate::timeline::{Ending, Robot, Step, Timeline};
+use crate::verify;
 
 pub(super) const MOST_ROBOTS: usize = 500;
 /// The most steps that are shown of all robots together.
@@ -76,6 +77,8 @@ pub(super) struct Route {
     pub frames: Vec<KeyFrame>,
     pub exit: RouteEnd,
     pub exit_text: String,
+    /// The statement at which it faults, once its last action is complete.
+    fault: Option<Span>,
     /// The earliest tick to which the robot later goes back. From then on, this self is a ghost.
     #[serde(skip)]
     pub relived_from: Option<Tick>,
@@ -91,13 +94,17 @@ impl Route {
     }
 }
 
-/// The legs of the first [`MOST_ROBOTS`] robots, by robot and then in the order lived.
+/// The legs of at most [`MOST_ROBOTS`] robots, by robot and then in the order lived: the first, and the one that fails.
 pub(super) fn legs(timeline: &Timeline, meter: &Meter) -> Result<Vec<Route>, Stop> {
-    let robots = &timeline.robots()[..timeline.robots().len().min(MOST_ROBOTS)];
-    let all_steps: usize = robots.iter().map(|robot| robot.steps.len()).sum();
-    let allowance = if all_steps <= MOST_STEPS { MOST_STEPS } else { MOST_STEPS / robots.len() };
+    let last = verify::leading_crash(timeline).unwrap_or(0).max(MOST_ROBOTS - 1);
+    let robots = &timeline.robots()[..timeline.robots().len().min(last + 1)];
+    meter.work(robots.len())?;
+    let lives = robots.iter().zip(legs::by_robot(robots)).enumerate();
+    let shown: Vec<_> = lives.filter(|&(number, _)| number < MOST_ROBOTS - 1 || number == last).collect();
+    let all_steps: usize = shown.iter().map(|(_, (robot, _))| robot.steps.len()).sum();
+    let allowance = if all_steps <= MOST_STEPS { MOST_STEPS } else { MOST_STEPS / shown.len() };
     let mut legs = Vec::new();
-    for (robot, life) in robots.iter().zip(legs::by_robot(robots)) {
+    for (_, (robot, life)) in shown {
         meter.hold(FRAME_BYTES * 2 * (robot.steps.len().min(allowance) + 8))?;
         legs.extend(Cutter::new(robot, &life).cut(allowance, meter)?);
     }
@@ -228,6 +235,10 @@ impl<'c> Cutter<'c> {
             frames: std::mem::take(&mut self.frames),
             exit,
             exit_text,
+            fault: match self.robot.ending {
+                Ending::Faulted { span, .. } if exit == RouteEnd::Harm => Some(span),
+                _ => None,
+            },
             relived_from: Some(leg.relived_from).filter(|&tick| tick < Tick::MAX),
         });
     }

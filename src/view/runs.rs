@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::board::Board;
 use super::debts::{self, DrawnDebt};
+use super::differences::{self, Difference, Numbered};
 use super::graph::{DrawnGraph, DrawnPart};
 use super::playback::Playback;
 use crate::error::Error;
@@ -32,6 +33,8 @@ pub(super) struct ShownRun {
     playback: Playback,
     graph: DrawnGraph,
     contradiction: Option<Contradiction>,
+    /// For a timeline, what tells it from the others that are shown.
+    differences: Vec<Difference>,
     /// Its program, if that is not the page's.
     listing: Option<Listing>,
     /// For a recording as it was lived. They are shown in place of the graph.
@@ -91,11 +94,33 @@ impl RunBuilder<'_> {
         let (outcome, word) = if timeline.is_won() { (RunKind::Won, "Won") } else { (RunKind::Lost, "Lost") };
         let story = format!("{word}: {}.{}", render::summary(timeline), hidden_bits(timeline));
         let graph = excerpt.tie_to(&playback, &self.narrator);
-        Ok(ShownRun { label, outcome, story, playback, graph, contradiction: None, listing: None, debts: None })
+        Ok(ShownRun {
+            label,
+            outcome,
+            story,
+            playback,
+            graph,
+            contradiction: None,
+            differences: Vec::new(),
+            listing: None,
+            debts: None,
+        })
+    }
+
+    /// One of `all` the timelines that are shown.
+    pub fn numbered(
+        &self,
+        (number, timeline): Numbered,
+        all: &[Numbered],
+        graph: Option<&CausalGraph>,
+    ) -> Result<ShownRun, Stop> {
+        let label = number.map_or("The witness".into(), |number| format!("Timeline {number}"));
+        let run = self.timeline(label, timeline, graph)?;
+        Ok(ShownRun { differences: differences::of(timeline, all, &run.playback, &self.narrator, self.meter)?, ..run })
     }
 
     /// `graph` is the timeline's, if that is at hand.
-    pub fn timeline(&self, label: String, timeline: &Timeline, graph: Option<&CausalGraph>) -> Result<ShownRun, Stop> {
+    fn timeline(&self, label: String, timeline: &Timeline, graph: Option<&CausalGraph>) -> Result<ShownRun, Stop> {
         match graph {
             Some(graph) => self.run(label, timeline, graph),
             None => self.run(label, timeline, &self.meter.scoped(|| explain::graph_of(timeline, self.meter))?),
@@ -113,7 +138,8 @@ impl RunBuilder<'_> {
     }
 
     pub fn case(&self, number: usize, case: &Case, timeline: &Timeline) -> Result<ShownRun, Stop> {
-        let run = self.run(format!("Case {number}"), timeline, &case.graph)?;
+        let mut run = self.run(format!("Case {number}"), timeline, &case.graph)?;
+        run.playback.failure = None;
         let Claim { fact, value } = case.contradicted;
         let (supposed, caused) = (self.narrator.claims(&[case.contradicted]), Claim { fact, value: !value });
         let (leg, tick) = plain_point(case, &run.playback);
@@ -147,6 +173,7 @@ impl RunBuilder<'_> {
         let shown = &state.debts[..state.debts.len().min(MOST_DEBTS)];
         let unfounded = shown.iter().map(|debt| debt.fact).collect();
         let mut playback = Playback::new(&timeline, &unfounded, self.board, debts::ticks(shown), self.meter)?;
+        playback.failure = None;
         if let Some(last) = playback.legs.last_mut().filter(|_| !state.over) {
             last.leg.exit_text = "is played no further".into();
         }
@@ -158,6 +185,7 @@ impl RunBuilder<'_> {
             playback,
             graph: DrawnGraph::default(),
             contradiction: None,
+            differences: Vec::new(),
             listing: None,
         }))
     }

@@ -62,7 +62,8 @@ pub fn still(timeline: &Timeline, limits: &Limits) -> Result<String, Error> {
         put!(map, "<use href=\"#nv-{sprite}\" x=\"{x}\" y=\"{y}\"/>\n");
     }
     legs.iter().for_each(|leg| map += &way(leg));
-    map += &ends(&legs);
+    map += &ends(&board, &legs);
+    map += &coordinates(&board);
     map += &tick_beads(&legs);
     meter.poll()?;
 
@@ -95,6 +96,15 @@ pub fn still(timeline: &Timeline, limits: &Limits) -> Result<String, Error> {
     ))
 }
 
+/// The number of each column and row, on the border.
+fn coordinates(board: &Board) -> String {
+    let mut out = String::from(r##"<g font-size="7" text-anchor="middle" fill="#c9cfdc">"##);
+    let (middle, edge) = (|number: usize| number as i32 * CELL + CELL / 2, BORDER / 2);
+    (0..board.width).for_each(|x| put!(out, r#"<text x="{}" y="{}">{x}</text>"#, middle(x), 3 - edge));
+    (0..board.height).for_each(|y| put!(out, r#"<text x="-{edge}" y="{}">{y}</text>"#, middle(y) + 3));
+    out + "</g>\n"
+}
+
 fn stroke(leg: &Route) -> String {
     let dashes = DASHES[leg.self_number % DASHES.len()];
     format!(
@@ -121,7 +131,7 @@ fn robot(leg: &Route, (x, y): (i32, i32), degrees: i32, scale: f64) -> String {
 }
 
 /// Each self where it begins, and each crash.
-fn ends(legs: &[Route]) -> String {
+fn ends(board: &Board, legs: &[Route]) -> String {
     let (mut out, mut arrivals) = (String::new(), FxHashMap::<Cell, usize>::default());
     for leg in legs {
         let (first, (x, y)) = (leg.first(), centre(leg.first().cell));
@@ -136,7 +146,7 @@ fn ends(legs: &[Route]) -> String {
         };
         out += &robot(leg, place, -90 * first.heading as i32, scale);
         if leg.exit == RouteEnd::Harm {
-            let (x, y) = trail::end(leg);
+            let (x, y) = board.spot(leg.last().cell);
             let [x, y] = [x, y].map(|cells| (cells + 0.5) * f64::from(CELL));
             put!(out, "<use href=\"#nv-crash\" transform=\"translate({x} {y}) scale(.8)\"/>\n");
         }

@@ -82,6 +82,15 @@ pub(super) fn look(level: &Level, tile: Tile) -> Option<Appearance> {
     Some(Appearance { kind, sprite, colour, label, hint })
 }
 
+/// What one tile is called, such as "door 3".
+pub(super) fn name(level: &Level, tile: Tile) -> String {
+    let Some(Appearance { kind, label, .. }) = look(level, tile) else { return "floor".into() };
+    match tile.signal().and_then(|signal| level.signal_name(signal)) {
+        Some(name) => format!("{name} {kind}"),
+        None => format!("{kind} {label}").trim_end().to_owned(),
+    }
+}
+
 /// A tick in few enough characters to fit on a tile.
 pub(super) fn brief(tick: Tick) -> String {
     let sign = if tick < 0 { "−" } else { "" };

@@ -1,7 +1,7 @@
 //! The line that a leg draws on the map. It keeps to the right, so that the way back is beside the way there.
 
 use super::markup::{CELL, centre, put};
-use super::route::{Route, RouteEnd};
+use super::route::Route;
 use crate::geometry::{Cell, Tick};
 
 /// How far from a cell's centre a straight stretch begins. The bends are in between.
@@ -50,15 +50,4 @@ pub(super) fn path(leg: &Route) -> String {
         previous = Some(stride);
     }
     path
-}
-
-/// Where the leg ends, in cells. A robot that walks into harm gets only part of the way.
-pub(super) fn end(leg: &Route) -> (f64, f64) {
-    let last = leg.last().cell;
-    let before = match &leg.frames[..] {
-        [.., before, _] if leg.exit == RouteEnd::Harm && leg.last().via.is_none() => before.cell,
-        _ => last,
-    };
-    let between = |from: i32, to: i32| f64::from(from) + 0.375 * f64::from(to - from);
-    (between(before.x, last.x), between(before.y, last.y))
 }

@@ -1,12 +1,12 @@
-// Writes pages with the novikov in $NOVIKOV, and opens them in $CHROMIUM or the chromium on PATH.
+// Starts the browsers in $CHROMIUM and $FIREFOX or on PATH, and opens pages that the novikov in $NOVIKOV writes.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const NOVIKOV = process.env.NOVIKOV ?? join(ROOT, "target/debug/novikov");
@@ -18,18 +18,52 @@ export function novikov(...args) {
   return stdout;
 }
 
-function findChromium() {
-  const name = process.env.CHROMIUM ?? "chromium";
+/** @param {string} variable @param {string} usual */
+function findBrowser(variable, usual) {
+  const name = process.env[variable] ?? usual;
   const found = (process.env.PATH ?? "")
     .split(delimiter)
     .map((folder) => resolve(folder, name))
     .find(existsSync);
-  if (!found) throw new Error(`${name} is not on PATH; install it, or set CHROMIUM`);
+  if (!found) throw new Error(`${name} is not on PATH; install it, or set ${variable}`);
   return found;
 }
 
 export function launchChromium() {
-  return chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+  const executablePath = findBrowser("CHROMIUM", "chromium");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** This channel drives a stock Firefox, over WebDriver BiDi. */
+export function launchFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: findBrowser("FIREFOX", "firefox-esr") });
+}
+
+/** @type {Record<string, import("playwright-core").BrowserContextOptions>} */
+export const SCREENS = {
+  desktop: { viewport: { width: 1440, height: 900 } },
+  phone: { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true },
+};
+
+/** @typedef {{x: number, y: number}} Point */
+
+/** Moves a finger across a page in Chromium, which may scroll it. @param {import("playwright-core").Page} page @param {Point} from @param {Point} to */
+export async function swipe(page, from, to) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
+  for (let step = 1; step <= 8; step++) {
+    const point = { x: from.x + ((to.x - from.x) * step) / 8, y: from.y + ((to.y - from.y) * step) / 8 };
+    await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [point] });
+  }
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await session.detach();
+}
+
+/** @param {import("playwright-core").Locator} locator */
+export async function boxOf(locator) {
+  const box = await locator.boundingBox();
+  if (!box) throw new Error(`${locator} is not shown`);
+  return { ...box, right: box.x + box.width, bottom: box.y + box.height };
 }
 
 export async function launch() {
@@ -39,6 +73,7 @@ export async function launch() {
   return {
     /** Writes an input, and returns its path. @param {string} name @param {string} text */
     file(name, text) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
       writeFileSync(join(folder, name), text);
       return join(folder, name);
     },

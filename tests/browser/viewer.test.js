@@ -95,11 +95,11 @@ testPage(
 );
 
 const GAMBLE = [site.file("gamble.csv", "$R:9,[:0,>:-5,+:0,@"), site.file("gamble.robot", "repeat(4) { fd; }")];
-testPage("the picker switches timelines, and the lost witness is first", GAMBLE, async (page) => {
+testPage("the picker switches timelines, and opens on the lost witness", GAMBLE, async (page) => {
   await page.keyboard.press("End");
   assert.match((await texts(page, ".nv-story"))[0], /^Lost: the robot walks into a closed door/);
   assert.equal(await page.locator(".nv-wreck:not([display])").count(), 1);
-  await page.getByRole("button", { name: "Timeline 2" }).click();
+  await page.getByRole("button", { name: /^Timeline \d, won/ }).click();
   await page.keyboard.press("End");
   assert.match((await texts(page, ".nv-story"))[0], /^Won/);
   assert.equal(await page.locator(".nv-wreck").count(), 0);
@@ -235,7 +235,7 @@ testPage(
   async (page) => {
     assert.match((await texts(page, "nav .nv-note"))[0], /not complete/);
     const first = await texts(page, ".nv-story");
-    await page.getByRole("button", { name: "Timeline 8" }).click();
+    await page.getByRole("button", { name: /^Timeline 8/ }).click();
     assert.notDeepEqual(await texts(page, ".nv-story"), first);
   },
 );

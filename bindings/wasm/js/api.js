@@ -119,14 +119,28 @@ export function explain(level, program, limits) {
 }
 
 /**
- * Gathers what the viewer plays.
+ * Gathers what the viewer plays: the witness, and the `timelines` of these numbers, from 1, or else the first 8.
  * @param {string | Level} level
  * @param {string | Recording | null} [program]
- * @param {Limits} [limits]
+ * @param {Limits & {timelines?: number[]}} [options]
  * @returns {Page}
  */
-export function view(level, program, limits) {
-  return data(() => wasm.view(levelText(level), programText(program), bounds(limits)));
+export function view(level, program, { timelines = [], ...limits } = {}) {
+  if (!Array.isArray(timelines) || timelines.some((number) => number !== number >>> 0)) {
+    throw new RangeError("timelines must be an array of whole numbers, from 1 to 2^32 - 1");
+  }
+  return data(() => wasm.view(levelText(level), programText(program), Uint32Array.from(timelines), bounds(limits)));
+}
+
+/**
+ * The viewer's picture of a level alone, for an editor or a game. `markup` goes inside an `svg` element, and has 40
+ * units to a cell. Other keys may change between versions.
+ * @param {string | Level} level
+ * @param {Limits} [limits]
+ * @returns {{markup: string}}
+ */
+export function chart(level, limits) {
+  return data(() => wasm.chart(levelText(level), bounds(limits)));
 }
 
 /**

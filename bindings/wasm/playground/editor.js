@@ -1,63 +1,106 @@
-// A text area with line numbers, and the problems with its text.
+// A CodeMirror editor, with the problems of its text underlined and listed.
 
-/** @import { Problem } from "./worker.js" */
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap, snippet } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
+import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { EditorState } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
 
-/** @param {HTMLElement} section @param {() => void} onEdit */
-export function editor(section, onEdit) {
-  const area = /** @type {HTMLTextAreaElement} */ (section.querySelector("textarea"));
-  const numbers = /** @type {HTMLElement} */ (section.querySelector("pre"));
-  const list = /** @type {HTMLElement} */ (section.querySelector(".problems"));
+import { button, byId, prose } from "./elements.js";
 
-  function number() {
-    numbers.textContent = Array.from(area.value.split("\n"), (_, index) => index + 1).join("\n");
-    numbers.scrollTop = area.scrollTop;
+/** @import { Extension } from "@codemirror/state" */
+/** @import { Problem } from "./reading.js" */
+
+const COLOURS = HighlightStyle.define([
+  { tag: tags.atom, class: "is-action" },
+  { tag: [tags.keyword, tags.propertyName], class: "is-keyword" },
+  { tag: [tags.string, tags.number], class: "is-value" },
+  { tag: [tags.comment, tags.meta], class: "is-comment" },
+]);
+
+/** The one change that makes `next` of `text`, and leaves alone what they start and end with. @param {string} text @param {string} next */
+function changeTo(text, next) {
+  let [from, tail] = [0, 0];
+  const shorter = Math.min(text.length, next.length);
+  while (from < shorter && text[from] === next[from]) from++;
+  while (from + tail < shorter && text.at(-1 - tail) === next.at(-1 - tail)) tail++;
+  return { from, to: text.length - tail, insert: next.slice(from, next.length - tail) };
+}
+
+/** @typedef {ReturnType<typeof editor>} Editor */
+
+/**
+ * @param {"level" | "program"} name
+ * @param {{language: Extension, prompt: string, wraps: boolean}} options
+ * @param {() => void} onEdit
+ */
+export function editor(name, { language, prompt, wraps }, onEdit) {
+  const extensions = [
+    language,
+    wraps ? EditorView.lineWrapping : [],
+    placeholder(prompt),
+    lineNumbers(),
+    history(),
+    syntaxHighlighting(COLOURS),
+    bracketMatching(),
+    closeBrackets(),
+    indentOnInput(),
+    indentUnit.of("    "),
+    autocompletion({ icons: false }),
+    keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+    EditorView.contentAttributes.of({ "aria-label": `The ${name}'s text` }),
+    EditorView.updateListener.of(({ docChanged }) => docChanged && onEdit()),
+  ];
+  const view = new EditorView({ parent: byId(`${name}-editor`) });
+  /** Each draft has its own undo. @type {Map<string, EditorState>} */
+  const shelved = new Map();
+  let current = "";
+
+  /** @param {[number, number]} range */
+  function goTo([anchor]) {
+    view.dispatch({ selection: { anchor: Math.min(anchor, view.state.doc.length) }, scrollIntoView: true });
+    view.focus();
   }
-
-  /** @param {Problem} problem */
-  function goTo({ line = 1, column = 1 }) {
-    const lines = area.value.split("\n");
-    // A column counts characters, and a text area UTF-16 units.
-    const before = Array.from(lines[line - 1] ?? "").slice(0, column - 1);
-    const offset = [...lines.slice(0, line - 1), before.join("")].join("\n").length;
-    area.setSelectionRange(offset, offset);
-    area.focus();
-  }
-
-  function revealCaret() {
-    const line = area.value.slice(0, area.selectionEnd).split("\n").length;
-    const bottom = (line + 1) * parseFloat(getComputedStyle(area).lineHeight);
-    area.scrollTop = Math.max(area.scrollTop, bottom - area.clientHeight);
-  }
-
-  area.addEventListener("input", () => {
-    number();
-    onEdit();
-  });
-  area.addEventListener("scroll", () => (numbers.scrollTop = area.scrollTop));
 
   return {
     get text() {
-      return area.value;
+      return view.state.doc.toString();
     },
 
-    set text(text) {
-      area.value = text;
-      area.scrollTop = 0;
-      number();
+    /** Turns to a draft, which is no edit. @param {string} id @param {string} doc */
+    open(id, doc) {
+      shelved.set(current, view.state);
+      const known = shelved.get((current = id));
+      const fresh = EditorState.create({ doc, extensions });
+      view.setState(known?.doc.eq(fresh.doc) ? known : fresh);
     },
+
+    /** One edit, which undo takes back whole. @param {string} text */
+    replace(text) {
+      view.dispatch({ changes: changeTo(this.text, text), annotations: isolateHistory.of("full") });
+    },
+
+    /** Writes a statement on a line of its own, at the caret or, if that was never placed, at the end. @param {string} template */
+    addStatement(template) {
+      const { doc, selection } = view.state;
+      const line = doc.lineAt(selection.main.head === 0 && !view.hasFocus ? doc.length : selection.main.head);
+      snippet(`${line.text.trim() ? "\n" : ""}${template}${template.includes("${}") ? "" : "${}"}`)(view, null, line.to, line.to);
+    },
+
+    undo: () => undo(view),
+    redo: () => redo(view),
 
     /** @param {Problem[]} problems */
     show(problems) {
-      area.setAttribute("aria-invalid", String(problems.some(({ severity }) => severity === "error")));
-      const buttons = problems.map((problem) => {
-        const button = document.createElement("button");
-        Object.assign(button, { type: "button", className: problem.severity, textContent: problem.text });
-        button.addEventListener("click", () => goTo(problem));
-        return button;
-      });
-      const { clientHeight } = area;
-      list.replaceChildren(...buttons);
-      if (area.clientHeight < clientHeight && document.activeElement === area) revealCaret();
+      const marks = problems.flatMap(({ severity, text, range }) =>
+        range ? { severity, message: text, from: range[0], to: range[1] } : [],
+      );
+      view.dispatch(setDiagnostics(view.state, marks));
+      const entry = (/** @type {Problem} */ { severity, text, line, range }) =>
+        button(prose(line ? `Line ${line}: ${text}` : text), () => goTo(range ?? [0, 0]), { class: severity });
+      byId(`${name}-problems`).replaceChildren(...problems.map(entry));
     },
   };
 }

@@ -1,119 +1,149 @@
-// Joins the editors, the solver, the viewer and the link.
+// Joins the drafts, the editors, the address and the three modes.
 
-import { mount } from "../js/viewer.js";
+import { init } from "../js/init.js";
+import { readAddress, writeAddress, writeAddressSoon } from "./address.js";
+import { designMode } from "./design.js";
+import { drafts } from "./drafts.js";
 import { editor } from "./editor.js";
-import { fromFragment, keepForReload, restoreAfterReload, toFragment } from "./link.js";
+import { byId, prose, set } from "./elements.js";
+import { levelLanguage, robotLanguage } from "./languages.js";
+import { setUpMenu } from "./menu.js";
+import { playMode } from "./play.js";
+import { programMode } from "./program.js";
+import { inspectLevel, lessonOf } from "./reading.js";
+import { setUpReference } from "./reference.js";
+import { shelf } from "./shelf.js";
 import { solver } from "./solver.js";
 
-/** @import { Draft, News } from "./worker.js" */
+/** @import { Desk, Mode } from "./desk.js" */
+/** @import { Draft, Example } from "./drafts.js" */
 
-const FIRST_EXAMPLE = "newcomb";
-/** Browsers refuse a page that changes its address with every key. */
-const LINK_DELAY_MS = 400;
-/** A map that takes longer than this to draw waits for a pause in the typing. */
-const SLOW_DRAWING_MS = 120;
-const PAUSE_MS = 600;
+/** @param {Example[]} examples @param {WebAssembly.Module} module */
+export async function start(examples, module) {
+  await init(module);
+  const store = drafts(examples, {
+    onUnsaved: (isUnsaved) => (byId("unsaved").hidden = !isUnsaved),
+    onChangedElsewhere(id) {
+      if (id === desk.draft.id) open(store.find(id) ?? store.save(desk.draft), mode);
+      else levels.show(desk.draft.id);
+    },
+  });
+  const levels = shelf(store, visit);
+  const tabs = [...byId("modes").querySelectorAll("button")];
+  let mode = "play";
 
-/** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const [status, viewer, share] = ["status", "viewer", "share"].map(element);
-const picker = /** @type {HTMLSelectElement} */ (element("examples"));
-const [level, program] = ["level", "program"].map((id) => editor(element(id), changed));
-const solve = solver(hear);
+  /** @type {Desk} */
+  const desk = {
+    draft: store.all()[0],
+    reading: { text: "", problems: [] },
+    editors: {
+      level: editor("level", { language: levelLanguage, prompt: "A level, in TOML or CSV", wraps: false }, edited),
+      program: editor("program", { language: robotLanguage, prompt: "Type here, or press the commands below.", wraps: true }, edited),
+    },
+    get example() {
+      const example = store.exampleOf(desk.draft.id);
+      return example?.level === desk.draft.level ? example : undefined;
+    },
+    get goToNext() {
+      return levels.goToNext;
+    },
+    newSolver: () => solver(module),
+    keep: (changes) => (desk.draft = store.save({ ...desk.draft, ...changes })),
+    turnTo,
 
-/** @type {(Draft & {name: string, title: string})[]} */
-const examples = await (await fetch(new URL("examples.json", import.meta.url))).json();
-/** @type {(() => void) | undefined} */
-let unmount;
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let linkTimer;
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let drawTimer;
-let isSlowToDraw = false;
+    markWon() {
+      if (desk.draft.won || (store.exampleOf(desk.draft.id) && !desk.example)) return;
+      desk.keep({ won: true });
+      showHeading();
+    },
 
-/** @returns {Draft} */
-const draft = () => ({ level: level.text, program: program.text });
+    useProgram(program) {
+      const { program: present, earlier, offered } = desk.draft;
+      const isOwnWork = present.trim() !== "" && present !== offered;
+      desk.keep({ earlier: isOwnWork ? present : earlier, offered: program === earlier ? undefined : program });
+      desk.editors.program.replace(program);
+      turnTo("program");
+    },
+  };
+  setUpReference();
+  setUpMenu(desk, store, { visit, mode: () => mode });
+  /** @type {Record<string, Mode>} */
+  const modes = { play: playMode(desk), program: programMode(desk), design: designMode(desk) };
 
-/** @param {string} state @param {string} text */
-function say(state, text) {
-  status.dataset.state = state;
-  status.textContent = text;
-}
-
-/** @param {import("../js/api.js").Page} page */
-function draw(page) {
-  const [began, { scrollTop }] = [performance.now(), viewer];
-  unmount?.();
-  unmount = mount(viewer, page);
-  viewer.scrollTop = scrollTop;
-  viewer.classList.remove("stale");
-  isSlowToDraw = performance.now() - began > SLOW_DRAWING_MS;
-}
-
-/** @param {News} news */
-function hear(news) {
-  if (news.stage === "read") {
-    level.show(news.level);
-    program.show(news.program);
-    if (!news.isValid) say("invalid", "No verdict until the error above is mended.");
-  } else if (news.stage === "verdict") {
-    say(news.verdict, `${news.verdict}: ${news.reason}`);
-  } else if (news.stage === "page") {
-    if (isSlowToDraw) drawTimer = setTimeout(draw, PAUSE_MS, news.page);
-    else draw(news.page);
-  } else if (news.stage === "failed") {
-    if (status.dataset.state === "solving") say("failed", `No verdict: ${news.text}.`);
-    else status.append(`. No explanation or playback: ${news.text}.`);
+  function showHeading() {
+    const { id, title, won } = desk.draft;
+    [byId("title").textContent, byId("won").hidden, document.title] = [title, !won, `${title} · novikov`];
+    byId("lesson-text").replaceChildren(...prose(lessonOf(desk.reading)));
+    levels.show(id);
   }
-}
 
-function writeLink() {
-  clearTimeout(linkTimer);
-  linkTimer = undefined;
-  history.replaceState(null, "", toFragment(draft()));
-}
-
-function changed() {
-  picker.value = examples.find((example) => example.level === level.text)?.name ?? "";
-  share.textContent = "Copy link";
-  viewer.classList.add("stale");
-  say("solving", "Solving…");
-  solve(draft());
-  clearTimeout(drawTimer);
-  linkTimer ??= setTimeout(writeLink, LINK_DELAY_MS);
-}
-
-function readLink() {
-  const shown = fromFragment(location.hash) ?? examples.find(({ name }) => name === FIRST_EXAMPLE) ?? examples[0];
-  level.text = shown.level;
-  program.text = shown.program;
-  changed();
-}
-
-picker.append(...examples.map(({ name, title }) => new Option(title, name)));
-picker.addEventListener("change", () => {
-  const picked = examples.find(({ name }) => name === picker.value) ?? examples[0];
-  // A draft of one's own stays in the history, so Back brings it again.
-  const isOwn = !examples.some((example) => example.level === level.text && example.program === program.text);
-  writeLink();
-  history[isOwn ? "pushState" : "replaceState"](null, "", toFragment({ level: picked.level, program: picked.program }));
-  readLink();
-});
-share.addEventListener("click", async () => {
-  writeLink();
-  try {
-    await navigator.clipboard.writeText(location.href);
-    share.textContent = "Copied";
-  } catch {
-    share.textContent = "Copy the address";
+  function readLevel() {
+    desk.reading = inspectLevel(desk.draft.level);
+    const title = desk.reading.value ? (desk.reading.value.level.title ?? "Untitled level") : desk.draft.title;
+    if (title !== desk.draft.title) desk.keep({ title });
+    showHeading();
   }
-});
-// A pasted level runs its own solution, unless that would cost a program that was typed here.
-element("level").addEventListener("paste", (event) => {
-  const hasSolution = /^solution\s*=/m.test(event.clipboardData?.getData("text") ?? "");
-  if (hasSolution && examples.some((example) => example.program === program.text)) program.text = "";
-});
-addEventListener("pagehide", () => keepForReload(draft()));
-addEventListener("popstate", readLink);
-restoreAfterReload();
-readLink();
+
+  function edited() {
+    const [level, program] = [desk.editors.level.text, desk.editors.program.text];
+    const isNewLevel = level !== desk.draft.level;
+    // An example's mark is for the level as it came.
+    desk.keep({ level, program, won: desk.draft.won && (!isNewLevel || Boolean(store.exampleOf(desk.draft.id))) });
+    writeAddressSoon(desk.draft, mode);
+    if (isNewLevel) readLevel();
+    modes[mode].show();
+  }
+
+  /** @param {string} next */
+  function enter(next) {
+    modes[mode].hide();
+    mode = Object.hasOwn(modes, next) ? next : "play";
+    for (const tab of tabs) {
+      set(tab, { "aria-pressed": String(tab.value === mode) });
+      byId(tab.value).hidden = tab.value !== mode;
+    }
+    modes[mode].show();
+  }
+
+  /** @param {string} next */
+  function turnTo(next) {
+    enter(next);
+    writeAddress(desk.draft, mode);
+  }
+
+  /** @param {Draft} draft @param {string} inMode */
+  function open(draft, inMode) {
+    desk.draft = draft;
+    store.latest = draft.id;
+    desk.editors.level.open(draft.id, draft.level);
+    desk.editors.program.open(draft.id, draft.program);
+    readLevel();
+    enter(inMode);
+  }
+
+  /** Opens a draft in such a way that Back leaves it. @param {Draft} draft */
+  function visit(draft, inMode = mode) {
+    // The entry of a deleted draft must not hold its texts, or Back would bring them in again.
+    const how = store.find(desk.draft.id) ? "pushState" : "replaceState";
+    writeAddress(desk.draft, mode);
+    open(draft, inMode);
+    writeAddress(desk.draft, mode, how);
+  }
+
+  function followAddress() {
+    const { id, mode: wanted = "play", texts } = readAddress();
+    const named = store.kept(id ?? "") ?? (texts ? store.adopt(texts) : undefined);
+    open(named ?? store.find(id ?? store.latest) ?? store.all()[0], wanted);
+    writeAddress(desk.draft, mode);
+  }
+
+  for (const tab of tabs) tab.addEventListener("click", () => turnTo(tab.value));
+  // A button that was clicked gives up the focus, so that Space is the robot's and doesn't press it again.
+  addEventListener("click", ({ detail }) => {
+    const focused = document.activeElement;
+    if (detail > 0 && focused instanceof HTMLButtonElement && !focused.closest("#viewer, dialog")) focused.blur();
+  });
+  addEventListener("popstate", followAddress);
+  byId("app").hidden = false;
+  followAddress();
+}

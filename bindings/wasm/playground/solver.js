@@ -1,58 +1,83 @@
-// Keeps a worker on the latest draft. A worker that is solving hears no message, so it is stopped by replacing it.
+// Keeps a worker on the latest job. A worker that is solving hears no message, so it is stopped by replacing it.
 
-/** @import { Draft, News } from "./worker.js" */
+/** @import { Failure, Jobs } from "./worker.js" */
 
-/** How long work on an outdated draft may go on. Most ends sooner than a new worker would start. */
+/** How long work on an outdated job may go on. Most ends sooner than a new worker would start. */
 const PATIENCE_MS = 150;
 
 /**
- * @param {(news: News) => void} listen Hears only of the latest draft.
- * @returns {(draft: Draft) => void}
+ * @template {keyof Jobs} J
+ * @typedef {ReturnType<Jobs[J]> extends Iterable<infer Answer> ? Answer : never} AnswerOf
  */
-export function solver(listen) {
+/** @typedef {{job: string, input: unknown, hear: (answer: any) => void, fail: (failure: Failure) => void}} Request */
+/** @typedef {ReturnType<typeof solver>} Solver */
+
+/** @param {WebAssembly.Module} module */
+export function solver(module) {
   /** @type {Worker | undefined} */
   let worker;
-  /** @type {"starting" | "idle" | "busy"} */
-  let state = "starting";
-  /** @type {Draft | undefined} */
-  let waiting;
+  /** The job that the worker has. @type {Request | undefined} */
+  let running;
+  /** The only job whose answers are wanted. @type {Request | undefined} */
+  let wanted;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
+  // One that is still loading would be no faster for being replaced, again and again.
+  let hasStarted = false;
 
-  function stop() {
-    clearTimeout(timer);
+  function discard() {
     if (worker) worker.onmessage = worker.onerror = null;
     worker?.terminate();
-    worker = timer = undefined;
+    worker = undefined;
+    next();
   }
 
-  function start() {
-    stop();
-    state = "starting";
-    worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = (/** @type {MessageEvent<News>} */ { data: news }) => {
-      if (news.stage === "idle") next();
-      else if (!waiting) listen(news);
+  function create() {
+    const fresh = new Worker("worker.js", { type: "module" });
+    hasStarted = false;
+    fresh.onmessage = ({ data }) => {
+      if (data.hasStarted) {
+        hasStarted = true;
+        if (running !== wanted) want(wanted);
+      } else if (data.isDone) {
+        if (running === wanted) wanted = undefined;
+        next();
+      } else if (running === wanted) {
+        if (data.failure) running?.fail(data.failure);
+        else running?.hear(data.answer);
+      }
     };
-    worker.onerror = (event) => {
-      if (waiting && state === "busy") return start();
-      stop();
-      listen({ stage: "failed", text: event.message || "the solver could not be loaded" });
+    fresh.onerror = (event) => {
+      const failed = wanted;
+      wanted = undefined;
+      discard();
+      failed?.fail({ message: event.message || "the solver could not be loaded" });
     };
+    return fresh;
   }
 
   function next() {
     clearTimeout(timer);
-    timer = undefined;
-    state = waiting ? "busy" : "idle";
-    if (waiting) worker?.postMessage(waiting);
-    waiting = undefined;
+    [timer, running] = [undefined, wanted];
+    if (running) (worker ??= create()).postMessage({ module, job: running.job, input: running.input });
   }
 
-  return (draft) => {
-    waiting = draft;
-    if (!worker) start();
-    else if (state === "idle") next();
-    else if (state === "busy") timer ??= setTimeout(start, PATIENCE_MS);
+  /** @param {Request | undefined} request */
+  function want(request) {
+    wanted = request;
+    if (!running) next();
+    else if (hasStarted) timer ??= setTimeout(discard, PATIENCE_MS);
+  }
+
+  return {
+    /**
+     * @template {keyof Jobs} J
+     * @param {J} job
+     * @param {Parameters<Jobs[J]>[0]} input
+     * @param {(answer: AnswerOf<J>) => void} hear
+     * @param {(failure: Failure) => void} fail
+     */
+    run: (job, input, hear, fail) => want({ job, input, hear, fail }),
+    cancel: () => want(undefined),
   };
 }

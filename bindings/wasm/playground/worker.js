@@ -1,69 +1,69 @@
-// Answers one draft at a time, in stages, so that the quick news comes first.
+// Does the work that may take long, one job at a time. A job may answer in stages, so that the quick news comes first.
 
-import { NovikovError, check, readLevel, readProgram, view } from "../js/browser.js";
+import { Game, NovikovError, check, init, mend, obstacle, readProgram, solve, view } from "../js/init.js";
 
-/** @import { Page, Verdict, Warning } from "../js/api.js" */
-/** @typedef {{level: string, program: string}} Draft */
-/** @typedef {{text: string, severity: string, line?: number, column?: number}} Problem */
-/**
- * @typedef {{stage: "idle"}
- *   | {stage: "read", level: Problem[], program: Problem[], isValid: boolean}
- *   | {stage: "verdict", verdict: Verdict, reason: string}
- *   | {stage: "page", page: Page}
- *   | {stage: "failed", text: string}} News
- */
+/** @import { Cell, Diagnostic, SavedGame } from "../js/api.js" */
+/** @import { Texts } from "./drafts.js" */
+
+/** @typedef {{message: string, diagnostic?: Diagnostic}} Failure */
 
 const LIMITS = { timeoutMs: 10_000, memoryMib: 512 };
+const TIMELINES_SHOWN = 8;
 
-/** @param {News} news */
-const tell = (news) => postMessage(news);
+const JOBS = {
+  /** @param {{level: string, program: string | null, firstTimeline: number}} draft */
+  *judge({ level, program, firstTimeline }) {
+    const { verdict, reason } = check(level, program, { ...LIMITS, witness: false });
+    yield { verdict, reason };
+    const timelines = Array.from({ length: firstTimeline > 1 ? TIMELINES_SHOWN : 0 }, (_, at) => firstTimeline + at);
+    yield { page: view(level, program, { ...LIMITS, timelines }) };
+  },
 
-/** @param {Partial<Warning> & {text: string}} found @returns {Problem} */
-function problem({ text, severity = "error", span, column }) {
-  return { text, severity, line: span?.line, column: column ?? undefined };
-}
+  /** @param {Texts} draft */
+  *mend({ level, program }) {
+    yield mend(level, program, LIMITS);
+  },
 
-/**
- * @template {{warnings: Warning[]}} T
- * @param {() => T} reader
- * @returns {{value?: T, problems: Problem[]}}
- */
-function read(reader) {
+  /** The lines that complete a program. @param {Texts} draft */
+  *goOn({ level, program }) {
+    const found = solve(level, { ...LIMITS, hint: program });
+    const lines = (/** @type {unknown} */ text) => String(text ?? "").split("\n").filter((line) => line.trim());
+    const written = lines(readProgram(program).formatted).length;
+    yield { outcome: found.outcome, rest: found.outcome === "solved" ? lines(found.program).slice(written) : [] };
+  },
+
+  /** @param {{level: string, avoided?: Cell}} question */
+  *solve({ level, avoided }) {
+    const without = avoided ? [{ kind: /** @type {const} */ ("cells"), cells: [avoided] }] : [];
+    const found = solve(level, { ...LIMITS, without });
+    yield { found, obstacle: found.outcome === "impossible" ? obstacle(level, { ...LIMITS, without }) : null };
+  },
+
+  /** A way with no new debt is easier to follow, so it is tried first. @param {SavedGame} saved */
+  *walkthrough(saved) {
+    const game = Game.fromJSON(saved);
+    let plain;
+    try {
+      plain = game.walkthrough({ ...LIMITS, debts: false });
+    } catch (error) {
+      if (!(error instanceof NovikovError) || error.kind !== "stopped") throw error;
+    }
+    yield plain?.keys || plain?.obstacle ? plain : game.walkthrough({ ...LIMITS, debts: true });
+  },
+};
+
+/** @typedef {typeof JOBS} Jobs */
+
+/** @type {Promise<void> | undefined} */
+let ready;
+
+addEventListener("message", async ({ data: { module, job, input } }) => {
   try {
-    const value = reader();
-    return { value, problems: value.warnings.map(problem) };
+    await (ready ??= init(module).then(() => postMessage({ hasStarted: true })));
+    for (const answer of JOBS[/** @type {keyof Jobs} */ (job)](input)) postMessage({ answer });
   } catch (error) {
-    if (!(error instanceof NovikovError)) throw error;
-    return { problems: [problem({ ...error.diagnostic, text: error.message })] };
+    const message = error instanceof Error ? error.message : String(error);
+    postMessage({ failure: { message, diagnostic: error instanceof NovikovError ? error.diagnostic : undefined } });
   }
-}
-
-/** @param {Draft} draft */
-function answer(draft) {
-  const level = read(() => readLevel(draft.level));
-  const solution = draft.program.trim() ? undefined : level.value?.level.solution;
-  const source = solution ?? draft.program;
-  const program = read(() => readProgram(source));
-  if (solution) {
-    const moved = program.problems.splice(0);
-    level.problems.push(...moved.map(({ text, severity }) => ({ text: `In the level's solution:\n${text}`, severity })));
-  }
-  const isValid = Boolean(level.value && program.value);
-  tell({ stage: "read", level: level.problems, program: program.problems, isValid });
-  if (!isValid) return;
-  const { verdict, reason } = check(draft.level, source, { ...LIMITS, witness: false });
-  tell({ stage: "verdict", verdict, reason });
-  tell({ stage: "page", page: view(draft.level, source, LIMITS) });
-}
-
-addEventListener("message", (event) => {
-  try {
-    answer(event.data);
-  } catch (error) {
-    // Anything else is a bug. Thrown on, it has the page replace this worker.
-    if (!(error instanceof NovikovError)) throw error;
-    tell({ stage: "failed", text: error.message });
-  }
-  tell({ stage: "idle" });
+  postMessage({ isDone: true });
 });
-tell({ stage: "idle" });

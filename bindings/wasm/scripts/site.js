@@ -1,7 +1,9 @@
 // Puts the playground together in site/, which any static host can serve.
 
-import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+
+import { build } from "esbuild";
 
 import { readLevel } from "../js/node.js";
 import { PACKAGE, ROOT } from "./toolchain.js";
@@ -9,16 +11,24 @@ import { PACKAGE, ROOT } from "./toolchain.js";
 const SITE = join(PACKAGE, "site");
 
 rmSync(SITE, { recursive: true, force: true });
-for (const folder of ["playground", "js", "generated"]) {
-  cpSync(join(PACKAGE, folder), join(SITE, folder), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });
-}
-renameSync(join(SITE, "playground/index.html"), join(SITE, "index.html"));
+/** @type {import("esbuild").BuildOptions} */
+const options = { absWorkingDir: PACKAGE, outdir: SITE, bundle: true, minify: true, format: "esm", metafile: true };
+const page = await build({ ...options, entryPoints: ["playground/boot.js", "playground/playground.css"], splitting: true });
+await build({ ...options, entryPoints: ["playground/worker.js"] });
+copyFileSync(join(PACKAGE, "playground/index.html"), join(SITE, "index.html"));
+copyFileSync(join(PACKAGE, "generated/novikov_wasm_bg.wasm"), join(SITE, "novikov.wasm"));
 
-// The levels' own page lists them in teaching order.
-const links = readFileSync(join(ROOT, "levels/README.md"), "utf8").matchAll(/\]\(([\w-]+)\.toml\)/g);
-const examples = Array.from(links, ([, name]) => {
-  const text = readFileSync(join(ROOT, `levels/${name}.toml`), "utf8");
-  const { title, solution } = readLevel(text).level;
-  return { name, title, level: text.replace(/\r?\nsolution = """[^]*?"""\r?\n/, ""), program: solution };
-});
-writeFileSync(join(SITE, "playground/examples.json"), JSON.stringify(examples));
+const bundled = Object.keys(page.metafile?.inputs ?? {}).flatMap((path) => path.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+const licences = [...new Set(bundled)].map((folder) => `${folder}\n\n${readFileSync(join(PACKAGE, folder, "LICENSE"), "utf8")}`);
+writeFileSync(join(SITE, "licences.txt"), licences.join("\n\n"));
+
+// The levels' own page lists them in teaching order, by chapters.
+const chapters = readFileSync(join(ROOT, "levels/README.md"), "utf8").split(/^## /m).slice(1);
+const examples = chapters.flatMap((chapter) =>
+  Array.from(chapter.matchAll(/\]\(([\w-]+)\.toml\)/g), ([, id]) => {
+    const text = readFileSync(join(ROOT, `levels/${id}.toml`), "utf8").replaceAll("\r\n", "\n");
+    const { title, solution } = readLevel(text).level;
+    return { id, chapter: chapter.split("\n")[0].trim(), title, level: text.replace(/\nsolution = """[^]*?"""\n/, ""), solution };
+  }),
+);
+writeFileSync(join(SITE, "examples.json"), JSON.stringify(examples));

@@ -1,7 +1,7 @@
 //! Questions that take a level and give plain data.
 
 use novikov::solve::Options;
-use novikov::view::Page;
+use novikov::view::{Chart, Page};
 use novikov::{Level, Program, Report, render};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -35,9 +35,14 @@ pub fn mend(level: &str, program: Option<String>, most_edits: u32, bounds: &[f64
 }
 
 #[wasm_bindgen]
-pub fn view(level: &str, program: Option<String>, bounds: &[f64]) -> Json {
+pub fn view(level: &str, program: Option<String>, numbers: &[u32], bounds: &[f64]) -> Json {
     let (level, program) = case(level, program)?;
-    to_json(&Page::new(&level, &program, &limits(bounds))?)
+    to_json(&Page::with_timelines(&level, &program, numbers.iter().map(|&number| number as usize), &limits(bounds))?)
+}
+
+#[wasm_bindgen]
+pub fn chart(level: &str, bounds: &[f64]) -> Json {
+    to_json(&Chart::new(&Level::parse(level)?, &limits(bounds))?)
 }
 
 #[wasm_bindgen]

@@ -29,7 +29,7 @@ test("the names that are kept for good", () => {
   const names = (object) => Object.getOwnPropertyNames(object).sort().join(" ");
   assert.equal(
     names(novikov),
-    "Game NovikovError Playback Study check explain mend rangeOf readLevel readProgram solve timelines view",
+    "Game NovikovError Playback Study chart check explain mend rangeOf readLevel readProgram solve timelines view",
   );
   assert.equal(
     names(Study.prototype),

@@ -64,16 +64,24 @@ export function ownTime(run, robot) {
   };
 }
 
+/** The leg that ends in the crash or fault for which the run is lost. @param {Run} run @returns {Leg | undefined} */
+export const failingLeg = (run) => run.legs[run.failure?.leg ?? -1];
+
 /** Own time if that tells a story which world time doesn't. @param {Run} run */
 export function naturalAxis(run) {
-  const told = run.contradiction ? run.legs[run.contradiction.leg] : run.legs.find((leg) => leg.exit === "jump");
+  const told = run.legs[run.contradiction?.leg ?? -1] ?? failingLeg(run) ?? run.legs.find((leg) => leg.exit === "jump");
   return told ? ownTime(run, told.robot) : worldTime(run);
 }
 
-/** The legs that are in the world at `now`, the followed one first. @param {Run} run @param {Now} now */
+/**
+ * The legs that are in the world at `now`: the followed one, those of the robot that fails, and then the rest.
+ * @param {Run} run
+ * @param {Now} now
+ */
 export function present(run, now) {
-  const moment = Math.round(now.time);
+  const [moment, failing] = [Math.round(now.time), failingLeg(run)?.robot];
   const others = run.legs.filter((leg) => leg !== now.leg && firstMoment(leg) <= moment && moment <= lastMoment(leg));
+  others.sort((a, b) => Number(b.robot === failing) - Number(a.robot === failing));
   return now.leg ? [now.leg, ...others] : others;
 }
 

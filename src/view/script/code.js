@@ -2,7 +2,7 @@
 
 import { present, timeOf } from "./axis.js";
 import { card, html, reveal, set } from "./dom.js";
-import { lastUpTo, poseAt } from "./motion.js";
+import { lastMoment, lastUpTo, poseAt } from "./motion.js";
 
 /** @import { Data, Leg, Now, Panel, Run, Span } from "./types.js" */
 
@@ -87,7 +87,8 @@ export function codePanel(data, run) {
   /** @param {Now} now */
   function show(now) {
     const active = present(run, now).flatMap((leg) => {
-      const { span } = poseAt(leg, timeOf(leg, now)).frame;
+      const time = timeOf(leg, now);
+      const span = (time >= lastMoment(leg) && leg.fault) || poseAt(leg, time).frame.span;
       return span ? { span, leg } : [];
     });
     highlight(active.slice(0, MOST_MARKED_SELVES));

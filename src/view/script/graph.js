@@ -5,7 +5,7 @@ import { clamp, spell } from "./motion.js";
 
 /** @import { Edge, Graph, GraphNode, Now, Panel, Run } from "./types.js" */
 
-const [GUTTER, LANE_GAP, ROW_GAP] = [40, 28, 16];
+const [GUTTER, LANE_GAP, ROW_GAP, LOWEST_NODE] = [40, 28, 16, 32];
 const TONE_SIGNS = { deed: "", fact: "", absence: "∅", success: "✓", failure: "✕" };
 
 /** A node leaves out where it happens, which a click shows on the map. @param {string} text */
@@ -62,16 +62,13 @@ function arrange(graph) {
 export function graphPanel(run, visit) {
   const { lanes, nodes, edges, left_out } = run.graph;
   const { rows, bands, rowCount } = arrange(run.graph);
-  // More lanes are narrower, so their text needs more lines.
-  const textLines = lanes.length > 3 ? 3 : 2;
-  const nodeHeight = 6 + 13 * textLines;
-  const rowHeight = nodeHeight + ROW_GAP;
-  const height = rowCount * rowHeight;
+  /** The top of each row and the end of the last, in pixels. A row is as tall as its longest text. */
+  let tops = [0];
+  const middleOf = (/** @type {number} */ row) => (tops[row] + tops[row + 1]) / 2;
+  const heightOf = (/** @type {number} */ row) => tops[row + 1] - tops[row] - ROW_GAP;
   const heads = lanes.map(({ name, colour }) => html("span", { style: colour && `--self: ${colour}` }, [name]));
-  const stripes = bands.map(({ moment, first, count }) =>
-    html("div", { class: "nv-band", style: `top: ${first * rowHeight}px; height: ${count * rowHeight}px` }, [
-      html("span", {}, [moment in run.ticks ? spell(run.ticks[moment]) : ""]),
-    ]),
+  const stripes = bands.map(({ moment }) =>
+    html("div", { class: "nv-band" }, [html("span", {}, [moment in run.ticks ? spell(run.ticks[moment]) : ""])]),
   );
   const buttons = nodes.map((node, index) => {
     const causes = edges.filter((edge) => edge.to === index).map((edge) => nodes[edge.from].text);
@@ -88,13 +85,9 @@ export function graphPanel(run, visit) {
     return button;
   });
   const order = nodes.map((_, index) => index).sort((a, b) => rows[a] - rows[b] || nodes[a].lane - nodes[b].lane);
-  const arrows = svg("svg", { "aria-hidden": "true", height });
+  const arrows = svg("svg", { "aria-hidden": "true" });
   const head = html("div", { class: "nv-lanes" }, [html("span", {}, ["tick"]), ...heads]);
-  const sheet = html(
-    "div",
-    { class: "nv-sheet", style: `height: ${height}px; --lines: ${textLines}; --row: ${rowHeight}px` },
-    [...stripes, arrows, ...order.map((index) => buttons[index])],
-  );
+  const sheet = html("div", { class: "nv-sheet" }, [...stripes, arrows, ...order.map((index) => buttons[index])]);
   const pane = html("div", { class: "nv-pane" }, [head, sheet]);
   if (left_out > 0) pane.append(html("p", { class: "nv-note" }, [`${spell(left_out)} more events are not shown.`]));
 
@@ -118,7 +111,8 @@ export function graphPanel(run, visit) {
     const width = laneWidth - LANE_GAP;
     const [a, b] = [from, to].map((index) => ({
       x: GUTTER + nodes[index].lane * laneWidth + width / 2,
-      y: (rows[index] + 0.5) * rowHeight,
+      y: middleOf(rows[index]),
+      height: heightOf(rows[index]),
     }));
     const [down, side] = [Math.sign(b.y - a.y), Math.sign(b.x - a.x)];
     const isBlocked = () =>
@@ -127,8 +121,8 @@ export function graphPanel(run, visit) {
       );
     let d, tip;
     if (side === 0 && !isBlocked()) {
-      const y = b.y - (down * nodeHeight) / 2;
-      d = `M${a.x + (down < 0 ? 14 : 0)} ${a.y + (down * nodeHeight) / 2}V${y - down * 5}`;
+      const y = b.y - (down * b.height) / 2;
+      d = `M${a.x + (down < 0 ? 14 : 0)} ${a.y + (down * a.height) / 2}V${y - down * 5}`;
       tip = `translate(${a.x + (down < 0 ? 14 : 0)} ${y}) rotate(${down * 90})`;
     } else {
       // Arrows keep to the gaps between lanes and rows, so that none seems to touch a node that it passes.
@@ -141,7 +135,7 @@ export function graphPanel(run, visit) {
       ];
       const slot = LANE_GAP / 2 + (down < 0 ? 5 : -4) + 3 * (from % 2);
       const [gap1, gap2] = [x1 + (out > 0 ? slot : slot - LANE_GAP), x2 + (into > 0 ? slot - LANE_GAP : slot)];
-      const crossing = b.y + (down > 0 ? -rowHeight / 2 : rowHeight / 2 - 2);
+      const crossing = down > 0 ? tops[rows[to]] : tops[rows[to] + 1] - 2;
       const detour =
         Math.abs(gap1 - gap2) < 1
           ? []
@@ -161,19 +155,28 @@ export function graphPanel(run, visit) {
     ]);
   }
 
+  let current = -1;
   function draw() {
     const laneWidth = clamp((pane.clientWidth - GUTTER) / lanes.length, 136, 300);
     head.style.gridTemplateColumns = `${GUTTER}px repeat(${lanes.length}, ${laneWidth}px)`;
     sheet.style.width = head.style.width = `${Math.floor(GUTTER + lanes.length * laneWidth)}px`;
-    nodes.forEach((node, index) => {
-      const [left, top] = [GUTTER + node.lane * laneWidth, (rows[index] + 0.5) * rowHeight - nodeHeight / 2];
+    for (const button of buttons) Object.assign(button.style, { width: `${laneWidth - LANE_GAP}px`, height: "auto" });
+    const heights = Array.from({ length: rowCount }, () => LOWEST_NODE);
+    buttons.forEach((button, index) => (heights[rows[index]] = Math.max(heights[rows[index]], button.offsetHeight + 1)));
+    tops = [0];
+    for (const [row, height] of heights.entries()) tops.push(tops[row] + height + ROW_GAP);
+    sheet.style.height = arrows.style.height = `${tops[rowCount]}px`;
+    bands.forEach(({ first, count }, index) =>
+      Object.assign(stripes[index].style, { top: `${tops[first]}px`, height: `${tops[first + count] - tops[first]}px` }),
+    );
+    nodes.forEach((node, index) =>
       Object.assign(buttons[index].style, {
-        left: `${left}px`,
-        top: `${top}px`,
-        width: `${laneWidth - LANE_GAP}px`,
-        height: `${nodeHeight}px`,
-      });
-    });
+        left: `${GUTTER + node.lane * laneWidth}px`,
+        top: `${tops[rows[index]] + ROW_GAP / 2}px`,
+        height: `${heightOf(rows[index])}px`,
+      }),
+    );
+    if (current >= 0) reveal(pane, stripes[current]);
     arrows.replaceChildren(
       svg(
         "g",
@@ -183,7 +186,6 @@ export function graphPanel(run, visit) {
     );
   }
 
-  let current = -1;
   /** @param {Now} now */
   function show(now) {
     const band = bands.findIndex(({ moment }) => moment === Math.round(now.time));

@@ -1,14 +1,12 @@
-// The map: tiles that change, boxes, door timers, marks, and a camera for maps that are too large to read whole.
+// The map of a run: tiles that change, boxes, door timers, wrecks and marks.
 
-import { html, onResize, set, setText, svg } from "./dom.js";
-import { clamp, lastMoment, spell, spriteAt } from "./motion.js";
-import { CELL, place, selves } from "./selves.js";
+import { failingLeg } from "./axis.js";
+import { camera, place } from "./camera.js";
+import { html, set, setText, svg } from "./dom.js";
+import { lastMoment, spell, spriteAt } from "./motion.js";
+import { selves } from "./selves.js";
 
-/** @import { Cell, Data, Now, Panel, Run } from "./types.js" */
-
-const BORDER = 12;
-/** In pixels: a cell is never larger than the first, and a map with cells below the second gets a camera. */
-const [LARGEST_CELL, SMALLEST_CELL, FOLLOWED_CELL] = [84, 20, 38];
+/** @import { Cell, Data, KeyEntry, Now, Panel, Run } from "./types.js" */
 
 /** @param {Data} data @param {Run} run @returns {Panel & {mark: (cell: Cell | null) => void}} */
 export function mapPanel(data, run) {
@@ -28,9 +26,15 @@ export function mapPanel(data, run) {
       ? []
       : { due: BigInt(timer), text: svg("text", { class: "nv-timer", transform: place(cell.x, cell.y) }) },
   );
+  const failing = failingLeg(run);
   const wrecks = run.legs
     .filter((leg) => leg.exit === "harm")
-    .map((leg) => ({ leg, use: svg("use", { class: "nv-wreck", href: "#nv-crash", transform: place(...leg.end) }) }));
+    .sort((a, b) => Number(a === failing) - Number(b === failing))
+    .map((leg) => {
+      const kind = failing && leg !== failing ? "nv-wreck nv-aside" : "nv-wreck";
+      const attributes = { class: kind, href: "#nv-crash", transform: `${place(...leg.end)} scale(.8)` };
+      return { leg, use: svg("use", attributes, [svg("title", {}, [`${leg.name} ${leg.exit_text}`])]) };
+    });
   const robots = selves(run);
   const ring = { x: -22, y: -22, width: 44, height: 44, rx: 8, display: "none" };
   const [marker, alarm] = [svg("rect", { class: "nv-marker", ...ring }), svg("rect", { class: "nv-alarm", ...ring })];
@@ -38,7 +42,7 @@ export function mapPanel(data, run) {
     due: read.at,
     rect: svg("rect", { class: "nv-debt", ...ring, display: null, transform: place(cell.x, cell.y) }),
   }));
-  const picture = svg("svg", { role: "img", "aria-label": "The map" }, [
+  const { element, aim, dispose } = camera(data.board, [
     ground,
     ...trails,
     ...boxes.map((box) => box.use),
@@ -49,27 +53,7 @@ export function mapPanel(data, run) {
     marker,
     alarm,
   ]);
-  const zoom = html("button", { class: "nv-zoom", type: "button", "aria-pressed": "false", hidden: "" }, ["Whole map"]);
-  const element = html("div", { class: "nv-map" }, [picture, zoom]);
-
-  let [centre, whole, shownMoment] = [{ x: 0, y: 0 }, false, -1];
-  function aim() {
-    const pixels = [element.clientWidth || 1, element.clientHeight || 1];
-    const sizes = [data.board.width, data.board.height].map((cells) => cells * CELL + 2 * BORDER);
-    const fit = Math.min(pixels[0] / sizes[0], pixels[1] / sizes[1], LARGEST_CELL / CELL);
-    zoom.hidden = fit * CELL >= SMALLEST_CELL;
-    const [width, height] = pixels.map((length) => length / (zoom.hidden || whole ? fit : FOLLOWED_CELL / CELL));
-    /** @type {(cell: number, seen: number, size: number) => number} */
-    const edge = (cell, seen, size) =>
-      (seen >= size ? (size - seen) / 2 : clamp((cell + 0.5) * CELL + BORDER - seen / 2, 0, size - seen)) - BORDER;
-    const corner = `${edge(centre.x, width, sizes[0])} ${edge(centre.y, height, sizes[1])}`;
-    set(picture, { viewBox: `${corner} ${width} ${height}` });
-  }
-  zoom.addEventListener("click", () => {
-    whole = !whole;
-    set(zoom, { "aria-pressed": String(whole) });
-    aim();
-  });
+  let shownMoment = -1;
 
   /** @param {number} moment */
   function showMoment(moment) {
@@ -92,33 +76,32 @@ export function mapPanel(data, run) {
   /** @param {Now} now */
   function show(now) {
     if (shownMoment !== Math.round(now.time)) showMoment((shownMoment = Math.round(now.time)));
-    const failing = now.contradicted ? run.contradiction?.cell : null;
     const followed = robots.show(now);
-    ringRound(alarm, failing);
-    centre = failing ?? followed ?? centre;
-    aim();
+    const hasFailed = now.time === run.failure?.at && (!now.leg || !failing || now.leg === failing);
+    const trouble = now.contradicted ? run.contradiction?.cell : hasFailed ? run.failure?.cell : null;
+    ringRound(alarm, trouble);
+    const centre = trouble ?? followed;
+    if (centre) aim(centre);
   }
 
   /** @param {Cell | null} cell */
   function mark(cell) {
     ringRound(marker, cell);
-    if (!cell) return;
-    centre = cell;
-    aim();
+    if (cell) aim(cell);
   }
 
-  return { element, show, mark, dispose: onResize(element, aim) };
+  return { element, show, mark, dispose };
+}
+
+/** A tile on its own. The sprites must be somewhere in the document. @param {Omit<KeyEntry, "name">} look */
+export function tileIcon({ sprite, colour }) {
+  const floor = svg("rect", { class: "nv-floor", fill: "#f7f6f1", x: -20, y: -20, width: 40, height: 40 });
+  const tile = svg("use", { href: `#nv-${sprite}`, color: colour });
+  return svg("svg", { viewBox: "-20 -20 40 40", "aria-hidden": "true" }, [floor, tile]);
 }
 
 /** What each kind of tile in the level looks like. @param {Data} data */
 export function mapKey(data) {
-  const entries = data.board.key.map(({ name, sprite, colour }) => {
-    const floor = svg("rect", { class: "nv-floor", fill: "#f7f6f1", x: -20, y: -20, width: 40, height: 40 });
-    const icon = svg("svg", { viewBox: "-20 -20 40 40", "aria-hidden": "true" }, [
-      floor,
-      svg("use", { href: `#nv-${sprite}`, color: colour }),
-    ]);
-    return html("li", {}, [icon, name]);
-  });
+  const entries = data.board.key.map((entry) => html("li", {}, [tileIcon(entry), entry.name]));
   return html("ul", { class: "nv-key", "aria-label": "Key" }, entries);
 }

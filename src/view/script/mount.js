@@ -1,5 +1,6 @@
 // Puts the panels together.
 
+import { failingLeg } from "./axis.js";
 import { codePanel } from "./code.js";
 import { debtPanel } from "./debts.js";
 import { card, html, set } from "./dom.js";
@@ -12,7 +13,8 @@ import { spacetimePanel } from "./spacetime.js";
 
 const SIGNS = { win: "✓", won: "✓", lose: "✕", lost: "✕", paradox: "↯", impossible: "↯" };
 const MOST_ROOMY_TABS = 6;
-const KEY_HELP = "Space plays · ← → step · Home, End · T changes the clock · [ ] change the run · ↑ ↓ walk the graph";
+const KEY_HELP =
+  "Space plays · ← → step · Home, End · F goes to the failure · T changes the clock · [ ] change the run · ↑ ↓ walk the graph";
 
 /** @param {Data} data @param {Run} run */
 function stage(data, run) {
@@ -33,7 +35,21 @@ function stage(data, run) {
     : graphPanel(run, visit);
   const panels = [map, code, spacetime, causes];
   const leftOut = run.robots_left_out > 0 ? ` ${run.robots_left_out} more robots are not shown.` : "";
-  const story = html("p", { class: "nv-story" }, [run.story + leftOut]);
+  /** @param {string} text @param {{at: number, leg: number | null, cell: Cell}} event */
+  function link(text, event) {
+    const button = html("button", { type: "button" }, [text]);
+    button.addEventListener("click", () => visit({ ...event, span: null }));
+    return button;
+  }
+  const { failure } = run;
+  const toFailure = () => failure && controls.seek(failure.at, failingLeg(run) ?? null);
+  const failureButton = html("button", { type: "button", class: "nv-to-failure" }, ["Go to the failure"]);
+  failureButton.addEventListener("click", toFailure);
+  const story = html("div", { class: "nv-account" }, [
+    html("p", { class: "nv-story" }, [run.story + leftOut]),
+    ...(failure ? [failureButton] : []),
+    html("div", { class: "nv-differences" }, run.differences.map((difference) => link(difference.text, difference))),
+  ]);
   const scene = html("section", { class: "nv-card nv-scene", "aria-label": "Playback" }, [
     story,
     map.element,
@@ -45,7 +61,9 @@ function stage(data, run) {
     html("div", { class: "nv-column" }, [code.element, causes.element]),
   ]);
   const dispose = () => [controls, ...panels].forEach((part) => part.dispose?.());
-  return { element, controls, dispose };
+  /** @type {Record<string, (shifted: boolean) => void>} */
+  const keys = { ...controls.keys, f: toFailure };
+  return { element, controls, keys, dispose };
 }
 
 /**
@@ -69,7 +87,7 @@ export function mount(element, data) {
     tab.addEventListener("click", () => pick(index));
     return tab;
   });
-  const holder = html("main");
+  const holder = html("main", { tabindex: -1 });
   const root = html("div", { class: "nv-viewer", tabindex: -1 }, [
     html("header", {}, [
       html("h1", {}, [data.title]),
@@ -96,23 +114,29 @@ export function mount(element, data) {
   function pick(index) {
     if (!data.runs[index]) return;
     if (holder.contains(document.activeElement)) root.focus({ preventScroll: true });
+    const bookmark = current?.controls.bookmark();
     current?.dispose();
     current = stage(data, data.runs[(picked = index)]);
     tabs.forEach((tab, at) => set(tab, { "aria-pressed": String(at === index) }));
     holder.replaceChildren(current.element);
-    current.controls.start();
+    current.controls.start(bookmark);
   }
-  pick(0);
+  pick(data.opening);
 
+  // A control that was reached by Tab takes Space. One that was clicked has the focus only by the way.
+  let wasClicked = false;
+  root.addEventListener("pointerdown", () => (wasClicked = true));
+  root.addEventListener("keyup", (event) => (wasClicked &&= event.key !== "Tab"));
   root.addEventListener("keydown", (event) => {
-    const isTaken =
-      event.target instanceof HTMLSelectElement || (event.key === " " && event.target instanceof HTMLButtonElement);
+    const isOnControl = event.target instanceof HTMLSelectElement || event.target instanceof HTMLButtonElement;
+    const isTaken = event.key === " " ? isOnControl && !wasClicked : event.target instanceof HTMLSelectElement;
     // Some keyboards need AltGr or Option for a bracket.
     const turn = { "[": -1, "]": 1 }[event.key];
-    const key = event.key === "T" ? "t" : event.key;
-    const act = turn ? () => pick(picked + turn) : current?.controls.keys[key];
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const act = turn ? () => pick(picked + turn) : current?.keys[key];
     if (!act || isTaken || event.metaKey || (!turn && (event.ctrlKey || event.altKey))) return;
     event.preventDefault();
+    if (key === " " && isOnControl) holder.focus({ preventScroll: true });
     act(event.shiftKey);
   });
 

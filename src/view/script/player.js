@@ -2,14 +2,16 @@
 
 import { naturalAxis, ownTime, present, timeOf, worldTime } from "./axis.js";
 import { html, set, setText } from "./dom.js";
-import { clamp, energyAt, lastMoment, poseAt, spell } from "./motion.js";
+import { clamp, energyAt, lastMoment, lastUpTo, poseAt, spell } from "./motion.js";
 
 /** @import { Axis } from "./axis.js" */
 /** @import { Leg, Now, Run } from "./types.js" */
 
 const TICKS_PER_SECOND = 2.5;
 const SPEEDS = [0.5, 1, 2, 5, 20, 100];
-const MOST_DESCRIBED_SELVES = 4;
+const MOST_DESCRIBED_SELVES = 40;
+
+/** @typedef {{tick: bigint | null, nthLeg: number, robot: number | null | undefined, speed: string}} Bookmark */
 
 /** @param {Run} run @param {Leg} leg @param {Now} now */
 function describe(run, leg, now) {
@@ -24,6 +26,8 @@ function describe(run, leg, now) {
 /** @param {Run} run @param {(now: Now) => void} show */
 export function player(run, show) {
   let [axis, position, frame] = [naturalAxis(run), 0, 0];
+  /** The clock that the reader has chosen, if any. @type {Bookmark["robot"]} */
+  let chosenClock;
 
   /** @param {string} label @param {string} sign @param {() => void} act */
   function button(label, sign, act) {
@@ -34,7 +38,7 @@ export function player(run, show) {
   const play = button("Play", "play", toggle);
   const scrubber = html("input", { type: "range", min: 0, step: "any", "aria-label": "Time" });
   const tick = html("output", { class: "nv-tick", "aria-live": "off" });
-  const status = html("div", { class: "nv-status" });
+  const status = html("div", { class: "nv-status", tabindex: 0, role: "group", "aria-label": "The selves" });
   const alert = html("p", { class: "nv-contradiction", role: "status" });
   const robots = [...new Set(run.legs.map((leg) => leg.robot))];
   const clock = html("select", { "aria-label": "Clock" }, [
@@ -57,6 +61,7 @@ export function player(run, show) {
     html("div", { class: "nv-controls" }, [...controls, tick, scrubber, clock, speed]),
   ]);
 
+  let tallest = 0;
   /** @param {number} target */
   function go(target) {
     position = clamp(target, 0, axis.length);
@@ -64,12 +69,14 @@ export function player(run, show) {
     const legs = present(run, now);
     const lines = legs.slice(0, MOST_DESCRIBED_SELVES).map((leg) => describe(run, leg, now));
     setText(tick, `tick ${spell(run.ticks[Math.round(now.time)])}`);
-    set(scrubber, { max: axis.length, "aria-valuetext": [tick.textContent, ...lines].join("; ") });
+    set(scrubber, { max: axis.length, "aria-valuetext": [tick.textContent, ...lines.slice(0, 4)].join("; ") });
     scrubber.value = String(position);
     clock.value = String(axis.robot ?? "world");
     status.replaceChildren(...lines.map((line, at) => html("span", { style: `--self: ${legs[at].colour}` }, [line])));
     if (legs.length > lines.length) status.append(`and ${legs.length - lines.length} more`);
     if (legs.length === 0) status.append("No robot is in the world.");
+    // It only grows, so that the map above it keeps still.
+    if (status.offsetHeight > tallest) status.style.minHeight = `${(tallest = status.offsetHeight)}px`;
     setText(alert, now.contradicted ? (run.contradiction?.text ?? "") : "");
     show(now);
   }
@@ -118,8 +125,31 @@ export function player(run, show) {
   /** @param {Axis} next */
   function switchTo(next) {
     const moment = Math.round(axis.at(position).time);
-    axis = next;
+    [axis, chosenClock] = [next, next.robot];
     jump(axis.find(moment, null) ?? 0);
+  }
+
+  /** @param {number | null} robot */
+  const legsOf = (robot) => run.legs.filter((leg) => leg.robot === robot);
+
+  /** Where the reader is, in terms that another run understands. @returns {Bookmark} */
+  function bookmark() {
+    const { time, leg } = axis.at(position);
+    const tick = position > 0 ? BigInt(run.ticks[Math.round(time)]) : null;
+    return { tick, nthLeg: leg ? legsOf(leg.robot).indexOf(leg) : -1, robot: chosenClock, speed: speed.value };
+  }
+
+  /** @param {Bookmark} [from] */
+  function start(from) {
+    if (!from) return go(0);
+    [speed.value, chosenClock] = [from.speed, from.robot];
+    if (chosenClock === null) axis = worldTime(run);
+    else if (chosenClock !== undefined && robots.includes(chosenClock)) axis = ownTime(run, chosenClock);
+    const { tick, nthLeg } = from;
+    if (tick === null) return go(0);
+    const moment = lastUpTo(run.ticks, (shown) => Number(BigInt(shown) - tick), 0);
+    const same = legsOf(axis.robot)[nthLeg];
+    seek(moment, same && axis.find(moment, same) !== null ? same : null);
   }
 
   scrubber.addEventListener("input", () => jump(Number(scrubber.value)));
@@ -137,5 +167,5 @@ export function player(run, show) {
     End: () => jump(axis.length),
     t: () => switchTo(axis.robot === null ? ownTime(run, robots[0]) : worldTime(run)),
   };
-  return { element, seek, keys, start: () => go(0), dispose: pause };
+  return { element, seek, keys, start, bookmark, dispose: pause };
 }

@@ -1,28 +1,32 @@
 // The robots on the map.
 
-import { timeOf } from "./axis.js";
+import { failingLeg, timeOf } from "./axis.js";
+import { place } from "./camera.js";
 import { set, svg } from "./dom.js";
-import { clamp, firstMoment, lastMoment, poseAt } from "./motion.js";
+import { figure, seats } from "./figure.js";
+import { clamp, firstMoment, lastMoment, mix, poseAt } from "./motion.js";
 
+/** @import { Seat } from "./figure.js" */
 /** @import { Leg, Now, Run } from "./types.js" */
 
-export const CELL = 40;
-/** With more selves than this in the world, they are left to overlap. */
-const MOST_NUDGED = 16;
-
-/** @param {number} x @param {number} y */
-export const place = (x, y) => `translate(${(x + 0.5) * CELL} ${(y + 0.5) * CELL})`;
-
-/** @param {Leg} leg */
-function figure(leg) {
-  const body = svg("use");
-  const load = svg("use", { href: "#nv-box", transform: "translate(17 0) scale(.52)" });
-  const gaze = svg("path", { class: "nv-gaze" });
-  const turning = svg("g", {}, [gaze, body, load]);
-  const badge = svg("text", { class: "nv-badge", "font-size": leg.badge.length > 2 ? 9 : 13 }, [leg.badge]);
-  const halo = svg("circle", { class: "nv-halo", r: 19 });
-  const group = svg("g", { class: "nv-self", color: leg.colour }, [svg("title", {}, [leg.name]), halo, turning, badge]);
-  return { group, turning, body, load, gaze, halo };
+/** Gives the seat of any self at any time. Between two moments it slides from one seat to the next. @param {Run} run */
+function seating(run) {
+  /** @type {Map<number, Map<Leg, Seat>>} */
+  const plans = new Map();
+  /** @param {Leg} leg @param {number} wanted */
+  function seatAt(leg, wanted) {
+    const moment = clamp(wanted, firstMoment(leg), lastMoment(leg));
+    if (!plans.has(moment)) {
+      const legs = run.legs.filter((leg) => firstMoment(leg) <= moment && moment <= lastMoment(leg));
+      plans.set(moment, new Map(seats(legs.map((leg) => poseAt(leg, moment))).map((seat, at) => [legs[at], seat])));
+    }
+    return /** @type {Seat} */ (plans.get(moment)?.get(leg));
+  }
+  /** @type {(leg: Leg, time: number) => Seat} */
+  return (leg, time) => {
+    const [from, to, share] = [seatAt(leg, Math.floor(time)), seatAt(leg, Math.ceil(time)), time % 1];
+    return { x: mix(from.x, to.x, share), y: mix(from.y, to.y, share), scale: mix(from.scale, to.scale, share) };
+  };
 }
 
 /** How large a self is: it grows as it comes and shrinks as it goes. @param {Leg} leg @param {Now} now */
@@ -37,27 +41,28 @@ export function selves(run) {
   const element = svg("g");
   /** @type {Map<Leg, ReturnType<typeof figure>>} */
   const figures = new Map();
+  const failing = failingLeg(run);
 
   /** Draws them, and returns the one for a camera to follow. @param {Now} now */
   function show(now) {
     const followed = now.leap && now.leap.share > 0.5 ? now.leap.to : now.leg;
     const poses = run.legs
       .filter((leg) => presence(leg, now) > 0)
-      .map((leg) => ({ leg, ...poseAt(leg, leg === now.leap?.to ? firstMoment(leg) : timeOf(leg, now)) }));
+      .map((leg) => {
+        const time = leg === now.leap?.to ? firstMoment(leg) : timeOf(leg, now);
+        return { leg, time, ...poseAt(leg, time) };
+      });
+    const seatOf = seating(run);
     for (const [leg, { group }] of figures) if (presence(leg, now) === 0) group.remove();
     for (const pose of poses) {
       const { leg, frame } = pose;
       const parts = figures.get(leg) ?? figure(leg);
       figures.set(leg, parts);
       if (!parts.group.parentNode) element.append(parts.group);
-      let nudge = 0;
-      for (const other of poses.length <= MOST_NUDGED ? poses : []) {
-        const overlap = Math.max(0, 1 - Math.hypot(other.x - pose.x, other.y - pose.y) / 0.7);
-        nudge += 0.17 * overlap * Math.sign(leg.self - other.leg.self);
-      }
+      const seat = seatOf(leg, pose.time);
       const isGhost = leg !== followed && leg.ghost_from !== null && Math.round(now.time) >= leg.ghost_from;
-      const scale = pose.scale * presence(leg, now);
-      set(parts.group, { transform: `${place(pose.x + nudge, pose.y + nudge)} scale(${scale})` });
+      const scale = pose.scale * seat.scale * presence(leg, now);
+      set(parts.group, { transform: `${place(pose.x + seat.x, pose.y + seat.y)} scale(${scale})` });
       set(parts.turning, { transform: `rotate(${pose.degrees})` });
       set(parts.body, { href: isGhost ? "#nv-ghost" : "#nv-robot" });
       set(parts.load, { display: pose.settled.holding ? null : "none" });
@@ -65,7 +70,11 @@ export function selves(run) {
       const sees = Math.abs(frame.at - now.time) < 0.5 ? frame.saw : undefined;
       set(parts.gaze, { d: sees ? { open: "M14 0L52-12v24z", closed: "M14 0L24-12v24z" }[sees] : null });
     }
-    return poses.find((pose) => pose.leg === followed) ?? poses.at(-1);
+    const lead = poses.find(({ leg }) => leg === followed) ?? poses.findLast(({ leg }) => leg.robot === failing?.robot);
+    // In a crowd that outgrows its cell, it must not be covered.
+    const top = lead && figures.get(lead.leg)?.group;
+    if (top && element.lastChild !== top) element.append(top);
+    return lead ?? poses.at(-1);
   }
 
   return { element, show };

@@ -7,6 +7,7 @@ import { clamp, firstMoment, lastMoment, lastUpTo, mix, spell, ticksBetween } fr
 
 const MARGIN = { left: 124, right: 24, top: 6, bottom: 22 };
 const LINE_DASHES = [null, "7 3", "2 4"];
+const TAP_PIXELS = 10;
 const LABEL_HEIGHT = 11;
 const ROUND_NUMBERS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000];
 /** With more legs than this, the lines are thin and have no numbers or arcs. */
@@ -170,15 +171,30 @@ export function spacetimePanel(data, run, seek) {
 
   /** @param {PointerEvent} event */
   function point(event) {
-    if (event.buttons !== 1) return;
     const { left, top } = picture.getBoundingClientRect();
     const moment = clamp(Math.floor((event.clientX - left - MARGIN.left) / step), 0, lastIndex);
     const distance = (/** @type {Leg} */ leg) => Math.abs(heightAt(leg, moment) - (event.clientY - top));
     const alive = run.legs.filter((leg) => firstMoment(leg) <= moment && moment <= lastMoment(leg));
     seek(moment, alive.sort((a, b) => distance(a) - distance(b))[0] ?? null);
   }
-  picture.addEventListener("pointerdown", point);
-  picture.addEventListener("pointermove", point);
+  // A finger may be starting to scroll, so it seeks only once it lifts or has gone sideways. A scroll cancels it.
+  /** @type {{x: number, y: number, isSeeking: boolean} | null} */
+  let press = null;
+  picture.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    press = { x: event.clientX, y: event.clientY, isSeeking: event.pointerType === "mouse" };
+    if (press.isSeeking) point(event);
+  });
+  picture.addEventListener("pointermove", (event) => {
+    if (!press || event.buttons !== 1) return;
+    press.isSeeking ||= Math.abs(event.clientX - press.x) > TAP_PIXELS + Math.abs(event.clientY - press.y);
+    if (press.isSeeking) point(event);
+  });
+  picture.addEventListener("pointerup", (event) => {
+    if (press && Math.abs(event.clientY - press.y) < TAP_PIXELS) point(event);
+    press = null;
+  });
+  picture.addEventListener("pointercancel", () => (press = null));
 
   const element = card(
     "spacetime",

@@ -15,14 +15,22 @@
  * @property {Listing} listing
  * @property {Span[]} needed
  * @property {Run[]} runs
+ * @property {number} opening The run to show first.
  * @property {string[]} notes What is not shown.
+ *
+ * @typedef {object} Chart A level with no run on it.
+ * @property {Board} board
+ * @property {string} markup
+ * @property {string[]} self_colours
+ * @property {{from: Cell[], to: Cell[], colour: string, text: string}[]} connections
  *
  * @typedef {object} Board
  * @property {number} width
  * @property {number} height
  * @property {Fixture[]} fixtures
- * @property {{name: string, sprite: string, colour: string}[]} key
+ * @property {KeyEntry[]} key
  *
+ * @typedef {{name: string, sprite: string, colour: string}} KeyEntry
  * @typedef {{cell: Cell, name: string, colour: string, track: number | null, timer: string | null}} Fixture
  * @typedef {{lines: [offset: number, text: string][], left_out: number}} Listing
  *
@@ -37,6 +45,8 @@
  * @property {number} robots_left_out
  * @property {Graph} graph
  * @property {Contradiction | null} contradiction
+ * @property {{at: number, leg: number | null, cell: Cell} | null} failure It has no leg if it is a missed target.
+ * @property {(Deed & {cell: Cell})[]} differences What tells it from the other timelines.
  * @property {Listing | null} listing The run's program, if it is not the page's.
  * @property {Debt[] | null} debts For a recording as it was lived, in place of the graph.
  *
@@ -52,6 +62,7 @@
  * @property {KeyFrame[]} frames
  * @property {"jump" | "cut" | "harm" | "end"} exit
  * @property {string} exit_text
+ * @property {Span | null} fault
  * @property {number | null} ghost_from
  * @property {string} trail
  * @property {[number, number]} end
