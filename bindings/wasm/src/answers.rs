@@ -1,8 +1,7 @@
 //! Questions that take a level and give plain data.
 
-use novikov::solve::Options;
 use novikov::view::{Chart, Page};
-use novikov::{Level, Program, Report, render};
+use novikov::{Level, Report, render};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
@@ -43,13 +42,4 @@ pub fn view(level: &str, program: Option<String>, numbers: &[u32], bounds: &[f64
 #[wasm_bindgen]
 pub fn chart(level: &str, bounds: &[f64]) -> Json {
     to_json(&Chart::new(&Level::parse(level)?, &limits(bounds))?)
-}
-
-#[wasm_bindgen]
-pub fn solve(level: &str, hint: Option<String>, is_thorough: bool, bounds: &[f64]) -> Json {
-    let mut options = if is_thorough { Options::default().thorough() } else { Options::default() };
-    if let Some(hint) = hint {
-        options = options.starting_with(Program::parse(&hint)?);
-    }
-    to_json(&novikov::solve::solve(&Level::parse(level)?, &options, &limits(bounds))?)
 }
