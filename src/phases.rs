@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
-use crate::shortcuts::{Approach, Strategy};
+use crate::shortcuts::{Approach, Strategy, Tracing};
 use crate::verify::problem::{self, Problem};
 use crate::verify::wires;
 
@@ -19,7 +19,7 @@ fn meter() -> Meter {
 
 impl Phases {
     pub fn new(level: &Level, program: &Program) -> Result<Phases, Error> {
-        Ok(Phases(Inquiry::new(Problem::new(level, program, false, &meter())?)))
+        Ok(Phases(Inquiry::new(Problem::new(level, program, Tracing::Off, &meter())?)))
     }
 
     /// Returns the number of nodes.

@@ -22,7 +22,7 @@ const TIMEOUT: &str = "2";
 const THREADS: usize = 8;
 
 /// The commands that take a level and a program, with their flags.
-const SOLVING: [&str; 19] = [
+const SOLVING: [&str; 18] = [
     "check --json --witness",
     "count",
     "chance --of crash",
@@ -34,7 +34,6 @@ const SOLVING: [&str; 19] = [
     "export --json",
     "import --model model",
     "prove --output out",
-    "verify --evidence out",
     "timelines --json",
     "explain --json",
     "explain --format dot",
@@ -46,7 +45,9 @@ const SOLVING: [&str; 19] = [
 /// Each is large in another way. The library's estimates alone must keep these within the budget.
 const CASES: [&str; 4] = ["long-run.toml", "endless.toml", "needed.toml", "forks.toml"];
 /// The same holds for these.
-const ESTIMATED: [&str; 7] = [
+const ESTIMATED: [&str; 9] = [
+    "prove --output small needed.toml",
+    "verify --evidence small needed.toml",
     "check folder",
     "solve forks.toml",
     "solve long-run.toml --keys",
@@ -56,7 +57,9 @@ const ESTIMATED: [&str; 7] = [
     "completions bash",
 ];
 /// No estimate covers the files themselves, so here the command must notice its own size.
-const HUGE_FILES: [&str; 7] = [
+const HUGE_FILES: [&str; 9] = [
+    "prove --output long long-run.toml",
+    "verify --evidence long long-run.toml",
     "check huge.csv deep.robot",
     "check long-run.toml huge.robot",
     "convert huge.csv out.toml",

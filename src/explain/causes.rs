@@ -37,14 +37,14 @@ pub(super) fn reading_run(timeline: &Timeline, meter: &Meter) -> Result<Run, Sto
 }
 
 /// A fact as one timeline has it and another doesn't, with the step that reads it.
-pub(crate) type Parting = (Claim, StepId);
+pub(crate) type Divergence = (Claim, StepId);
 
 /// For each of `others`, the first fact that is read in `timeline` and is otherwise there.
-pub(crate) fn partings<'t>(
+pub(crate) fn divergences<'t>(
     timeline: &Timeline,
     others: impl Iterator<Item = &'t Timeline>,
     meter: &Meter,
-) -> Result<Vec<Option<Parting>>, Stop> {
+) -> Result<Vec<Option<Divergence>>, Stop> {
     let mut others = others.peekable();
     if others.peek().is_none() {
         return Ok(Vec::new());
@@ -60,5 +60,5 @@ pub(crate) fn partings<'t>(
 
 /// The first fact that is read in `lost` and is otherwise in `won`.
 pub(super) fn parting(lost: &Timeline, won: &Timeline, meter: &Meter) -> Result<Option<Claim>, Stop> {
-    Ok(partings(lost, std::iter::once(won), meter)?.pop().flatten().map(|(claim, _)| claim))
+    Ok(divergences(lost, std::iter::once(won), meter)?.pop().flatten().map(|(claim, _)| claim))
 }

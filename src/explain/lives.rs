@@ -37,7 +37,7 @@ struct Life {
 
 type Read = (Fact, bool, StepId);
 
-struct Lives<'l, 'o> {
+struct Biographies<'l, 'o> {
     level: &'l Level,
     program: &'l Program,
     meter: &'l Meter,
@@ -56,8 +56,15 @@ pub(super) fn add(origins: &mut Origins, program: &Program, run: &Run) -> Result
     events.sort_by_key(|event| event.1);
     let (mut reads, mut events) = (&reads[..], &events[..]);
     let machine = Machine::new(program.code());
-    let mut lives =
-        Lives { level, program, meter, machine, origins, at_portals: Default::default(), targets: Default::default() };
+    let mut lives = Biographies {
+        level,
+        program,
+        meter,
+        machine,
+        origins,
+        at_portals: Default::default(),
+        targets: Default::default(),
+    };
     let mut ends = Vec::new();
     for (number, robot) in run.robots.iter().enumerate() {
         let mut life = lives.begin(number, robot)?;
@@ -92,7 +99,7 @@ fn take_front<'s, T>(items: &mut &'s [T], belongs: impl Fn(&T) -> bool) -> &'s [
     front
 }
 
-impl Lives<'_, '_> {
+impl Biographies<'_, '_> {
     fn note(&mut self, life: &mut Life, kind: Kind) -> Result<NodeIndex, Stop> {
         let Life { actor, tick, cell, step, span, .. } = *life;
         let node =

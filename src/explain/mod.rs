@@ -54,7 +54,7 @@ use crate::verify::findings::{Findings, OPTIONAL_BYTES};
 use crate::verify::{self, Report};
 use cases::Runs;
 use causes::parting;
-pub(crate) use causes::{Parting, graph_of, partings};
+pub(crate) use causes::{Divergence, divergences, graph_of};
 pub(crate) use event::loops_of;
 use story::Stories;
 pub(crate) use suspects::suspects;
@@ -134,11 +134,11 @@ pub(crate) fn explain_findings(
                 refutation => refutation?,
             };
             // The cases that the needed code is there for come first.
-            let partings: Vec<Claim> = explanation.needed.iter().filter_map(|piece| piece.parting).collect();
+            let divergences: Vec<Claim> = explanation.needed.iter().filter_map(|piece| piece.parting).collect();
             explanation
                 .refutation
                 .cases
-                .sort_by_key(|case| !partings.iter().any(|claim| case.supposed.contains(claim)));
+                .sort_by_key(|case| !divergences.iter().any(|claim| case.supposed.contains(claim)));
         }
     }
     Ok(Explanation { timeline: Some(timeline), ..explanation })

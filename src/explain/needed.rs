@@ -13,7 +13,7 @@ use crate::lang::Program;
 use crate::lang::syntax::{Construct, SyntaxNode, walk};
 use crate::level::Level;
 use crate::limits::Meter;
-use crate::shortcuts::Strategy;
+use crate::shortcuts::{Strategy, Tracing};
 use crate::text::LineCounter;
 use crate::timeline::Timeline;
 use crate::verify::problem::Problem;
@@ -87,7 +87,7 @@ fn running_statements(level: &Level, program: &Program, meter: &Meter) -> Result
     let bounds: Vec<usize> = [0].into_iter().chain(starts.iter().copied()).chain([source.len()]).collect();
     let spread =
         Program::parse(&bounds.windows(2).map(|ends| &source[ends[0]..ends[1]]).collect::<Vec<_>>().join(" \n"))?;
-    let problem = Problem::new(level, &spread, true, meter)?;
+    let problem = Problem::new(level, &spread, Tracing::Visits, meter)?;
     let (encoding, mut circuit) = (&problem.encoding, problem.encoding.circuit.clone());
     let traced = problem.runs.marks.trace.iter().flat_map(|trace| &trace.lines);
     let lines = any_by_key(&mut circuit, traced.map(|&(line, node)| (line, encoding.reaches(node))));

@@ -27,7 +27,7 @@ pub(super) enum Entry {
 }
 
 /// The head of a `def` or `repeat`, the look, and the definitions on entry.
-type Key = (Pc, Sight, u32);
+type SilenceKey = (Pc, Sight, u32);
 
 /// Brent's cycle finder: compares each value with a checkpoint that moves at doubling intervals.
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl<T> Checkpoint<T> {
 #[derive(Default)]
 struct Activation {
     /// `None` if it began before the watch did.
-    key: Option<Key>,
+    key: Option<SilenceKey>,
     /// The definitions, and the laps left, at the start of an earlier lap.
     lap: Checkpoint<(u32, u32)>,
 }
@@ -58,7 +58,7 @@ struct Activation {
 pub(super) struct Watch {
     pub is_on: bool,
     /// The exit and the definitions after it, or `None` while it is still running.
-    outcomes: FxHashMap<Key, Option<(Exit, u32)>>,
+    outcomes: FxHashMap<SilenceKey, Option<(Exit, u32)>>,
     running: Vec<Activation>,
     spin: Checkpoint<Control>,
 }
@@ -95,7 +95,7 @@ impl Watch {
             }
             None => {
                 if self.outcomes.len() == self.outcomes.capacity() {
-                    meter.hold_items::<(Key, Exit, Activation)>(self.outcomes.len())?;
+                    meter.hold_items::<(SilenceKey, Exit, Activation)>(self.outcomes.len())?;
                 }
                 self.outcomes.insert(key, None);
                 let lap = Checkpoint { saved: Some((control.definitions, laps)), offers: 1 };

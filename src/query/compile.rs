@@ -30,6 +30,7 @@ struct Binding {
 }
 
 pub(crate) struct Compiler<'c> {
+    problem: &'c Problem,
     level: &'c Level,
     encoding: &'c Encoding<Fact>,
     wires: &'c Wires,
@@ -49,6 +50,7 @@ impl<'c> Compiler<'c> {
             level.index().signals.keys().chain(level.index().bits.keys()).map(|&id| id.into()).collect();
         ids.sort_unstable();
         Compiler {
+            problem,
             level,
             encoding,
             wires,
@@ -95,7 +97,7 @@ impl<'c> Compiler<'c> {
                 self.circuit.any(&cases.into_iter().map(|(_, case)| case).collect::<Vec<_>>()).is(!all)
             }
             Form::Robot { all, start, steps } => {
-                let (lives, meter) = (&self.whereabouts.lives, self.meter);
+                let (lives, meter) = (self.whereabouts.lives(self.problem, self.meter)?, self.meter);
                 let mut tick_of = |moment| self.tick(moment, |tick| own_time::next_change(lives, tick));
                 let monitor = Monitor::new(steps, !all, &mut tick_of)?;
                 meter

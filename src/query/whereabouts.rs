@@ -1,14 +1,17 @@
 //! A graph's trace, indexed for the atoms that ask where robots are and what they run.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use crate::engine::unroll::NodeId;
+use crate::error::Error;
 use crate::geometry::{Cell, Tick, repeats_at};
 use crate::limits::{Meter, Stop};
 use crate::shortcuts::lives::Lives;
 use crate::shortcuts::trace::{Trace, Visit};
+use crate::verify::problem::Problem;
 
 #[derive(Default)]
 pub(crate) struct Whereabouts {
@@ -19,7 +22,8 @@ pub(crate) struct Whereabouts {
     stays: Vec<Visit>,
     visitors: FxHashMap<Cell, Vec<NodeId>>,
     runners: FxHashMap<u32, Vec<NodeId>>,
-    pub lives: Lives,
+    /// From the first query in a robot's own time on.
+    lives: OnceLock<Lives>,
 }
 
 fn push_new(nodes: &mut Vec<NodeId>, node: NodeId) {
@@ -30,7 +34,8 @@ fn push_new(nodes: &mut Vec<NodeId>, node: NodeId) {
 
 impl Whereabouts {
     pub fn new(trace: Trace, meter: &Meter) -> Result<Whereabouts, Stop> {
-        let mut index = Whereabouts { lives: trace.lives, ..Whereabouts::default() };
+        let mut index =
+            Whereabouts { lives: trace.lives.map_or_else(OnceLock::new, OnceLock::from), ..Whereabouts::default() };
         for visit in trace.visits {
             meter.work(2)?;
             meter.hold_items::<Visit>(1)?;
@@ -48,6 +53,14 @@ impl Whereabouts {
         index.ticks = index.moments.keys().copied().collect();
         index.ticks.sort_unstable();
         Ok(index)
+    }
+
+    /// `problem` is the one whose trace this is.
+    pub fn lives(&self, problem: &Problem, meter: &Meter) -> Result<&Lives, Error> {
+        match self.lives.get() {
+            Some(lives) => Ok(lives),
+            None => problem.lives(meter).map(|lives| self.lives.get_or_init(|| lives)),
+        }
     }
 
     pub fn visitors(&self, cell: Cell) -> &[NodeId] {

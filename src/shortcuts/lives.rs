@@ -130,7 +130,7 @@ impl Lives {
         self.moves.extend(other.moves.into_iter().map(&moved));
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         room_of(&self.moves) + room_of(&self.edges) + 2 * self.waiting.capacity() * size_of::<(Move, MoveId)>()
     }
 }

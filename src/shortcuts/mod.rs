@@ -41,7 +41,7 @@ pub(crate) use narrowing::Unrolled;
 pub(crate) use relaxed::RelaxedGraph;
 pub(crate) use runs::RunGraph;
 pub(crate) use strategy::Strategy;
-pub(crate) use task::Approach;
+pub(crate) use task::{Approach, Tracing};
 
 use crate::geometry::Tick;
 use crate::lang::Program;

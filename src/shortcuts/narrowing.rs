@@ -5,7 +5,7 @@ use super::pass::Pass;
 use super::runs::RunGraph;
 use super::schedule::Schedule;
 use super::survey::{Generations, Survey, Surveyed};
-use super::task::Task;
+use super::task::{Task, Tracing};
 use crate::geometry::Tick;
 use crate::limits::{Stop, room_of};
 
@@ -24,11 +24,11 @@ pub(crate) enum Unrolled {
 pub(super) fn unroll(task: &Task, known: &mut KnownFacts) -> Result<Unrolled, Stop> {
     let Task { analysis, strategy, .. } = task;
     if strategy.tick_order && !analysis.can_go_back() {
-        return Ok(Unrolled::Whole(Pass::run(task, known, Schedule::ByTick, task.traced)?.finish(None)?.0.into()));
+        return Ok(Unrolled::Whole(Pass::run(task, known, Schedule::ByTick, task.tracing)?.finish(None)?.0.into()));
     }
     let mut surveyed = None;
     if strategy.survey && analysis.arrivals_follow_from_program() && analysis.is_reactive() {
-        let mut pass = Pass::run(task, known, Schedule::Survey(Survey::default()), false)?;
+        let mut pass = Pass::run(task, known, Schedule::Survey(Survey::default()), Tracing::Off)?;
         if let Some(horizon) =
             pass.survey().filter(|survey| survey.guesses.are_complete()).map(|survey| survey.cut_at())
         {
@@ -48,7 +48,7 @@ pub(super) fn unroll(task: &Task, known: &mut KnownFacts) -> Result<Unrolled, St
 fn narrow(task: &Task, known: &mut KnownFacts, surveyed: Option<&[Surveyed]>) -> Result<RunGraph, Stop> {
     loop {
         let by_self = surveyed.map(|surveyed| Schedule::BySelf(Generations::new(task, surveyed)));
-        let pass = Pass::run(task, known, by_self.unwrap_or(Schedule::ByEnergy), task.traced)?;
+        let pass = Pass::run(task, known, by_self.unwrap_or(Schedule::ByEnergy), task.tracing)?;
         let forks = pass.timed_forks().count();
         if task.strategy.narrow_from.is_none_or(|least| forks < least) {
             return Ok(pass.finish(None)?.0);

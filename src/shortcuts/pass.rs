@@ -8,7 +8,7 @@ use super::robots::Robots;
 use super::runs::{Marks, RunGraph};
 use super::schedule::Schedule;
 use super::survey::Survey;
-use super::task::Task;
+use super::task::{Task, Tracing};
 use crate::engine::logic::Kleene;
 use crate::engine::unroll::Unroller;
 use crate::limits::Stop;
@@ -22,12 +22,12 @@ pub(super) struct Pass<'p> {
 }
 
 impl<'p> Pass<'p> {
-    /// Runs every robot until it ends or is parked. `traced` keeps what queries need.
+    /// Runs every robot until it ends or is parked.
     pub fn run(
         task: &'p Task<'p>,
         known: &'p KnownFacts,
         schedule: Schedule<'p>,
-        traced: bool,
+        tracing: Tracing,
     ) -> Result<Pass<'p>, Stop> {
         let facts = PassFacts {
             known,
@@ -35,7 +35,7 @@ impl<'p> Pass<'p> {
             paths: PathTable::new(task, !known.is_timeless()),
             one_read_per_stretch: task.strategy.one_read_per_stretch,
         };
-        let robots = Robots::new(task, schedule, Marks::new(traced));
+        let robots = Robots::new(task, schedule, Marks::new(tracing));
         let mut pass = Pass { task, robots, unroller: Unroller::new(facts) };
         pass.robots.start(&mut pass.unroller)?;
         pass.drain()?;

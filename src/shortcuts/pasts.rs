@@ -22,7 +22,7 @@ use crate::timeline::history::{Answers, History};
 
 /// Every run that has one of `pasts`, which are all that there are up to `horizon`.
 pub(super) fn unroll(task: &Task, horizon: Tick, pasts: &[History]) -> Result<RunGraph, Stop> {
-    let mut runs = RunGraph::new(task.traced);
+    let mut runs = RunGraph::new(task.tracing);
     if pasts.is_empty() {
         runs.marks.dead_ends.push(NodeId::ROOT);
         return Ok(runs);
@@ -46,7 +46,7 @@ pub(super) fn unroll(task: &Task, horizon: Tick, pasts: &[History]) -> Result<Ru
         let known = KnownFacts::new(task).with_past(group[0].clone(), task.level, horizon);
         let future = task.meter.scoped(|| {
             task.meter.hold(runs.bytes())?;
-            Pass::run(task, &known, Schedule::AfterPast { horizon }, task.traced)?.finish(None)
+            Pass::run(task, &known, Schedule::AfterPast { horizon }, task.tracing)?.finish(None)
         })?;
         runs.graft(future.0, node);
     }

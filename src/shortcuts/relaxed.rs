@@ -7,7 +7,7 @@ use super::prospects;
 use super::runs::RunGraph;
 use super::schedule::Schedule;
 use super::strategy::Strategy;
-use super::task::{Approach, Task};
+use super::task::{Approach, Task, Tracing};
 use crate::engine::logic::Kleene;
 use crate::geometry::Tick;
 use crate::lang::Program;
@@ -35,7 +35,7 @@ impl RelaxedGraph {
             known.narrow(prospects::ledger(&task, &[], runs.graph.events.into_iter().map(|(event, _)| event))?);
         }
         let known = known.into_timeless();
-        let (runs, changes) = Pass::run(&task, &known, Schedule::ByEnergy, false)?.finish(None)?;
+        let (runs, changes) = Pass::run(&task, &known, Schedule::ByEnergy, Tracing::Off)?.finish(None)?;
         meter.hold(runs.bytes())?;
         Ok(RelaxedGraph { runs, known, changes })
     }

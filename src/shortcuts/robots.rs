@@ -77,7 +77,7 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
     ) -> Result<(), Stop> {
         let (level, events_before) = (self.task.level, unroller.graph.events.len());
         let (count, mut next) = (self.idlers.stretch(self.task, moved), Some(way));
-        self.marks.trace.iter_mut().for_each(|trace| trace.lives.take(moved, way.node));
+        self.marks.lives().into_iter().for_each(|lives| lives.take(moved, way.node));
         while let Some(way) = next {
             let mut world =
                 Probed { probe: unroller.probe(&mut self.standing, way), targets: Some(&mut self.marks.targets) };
@@ -207,7 +207,7 @@ impl<'p> Robots<'p> {
                 if let Schedule::Survey(survey) = &mut self.schedule {
                     survey.foresee(&moved);
                 }
-                self.marks.trace.iter_mut().for_each(|trace| trace.lives.lead_to(moved));
+                self.marks.lives().into_iter().for_each(|lives| lives.lead_to(moved));
                 unroller.agenda.push(self.schedule.round_of(&moved), Pending { actor: moved, way });
             }
         }
@@ -240,8 +240,8 @@ impl<'p> Robots<'p> {
 
     #[inline]
     fn note_outcome(&mut self, (moved, count): (&Move, u32), after: &State, end: Option<End>, node: NodeId) {
-        if let Some(trace) = &mut self.marks.trace {
-            trace.lives.turn_out((self.task.level, self.task.program), (moved, count), (after, end), node);
+        if let Some(lives) = self.marks.lives() {
+            lives.turn_out((self.task.level, self.task.program), (moved, count), (after, end), node);
         }
         if let Source::Statement(pc) = moved.source
             && let Some((index, logged)) = self.task.program.expectation(pc)

@@ -1,5 +1,7 @@
 //! The graph of a maze's runs, with what happens in each node besides events.
 
+use super::lives::Lives;
+use super::task::Tracing;
 use super::trace::{Trace, Visit};
 use crate::engine::unroll::{Graph, NodeId};
 use crate::geometry::Cell;
@@ -26,8 +28,8 @@ pub(crate) struct Marks {
 }
 
 impl RunGraph {
-    pub(super) fn new(traced: bool) -> RunGraph {
-        RunGraph { graph: Graph::new(), marks: Marks::new(traced) }
+    pub(super) fn new(tracing: Tracing) -> RunGraph {
+        RunGraph { graph: Graph::new(), marks: Marks::new(tracing) }
     }
 
     /// Adds the runs of `other`, as taken where `root` is reached.
@@ -44,7 +46,7 @@ impl RunGraph {
         if let (Some(ours), Some(theirs)) = (&mut marks.trace, trace) {
             ours.visits.extend(theirs.visits.into_iter().map(|visit| Visit { node: moved(visit.node), ..visit }));
             ours.lines.extend(theirs.lines.into_iter().map(|(line, node)| (line, moved(node))));
-            ours.lives.graft(theirs.lives, &moved);
+            ours.lives.iter_mut().zip(theirs.lives).for_each(|(ours, theirs)| ours.graft(theirs, &moved));
         }
     }
 
@@ -54,12 +56,16 @@ impl RunGraph {
 }
 
 impl Marks {
-    pub(super) fn new(traced: bool) -> Marks {
-        Marks { trace: traced.then(Trace::default), ..Marks::default() }
+    pub(super) fn new(tracing: Tracing) -> Marks {
+        Marks { trace: Trace::new(tracing), ..Marks::default() }
+    }
+
+    pub(super) fn lives(&mut self) -> Option<&mut Lives> {
+        self.trace.as_mut()?.lives.as_mut()
     }
 
     pub fn bytes(&self) -> usize {
-        let traced = self.trace.as_ref().map_or(0, Trace::bytes);
-        room_of(&self.targets) + room_of(&self.crashes) + room_of(&self.faults) + room_of(&self.borne_out) + traced
+        let of_trace = self.trace.as_ref().map_or(0, Trace::bytes);
+        room_of(&self.targets) + room_of(&self.crashes) + room_of(&self.faults) + room_of(&self.borne_out) + of_trace
     }
 }

@@ -8,19 +8,28 @@ use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 
+/// What to keep for queries, beside the graph. It changes no node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tracing {
+    Off,
+    /// Where robots are, and what they run.
+    Visits,
+    /// Also the order in which they live it.
+    VisitsAndLives,
+}
+
 /// How to unroll.
 #[derive(Clone, Copy)]
 pub(crate) struct Approach<'a> {
     pub strategy: Strategy,
-    /// Whether to keep what queries need.
-    pub traced: bool,
+    pub tracing: Tracing,
     /// While the graph is wide, this is called now and then with the moves made since the last call. It may end the
     /// unrolling with a stop.
     pub on_growth: Option<&'a dyn Fn(usize) -> Result<(), Stop>>,
 }
 
 impl Approach<'_> {
-    pub const USUAL: Approach<'static> = Approach { strategy: Strategy::TUNED, traced: false, on_growth: None };
+    pub const USUAL: Approach<'static> = Approach { strategy: Strategy::TUNED, tracing: Tracing::Off, on_growth: None };
 }
 
 pub(super) struct Task<'t> {
@@ -28,7 +37,7 @@ pub(super) struct Task<'t> {
     pub program: &'t Program,
     pub analysis: Analysis,
     pub strategy: Strategy,
-    pub traced: bool,
+    pub tracing: Tracing,
     pub meter: &'t Meter,
     on_growth: Option<&'t dyn Fn(usize) -> Result<(), Stop>>,
     untold_moves: Cell<usize>,
@@ -41,12 +50,12 @@ impl<'t> Task<'t> {
         approach: Approach<'t>,
         meter: &'t Meter,
     ) -> Result<Task<'t>, Stop> {
-        let Approach { strategy, traced, on_growth } = approach;
+        let Approach { strategy, tracing, on_growth } = approach;
         let mut analysis = Analysis::new(level, Some(program), meter)?;
         if strategy.reachability {
             analysis.ignore_unreachable_ways_back(meter)?;
         }
-        Ok(Task { level, program, analysis, strategy, traced, meter, on_growth, untold_moves: Cell::new(0) })
+        Ok(Task { level, program, analysis, strategy, tracing, meter, on_growth, untold_moves: Cell::new(0) })
     }
 
     /// Notes a round of so many `moves`, in a graph of so many `nodes`. `bytes` gives the memory of its pass.

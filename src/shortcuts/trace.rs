@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::lives::Lives;
+use super::task::Tracing;
 use crate::engine::unroll::NodeId;
 use crate::geometry::{Cell, Heading, Tick};
 use crate::lang::Program;
@@ -30,7 +31,7 @@ pub(crate) struct Trace {
     pub visits: Vec<Visit>,
     /// Each program line with a node in which it runs. Pairs may repeat.
     pub lines: Vec<(u32, NodeId)>,
-    pub lives: Lives,
+    pub lives: Option<Lives>,
     /// The latest node in which each line was seen to run, which saves most repeats.
     latest: FxHashMap<u32, NodeId>,
 }
@@ -41,9 +42,14 @@ fn once_at(state: &State, node: NodeId) -> Visit {
 }
 
 impl Trace {
+    pub(super) fn new(tracing: Tracing) -> Option<Trace> {
+        let lives = (tracing == Tracing::VisitsAndLives).then(Lives::default);
+        (tracing != Tracing::Off).then(|| Trace { lives, ..Trace::default() })
+    }
+
     pub(super) fn start(&mut self, state: &State) {
         self.visits.push(once_at(state, NodeId::ROOT));
-        self.lives.start(state);
+        self.lives.iter_mut().for_each(|lives| lives.start(state));
     }
 
     /// Notes where a robot stands, and where it and its copies land. One that crashes is nowhere.
@@ -89,6 +95,6 @@ impl Trace {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        room_of(&self.visits) + room_of(&self.lines) + self.lives.bytes()
+        room_of(&self.visits) + room_of(&self.lines) + self.lives.as_ref().map_or(0, Lives::bytes)
     }
 }

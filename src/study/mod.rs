@@ -39,6 +39,7 @@ use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
 use crate::query::{Compiler, Query, Whereabouts};
+use crate::shortcuts::Tracing;
 use crate::timeline::Timeline;
 use crate::verify::problem::Problem;
 use crate::verify::{self, Report, Timelines};
@@ -89,7 +90,7 @@ impl Study {
     }
 
     fn within(level: &Level, program: &Program, meter: &Meter) -> Result<Study, Error> {
-        Study::of(Problem::new(level, program, true, meter)?, meter)
+        Study::of(Problem::new(level, program, Tracing::Visits, meter)?, meter)
     }
 
     fn of(mut problem: Problem, meter: &Meter) -> Result<Study, Error> {

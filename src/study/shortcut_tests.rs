@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::Study;
 use crate::limits::{Limits, Meter};
 use crate::query::Query;
-use crate::shortcuts::{Approach, Strategy as Shortcuts};
+use crate::shortcuts::{Approach, Strategy as Shortcuts, Tracing};
 use crate::test_cases::generate::{Case, cases, for_all};
 use crate::verify::problem::Problem;
 use crate::verify::strategy_tests::{PLAIN, with};
@@ -18,7 +18,7 @@ const QUERIES: &str = "each t in 0..5: some robot: eventually (tick = t & !next 
     some robot: eventually (back & next eventually (holding | crashes)), some robot: next next next next does(fd)";
 
 fn study(Case { level, program }: &Case, strategy: Shortcuts, meter: &Meter) -> Study {
-    let approach = Approach { strategy, traced: true, ..Approach::USUAL };
+    let approach = Approach { strategy, tracing: Tracing::Visits, ..Approach::USUAL };
     Study::of(Problem::by(level, program, approach, meter).unwrap(), meter).unwrap()
 }
 

@@ -12,7 +12,7 @@ use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
 use crate::rules::facts::Fact;
-use crate::shortcuts::Strategy;
+use crate::shortcuts::{Strategy, Tracing};
 use crate::timeline::Timeline;
 
 /// Where the verdict has come without the graph of all runs, this is all that an explanation may spend on that graph.
@@ -85,7 +85,7 @@ impl Findings {
                 let scouted: Vec<_> = [lost.clone()].into_iter().chain(won.clone()).collect();
                 let report = Report::of_loss(lost);
                 let in_full = meter.within(OPTIONAL_BYTES, || {
-                    let all = Inquiry::new(Problem::new(level, program, false, meter)?);
+                    let all = Inquiry::new(Problem::new(level, program, Tracing::Off, meter)?);
                     Findings::of(&all, report.clone(), &scouted, wanted, meter)
                 });
                 if !matches!(in_full, Err(Error::Stopped(Stop::Budget { .. }))) {

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Limits, Meter};
-use crate::shortcuts::Strategy;
+use crate::shortcuts::{Strategy, Tracing};
 use crate::timeline::Timeline;
 
 /// Every timeline, each exactly once.
@@ -65,7 +65,7 @@ impl Iterator for Timelines {
             return Some(Ok(scouted.clone()));
         }
         let mut stream = match std::mem::replace(&mut self.rest, Rest::Failed) {
-            Rest::Unrolling(level, program, meter) => match Problem::new(&level, &program, false, &meter) {
+            Rest::Unrolling(level, program, meter) => match Problem::new(&level, &program, Tracing::Off, &meter) {
                 Ok(problem) => Box::new(Stream::list(Inquiry::new(problem), None, meter)),
                 Err(error) => return Some(Err(error)),
             },

@@ -14,7 +14,8 @@ use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Phase};
 use crate::rules::facts::{Fact, WorldEvent};
-use crate::shortcuts::{self, Approach, RunGraph, Unrolled};
+use crate::shortcuts::lives::Lives;
+use crate::shortcuts::{self, Approach, RunGraph, Strategy, Tracing, Unrolled};
 use crate::timeline::Timeline;
 use crate::timeline::history::{Bit, History};
 
@@ -27,12 +28,12 @@ pub(crate) struct Problem {
     pub wires: Wires,
     /// Whether the graph holds only the runs of the consistent pasts, which were found first.
     pub is_split: bool,
+    strategy: Strategy,
 }
 
 impl Problem {
-    /// `traced` keeps what queries need.
-    pub fn new(level: &Level, program: &Program, traced: bool, meter: &Meter) -> Result<Problem, Error> {
-        Problem::by(level, program, Approach { traced, ..Approach::USUAL }, meter)
+    pub fn new(level: &Level, program: &Program, tracing: Tracing, meter: &Meter) -> Result<Problem, Error> {
+        Problem::by(level, program, Approach { tracing, ..Approach::USUAL }, meter)
     }
 
     pub fn by(level: &Level, program: &Program, approach: Approach, meter: &Meter) -> Result<Problem, Error> {
@@ -43,7 +44,10 @@ impl Problem {
     /// The problem whose only run is that of `timeline`, with what queries need.
     pub fn of_timeline(timeline: &Timeline, meter: &Meter) -> Result<Problem, Error> {
         let (level, program) = (timeline.level(), timeline.program());
-        let (past, approach) = (std::slice::from_ref(timeline.history()), Approach { traced: true, ..Approach::USUAL });
+        let (past, approach) = (
+            std::slice::from_ref(timeline.history()),
+            Approach { tracing: Tracing::VisitsAndLives, ..Approach::USUAL },
+        );
         let runs = shortcuts::unroll_after(level, program, (Tick::MAX, past), approach, meter)?;
         Problem::of_runs((level, program), (runs, true), approach, meter)
     }
@@ -57,7 +61,28 @@ impl Problem {
         meter.hold(runs.bytes())?;
         let problem = wires::encode(level, program, &runs, approach.strategy, meter);
         let (encoding, wires) = problem.inspect_err(|_| advise(level, &runs, meter))?;
-        Ok(Problem { level: level.clone(), program: program.clone(), runs, encoding, wires, is_split })
+        Ok(Problem {
+            level: level.clone(),
+            program: program.clone(),
+            runs,
+            encoding,
+            wires,
+            is_split,
+            strategy: approach.strategy,
+        })
+    }
+
+    /// The lives in this graph. Few queries need them, so they are not kept but come from unrolling again, which goes
+    /// by counts alone and so makes the same nodes.
+    pub fn lives(&self, meter: &Meter) -> Result<Lives, Error> {
+        let approach = Approach { strategy: self.strategy, tracing: Tracing::VisitsAndLives, ..Approach::USUAL };
+        let (again, _) = meter.scoped(|| runs(&self.level, &self.program, approach, meter))?;
+        if again.graph.nodes().len() != self.runs.graph.nodes().len() {
+            return Err(Error::Internal("a second unrolling gave another graph".into()));
+        }
+        let lives = again.marks.trace.and_then(|trace| trace.lives).unwrap_or_default();
+        meter.hold(lives.bytes())?;
+        Ok(lives)
     }
 }
 
@@ -95,7 +120,7 @@ enum Pasts {
 /// The timelines of a level that ends at the horizon.
 fn pasts(shortened: &Level, program: &Program, approach: Approach, meter: &Meter) -> Result<Pasts, Error> {
     meter.scoped(|| {
-        let all = Inquiry::new(Problem::by(shortened, program, Approach { traced: false, ..approach }, meter)?);
+        let all = Inquiry::new(Problem::by(shortened, program, Approach { tracing: Tracing::Off, ..approach }, meter)?);
         let (mut walk, mut pasts) = (Walk::new(None), Vec::new());
         while let Some(model) = walk.next_model(&all, meter) {
             if pasts.len() == approach.strategy.most_pasts {

@@ -17,7 +17,7 @@ use crate::error::Error;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::limits::{Meter, Stop};
-use crate::shortcuts::{Approach, Strategy};
+use crate::shortcuts::{Approach, Strategy, Tracing};
 use crate::timeline::Timeline;
 use crate::timeline::rerun::{Guess, Rerunner};
 use crate::timeline::run::Run;
@@ -47,7 +47,8 @@ pub(crate) fn unroll(level: &Level, program: &Program, strategy: Strategy, meter
         scout.search(steps)?;
         if scout.lost.is_some() { Err(Stop::Cancelled) } else { Ok(()) }
     };
-    let problem = Problem::by(level, program, Approach { strategy, traced: false, on_growth: Some(&take_turn) }, meter);
+    let problem =
+        Problem::by(level, program, Approach { strategy, tracing: Tracing::Off, on_growth: Some(&take_turn) }, meter);
     match scout.into_inner() {
         Scout { lost: Some(lost), won, .. } => Ok(Scouted::Loss { lost, won }),
         _ => Ok(Scouted::All(Inquiry::new(problem?))),

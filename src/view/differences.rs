@@ -31,12 +31,12 @@ pub(super) fn of(
     meter: &Meter,
 ) -> Result<Vec<Difference>, Stop> {
     let others: Vec<_> = all.iter().filter(|(_, other)| !std::ptr::eq(*other, timeline)).collect();
-    let partings = explain::partings(timeline, others.iter().map(|(_, other)| *other), meter)?;
+    let divergences = explain::divergences(timeline, others.iter().map(|(_, other)| *other), meter)?;
     let mut groups = IndexMap::<_, Vec<_>>::new();
-    for (parting, (number, _)) in partings.into_iter().zip(others) {
+    for (parting, (number, _)) in divergences.into_iter().zip(others) {
         parting.into_iter().for_each(|parting| groups.entry(parting).or_default().push(*number));
     }
-    let describe = |((claim, read_at), numbers): (explain::Parting, Vec<Option<usize>>)| {
+    let describe = |((claim, read_at), numbers): (explain::Divergence, Vec<Option<usize>>)| {
         let step = timeline.robots().get(read_at.robot)?.steps.get(read_at.step)?;
         let mut names: Vec<_> = numbers.iter().flatten().map(usize::to_string).collect();
         let noun = ["", "timeline ", "timelines "][names.len().min(2)];

@@ -72,7 +72,7 @@ fn can_be_won(game: &Game, keys_left: u32) -> bool {
 #[test]
 fn no_game_with_an_obstacle_can_be_won() {
     let (won, hopeless) = (Counter::new(0), Counter::new(0));
-    for_all(320, tiny_levels(FLAVOURS.into_iter()), |level| {
+    for_all(500, tiny_levels(FLAVOURS.into_iter()), |level| {
         let Ok(game) = Game::new(&level, []) else { return };
         let has_target = oracle::cells(&level).any(|(_, tile)| tile == Tile::Target);
         let found = walk(&game, true);

@@ -13,7 +13,7 @@ use crate::sentence::{Sentence, Specimen, sentences};
 
 /// A chance is a number of these parts.
 const PARTS: u32 = 6;
-const BITS: usize = 4;
+const BITS: usize = 8;
 
 #[derive(Clone, Debug)]
 struct Questions {
@@ -33,7 +33,7 @@ fn questions() -> impl Strategy<Value = Questions> {
 /// Levels with up to hundreds of timelines, where going through them all is no longer the cheapest way: loops that
 /// cause themselves, hidden doors that are met only past other ones, and pairs of signals that arm a paradox.
 fn wide_cases() -> impl Strategy<Value = Case> {
-    (vec((0..BITS, 0..BITS), 1..3), vec((0..5u32, 1..5u32), 0..4)).prop_map(|(doors, clashes)| {
+    (vec((0..4, 0..4), 1..3), vec((0..5u32, 1..5u32), 0..4)).prop_map(|(doors, clashes)| {
         let mut rows: Vec<_> = doors.iter().map(|(a, b)| format!("|:{a}:--:++ $L:5 |:{b}:++:-- >:-5")).collect();
         rows.extend((0..5).map(|signal| format!("[:{signal} $L:5 >:-5 +:{signal}")));
         rows.push("]:7 $L:5 >:-5 +:8".into());

@@ -38,7 +38,7 @@ pub(super) struct Segment {
     operations: Vec<(Operation, u32)>,
 }
 
-pub(super) struct Plan {
+pub(super) struct RegisterCode {
     pub segments: Vec<Segment>,
     /// How many `u64`s the registers take.
     pub words: usize,
@@ -71,11 +71,11 @@ impl Segment {
     }
 }
 
-impl Plan {
-    pub fn new(part: &Part, meter: &Meter) -> Result<Plan, Stop> {
+impl RegisterCode {
+    pub fn new(part: &Part, meter: &Meter) -> Result<RegisterCode, Stop> {
         let circuit = &part.circuit;
         meter.afford(4 * size_of::<(u32, Operation)>() * circuit.size())?;
-        let mut planner = Planner { results: vec![0; circuit.wires()], operations: Vec::new() };
+        let mut planner = Assembler { results: vec![0; circuit.wires()], operations: Vec::new() };
         for wire in 1..circuit.wires() {
             let operands = circuit.operands(wire);
             meter.work(1 + operands.len())?;
@@ -91,14 +91,14 @@ impl Plan {
     }
 }
 
-struct Planner {
+struct Assembler {
     /// The operation that gives each wire.
     results: Vec<u32>,
     /// Each with the segment at which it can run.
     operations: Vec<(u32, Operation)>,
 }
 
-impl Planner {
+impl Assembler {
     fn add(&mut self, segment: u32, operation: Operation) -> Operand {
         self.operations.push((segment, operation));
         Operand { slot: self.operations.len() as u32 - 1, ..Operand::default() }
@@ -120,7 +120,7 @@ impl Planner {
             .unwrap_or_default()
     }
 
-    fn allocate_registers(&mut self, meter: &Meter) -> Result<Plan, Stop> {
+    fn allocate_registers(&mut self, meter: &Meter) -> Result<RegisterCode, Stop> {
         let mut order: Vec<usize> = (0..self.operations.len()).collect();
         order.sort_by_key(|&number| self.operations[number].0);
         let mut used_later = vec![false; order.len()];
@@ -150,6 +150,6 @@ impl Planner {
             }
         }
         let bytes = 2 * size_of::<(Operation, u32)>() * (self.operations.len() + 4 * segments.len());
-        Ok(Plan { segments, words: count.div_ceil(64) as usize, bytes })
+        Ok(RegisterCode { segments, words: count.div_ceil(64) as usize, bytes })
     }
 }

@@ -1,4 +1,4 @@
-//! Compiles a part one input at a time, in the order in which actors read them, by running a [`Plan`] on every state
+//! Compiles a part one input at a time, in the order in which actors read them, by running a [`RegisterCode`] on every state
 //! that is still possible. Equal states merge.
 //!
 //! This suits runs that fork and join. Their graph can be wide, and so has no good tree decomposition, while an actor
@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::dnnf::{Dnnf, Factor};
 use super::parts::Part;
-use super::plan::Plan;
+use super::plan::RegisterCode;
 use crate::engine::circuit::Lit;
 use crate::error::Error;
 use crate::limits::{Meter, Stop};
@@ -33,7 +33,7 @@ struct Layer {
 }
 
 pub(crate) struct Sweep {
-    plan: Plan,
+    plan: RegisterCode,
     layers: Vec<Layer>,
     /// The layer that is being made, with the states before it and after it.
     layer: Layer,
@@ -48,7 +48,7 @@ pub(crate) struct Sweep {
 
 impl Sweep {
     pub fn new(part: &Part, meter: &Meter) -> Result<Sweep, Stop> {
-        let plan = Plan::new(part, meter)?;
+        let plan = RegisterCode::new(part, meter)?;
         Ok(Sweep {
             states: IndexSet::from_iter([vec![0; plan.words].into()]),
             plan,

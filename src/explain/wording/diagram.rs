@@ -32,12 +32,12 @@ const MERMAID_NODES: usize = MERMAID_CHARACTERS / 10;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Diagram<'d> {
-    parts: Vec<Part<'d>>,
+    parts: Vec<DiagramPart<'d>>,
     names: Names,
 }
 
 #[derive(Clone, Debug)]
-struct Part<'d> {
+struct DiagramPart<'d> {
     title: String,
     graph: &'d CausalGraph,
     /// In the order told.
@@ -48,7 +48,7 @@ impl<'d> Diagram<'d> {
     /// One graph, with the events `bold` in bold.
     pub fn new(graph: &'d CausalGraph, bold: impl IntoIterator<Item = NodeIndex>) -> Diagram<'d> {
         Diagram {
-            parts: vec![Part { title: String::new(), graph, bold: bold.into_iter().collect() }],
+            parts: vec![DiagramPart { title: String::new(), graph, bold: bold.into_iter().collect() }],
             names: Names::default(),
         }
     }
@@ -68,7 +68,7 @@ impl<'d> Diagram<'d> {
             return Diagram::new(graph, loops.iter().flat_map(|found| found.cycle.iter().copied())).named_by(level);
         }
         let narrator = Narrator::new(level, program);
-        let parts = refutation.cases.iter().map(|case| Part {
+        let parts = refutation.cases.iter().map(|case| DiagramPart {
             title: format!("Suppose {}", narrator.claims(&case.supposed)),
             graph: &case.graph,
             bold: case.consequences.iter().flat_map(|consequence| consequence.story.iter().copied()).collect(),
@@ -85,7 +85,7 @@ impl<'d> Diagram<'d> {
     pub fn to_dot(&self) -> String {
         let mut out = String::from("digraph causes {\n  node [shape=box, fontname=\"Helvetica\"];\n");
         out += "  edge [fontname=\"Helvetica\", fontsize=10];\n  graph [fontname=\"Helvetica\"];\n";
-        for (number, Part { title, graph, bold }) in self.parts.iter().enumerate() {
+        for (number, DiagramPart { title, graph, bold }) in self.parts.iter().enumerate() {
             let bold: FxHashSet<_> = bold.iter().collect();
             out += &format!("  subgraph {}{number} {{\n", if title.is_empty() { "g" } else { "cluster" });
             out += &format!("    label=\"{}\";\n", for_dot(title));
@@ -144,7 +144,7 @@ impl<'d> Diagram<'d> {
                  The DOT and JSON forms have them all.\"]\n"
             );
         }
-        for (number, (Part { title, graph, bold }, excerpt)) in self.parts.iter().zip(excerpts).enumerate() {
+        for (number, (DiagramPart { title, graph, bold }, excerpt)) in self.parts.iter().zip(excerpts).enumerate() {
             let bold: FxHashSet<_> = bold.iter().collect();
             if !title.is_empty() {
                 out += &format!("  subgraph g{number} [\"{}\"]\n", for_mermaid(title));

@@ -26,13 +26,13 @@ const MOST_SIGNPOSTS: usize = 1 << 20;
 
 /// How a route ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Approach {
+pub(super) enum Finish {
     Entering,
     Standing,
     Facing,
 }
 
-pub(super) type Aim = (Approach, Cell, Option<Heading>);
+pub(super) type Aim = (Finish, Cell, Option<Heading>);
 
 #[derive(Clone, Copy)]
 struct Hop {
@@ -136,18 +136,16 @@ impl<'l> Routes<'l> {
     }
 
     /// Dijkstra's search, backwards from `aim`.
-    fn signpost(&self, (approach, goal, wanted): Aim, meter: &Meter) -> Result<Vec<Signpost>, Stop> {
+    fn signpost(&self, (finish, goal, wanted): Aim, meter: &Meter) -> Result<Vec<Signpost>, Stop> {
         meter.work(8 * self.poses.len())?;
         let (mut signposts, mut queue) = (vec![Signpost::Lost; self.poses.len()], BinaryHeap::new());
         let aimed = self.poses.iter().zip(0..).filter(|&(&(_, heading), _)| wanted.is_none_or(|way| way == heading));
         for (&(cell, heading), pose) in aimed {
             let last_hops = self.ways_in[pose as usize].iter().filter(|hop| hop.action.walks() && hop.stood_on == goal);
-            match approach {
-                Approach::Entering => {
-                    queue.extend(last_hops.map(|hop| Reverse((1, hop.from, Some((hop.action, None))))))
-                }
-                Approach::Standing if cell == goal => queue.push(Reverse((0, pose, None))),
-                Approach::Facing if cell.ahead(heading) == goal => queue.push(Reverse((0, pose, None))),
+            match finish {
+                Finish::Entering => queue.extend(last_hops.map(|hop| Reverse((1, hop.from, Some((hop.action, None)))))),
+                Finish::Standing if cell == goal => queue.push(Reverse((0, pose, None))),
+                Finish::Facing if cell.ahead(heading) == goal => queue.push(Reverse((0, pose, None))),
                 _ => {}
             }
         }

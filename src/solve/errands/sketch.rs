@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::itinerary::{Chore, Errand, Footprint, Itinerary};
 use super::outset::Outset;
-use super::routes::{Approach, Routes, toll};
+use super::routes::{Finish, Routes, toll};
 use super::timetable::{OpenTick, Timetable};
 use crate::analysis::trial::{DAWN, unscripted};
 use crate::geometry::{Cell, Tick};
@@ -170,15 +170,15 @@ impl<'w> Walker<'w> {
     ) -> Result<bool, Stop> {
         let State { holding, rewinds, cell: here, .. } = self.state;
         let takes_boxes = self.level.has_boxes() && self.level.tile(errand.cell).takes_boxes();
-        let (approach, cell, last) = match errand.chore {
-            Chore::Visit => (Approach::Entering, errand.cell, None),
-            Chore::Grab if takes_boxes && !holding => (Approach::Facing, errand.cell, Some(Action::Grab)),
-            Chore::Drop if takes_boxes && holding => (Approach::Facing, errand.cell, Some(Action::Drop)),
-            Chore::Record if rewinds > 0 => (Approach::Standing, errand.cell, Some(Action::Record)),
-            Chore::Rewind if rewinds > 0 => (Approach::Standing, here, Some(Action::Rewind)),
+        let (finish, cell, last) = match errand.chore {
+            Chore::Visit => (Finish::Entering, errand.cell, None),
+            Chore::Grab if takes_boxes && !holding => (Finish::Facing, errand.cell, Some(Action::Grab)),
+            Chore::Drop if takes_boxes && holding => (Finish::Facing, errand.cell, Some(Action::Drop)),
+            Chore::Record if rewinds > 0 => (Finish::Standing, errand.cell, Some(Action::Record)),
+            Chore::Rewind if rewinds > 0 => (Finish::Standing, here, Some(Action::Rewind)),
             _ => return Ok(false),
         };
-        let Some(route) = routes.to((approach, cell, errand.heading), &self.state, meter)? else { return Ok(false) };
+        let Some(route) = routes.to((finish, cell, errand.heading), &self.state, meter)? else { return Ok(false) };
         for action in route.chain(last) {
             meter.work(2)?;
             self.take(action);
