@@ -35,6 +35,7 @@ export function launchChromium() {
 }
 
 /** This channel drives a stock Firefox, over WebDriver BiDi. */
+// From 1.65 on, Playwright sends `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 refuses.
 export function launchFirefox() {
   return firefox.launch({ channel: "moz-firefox", executablePath: findBrowser("FIREFOX", "firefox-esr") });
 }

@@ -70,7 +70,7 @@ onEachScreen("a link of the first release opens whole, and writes over no draft"
   await page.goto("about:blank");
   await go(address + first);
   assert.equal(await program.text(), "fd; fd; // é");
-  await press("Previous level");
+  await press("Go to the previous level");
   await sees("#program-editor", "lt; // mine");
   await press("Design");
   assert.equal(await level.text(), 'title = "a & b = 100% #+"\nmap = "$R:2 +:0 @"');

@@ -76,9 +76,9 @@ onEachScreen("a door taken on trust is a debt on the map, until a later self pay
   assert.deepEqual(await bodies(), ["#nv-ghost", "#nv-robot"]);
   await touch(page.locator("#debts button"));
   await sees("#gauges", "looking at tick 3");
-  assert.equal(await page.locator('#play-board [href="#nv-door-open"]').count(), 1);
+  assert.equal(await page.locator('#play-board [data-track][href="#nv-door-open"]').count(), 1);
   await page.locator("#clock input").fill("2");
-  assert.equal(await page.locator('#play-board [href="#nv-door-shut"]').count(), 1);
+  assert.equal(await page.locator('#play-board [data-track][href="#nv-door-shut"]').count(), 1);
 
   await page.reload();
   await sees("#debts", owed);

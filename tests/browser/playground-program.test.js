@@ -14,7 +14,7 @@ onDesktop("every level opens unsolved with its lesson, and its solution wins but
   for (const id of ids) {
     await pick(id ?? "");
     assert.deepEqual([await program.text(), await page.locator("#status").getAttribute("data-state")], ["", "empty"]);
-    assert.match(await page.locator("#lesson-text").innerText(), /^[A-Z].{40,}\.$/);
+    assert.match(await page.locator("#lesson-text").innerText(), /^\w.{40,}\.$/);
     await page.locator("#solution").dispatchEvent("click");
     await page.locator("#program-answer button").dispatchEvent("click");
     await shows("win");

@@ -135,7 +135,7 @@ onEachScreen("the chosen timelines are the command's, and say how they differ", 
   for (const number of [9, 10, 11, 12, 31]) {
     await press(buttonNamed(page, new RegExp(`^Timeline ${number}, ${listed[number - 1].won ? "won" : "lost"}`)));
     const bits = (await page.locator(".nv-story").innerText()).matchAll(/bit \d is (\d)/g);
-    const listedBits = listed[number - 1].bits.map((/** @type {{value: boolean}} */ { value }) => String(Number(value)));
+    const listedBits = listed[number - 1].facts.bits.map((/** @type {{value: boolean}} */ { value }) => String(Number(value)));
     assert.deepEqual(Array.from(bits, ([, value]) => value), listedBits);
     accounts.add(await page.locator(".nv-differences").innerText());
   }

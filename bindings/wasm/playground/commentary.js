@@ -40,7 +40,7 @@ export function commentary(state, isWon, turn) {
   if (ending) return ["lose", `${ENDINGS[ending.kind]}, and a target has not been reached.`];
   const said = turn ? effects(turn, state) : [];
   if (status === "broken") return ["paradox", [...said, "A debt can't be paid any more: a paradox. Undo."].join(" ")];
-  if (status === "owing") return ["owing", [...said, "You owe the past a cause. Go back in time and supply it."].join(" ")];
+  if (status === "owing") return ["owing", [...said, "You owe a debt, which is marked on the map. Make it come true."].join(" ")];
   const goal = left === 0 ? "Every target is reached. Now last until the end." : `Get to ${left > 1 ? "every" : "the"} target.`;
   return ["playing", [...said, state.actions === 0 ? `${goal} Use the keys or the buttons.` : goal].join(" ")];
 }

@@ -116,6 +116,8 @@ export function designMode(desk) {
     if (cells.length > 0) paint(cells);
     select(cells.at(-1) ?? cellUnder(event) ?? selected);
   });
+  // Chromium takes a quick stroke for a fling, whatever `touch-action` says, and then swallows the next tap.
+  host.addEventListener("touchmove", (event) => stroke.length > 0 && event.preventDefault(), { passive: false });
   host.addEventListener("pointercancel", () => setStroke([]));
   host.addEventListener("keydown", (event) => {
     const [size, step] = [desk.reading.value?.chart.board, ARROWS[event.key]];

@@ -14,6 +14,8 @@ const chartOf = (cell) => /** @type {Chart} */ (chart({ map: `$R:1 ${cell}` }));
 /** @param {(typeof TILES)[number]} tile */
 export function iconOf({ kind, form }) {
   const look = kind === "floor" ? undefined : chartOf(fill(form)).board.key.at(-1);
+  // A map's key draws all timed doors alike, but this one begins open.
+  if (look && kind === "closing_timed_door") look.sprite = "door-open";
   return tileIcon(look ?? { sprite: "nothing", colour: "none" });
 }
 
