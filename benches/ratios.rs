@@ -7,7 +7,7 @@ mod support;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use novikov::{Level, Limits, Program, Study, Verdict};
+use novikov::{Level, Limits, Program, Query, Study, Verdict};
 use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 use support::families::{self, Case};
 
@@ -114,6 +114,17 @@ fn count(case: &Case) -> String {
     format!("{} bits in {}", count().timelines.bits(), measure(count))
 }
 
+/// Each on a study of its own, and then a second count on one that has been counted.
+fn marginals_beside_count() -> String {
+    let ((level, program), limits) = (families::grid(10).parse(), Limits::default());
+    let study = || Study::new(&level, &program, &limits).unwrap();
+    let (queries, kept) = (Query::parse_list("each v in 0..99: signal(v, 1)").unwrap(), study());
+    let (count, all) =
+        (measure(|| study().count(&limits).unwrap()), measure(|| study().marginals(&queries, &limits).unwrap()));
+    let again = measure(|| kept.marginals(&queries, &limits).unwrap());
+    format!("{:.2}x one count ({count}; {all}; on a study that has been counted, {again})", all.seconds / count.seconds)
+}
+
 fn warehouse() -> String {
     let level = Level::from_toml(support::WAREHOUSE).unwrap();
     let program = Program::parse(level.solution().unwrap()).unwrap();
@@ -144,7 +155,7 @@ fn delay_of_stopping() -> String {
 
 fn main() {
     let idler = |energy: u32| Case { level: format!("$R:{energy},@,^:0\n$R:{energy},,[:0"), program: "fd;fd;".into() };
-    let rows: [(&str, &dyn Fn() -> String); 16] = [
+    let rows: [(&str, &dyn Fn() -> String); 19] = [
         ("game levels beside replay", &game_beside_replay),
         ("loops 1000 to 10000", &|| compare(&families::loops(1000), &families::loops(10_000))),
         ("ring 1000 to 10000", &|| compare(&families::ring(1000), &families::ring(10_000))),
@@ -159,6 +170,9 @@ fn main() {
         ("count loops 1000", &|| count(&families::loops(1000))),
         ("count forks 100", &|| count(&families::forks(100))),
         ("count ring 1000", &|| count(&families::ring(1000))),
+        ("count path 1000", &|| count(&families::path(1000))),
+        ("count grid 14", &|| count(&families::grid(14))),
+        ("count the 100 marginals of grid 10", &marginals_beside_count),
         ("delay of stopping", &delay_of_stopping),
         ("list loops 20", &million_timelines),
     ];

@@ -3,6 +3,10 @@
 //! A program is a tree that forks on looks. Branches that share no scenario can't affect each other, so they make
 //! separate beliefs. With one robot that happens at every fork.
 
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::sync::Arc;
+
 use super::context::SearchContext;
 use super::scenario::{Scenario, SteeredRobot, hash_of};
 use super::step::{StepOutcome, Turn};
@@ -33,6 +37,33 @@ pub(super) struct Belief {
     pub scenarios: Vec<Scenario>,
     /// Whether one of the scenarios must come true, because nothing else is counted on to be a timeline.
     pub owes_timeline: bool,
+}
+
+/// A belief with its hash, which is too costly to work out again whenever a table grows.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct HashedBelief {
+    hash: u64,
+    belief: Arc<Belief>,
+}
+
+impl From<Belief> for HashedBelief {
+    fn from(belief: Belief) -> HashedBelief {
+        HashedBelief { hash: hash_of(&belief), belief: Arc::new(belief) }
+    }
+}
+
+impl Hash for HashedBelief {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.hash.hash(hasher);
+    }
+}
+
+impl Deref for HashedBelief {
+    type Target = Belief;
+
+    fn deref(&self) -> &Belief {
+        &self.belief
+    }
 }
 
 /// A belief that follows a step.

@@ -16,9 +16,9 @@ use crate::error::Error;
 use crate::limits::{Phase, Stop};
 use crate::rules::action;
 
-/// The effort without a better program or a proof after which the searches leave it at the best so far, and that
-/// after which the planners do.
-const PATIENCE: u64 = 1_000_000;
+/// The effort of all, without a better program or a proof, after which the searches leave it at the best so far; and
+/// the effort of their own after which the planners do.
+const PATIENCE: u64 = 850_000;
 const PLANNERS_PATIENCE: u64 = 400_000;
 /// Small levels are settled in so many rounds, before the planners are even set up.
 const HEAD_START: u64 = 4;
@@ -38,8 +38,8 @@ pub(super) struct Portfolio<'s> {
     lower_bound: u32,
     /// The effort of the searches and of the planners since the best program was found.
     in_vain: [u64; 2],
-    /// Whether a planner found that program.
-    was_planned: bool,
+    /// Whether a planner found that program, in a level where the searches are unlikely to better it.
+    planners_lead: bool,
     out_of_memory: Option<Stop>,
     on_better: &'s mut dyn FnMut(&Solution),
 }
@@ -61,7 +61,7 @@ impl<'s> Portfolio<'s> {
             best: None,
             lower_bound: 0,
             in_vain: [0; 2],
-            was_planned: false,
+            planners_lead: false,
             out_of_memory: None,
             on_better,
         };
@@ -121,14 +121,13 @@ impl<'s> Portfolio<'s> {
             }
             let has_patience =
                 |effort: u64, most: u64| self.best.is_none() || ambition == Ambition::Proof || effort <= most;
-            let planners_go_on =
-                has_patience(self.in_vain[1], if self.was_planned { PLANNERS_PATIENCE } else { PLANNERS_PATIENCE / 8 });
-            let searches_go_on = has_patience(self.in_vain[0], PATIENCE) && !is_stuck;
+            let [of_searches, of_planners] = self.in_vain;
+            let planners_go_on = has_patience(of_planners, PLANNERS_PATIENCE / if self.planners_lead { 1 } else { 8 });
+            let searches_go_on = has_patience(of_searches + of_planners, PATIENCE) && !is_stuck;
             if round > HEAD_START && !searches_go_on && (!planners_go_on || self.planners.is_empty()) {
                 return self.out_of_memory.filter(|_| is_stuck).map_or(Ok(false), |stop| Err(stop.into()));
             }
-            let share =
-                if self.best.is_some() && !self.was_planned { SHARE_PER_ROUND } else { round * SHARE_PER_ROUND };
+            let share = SHARE_PER_ROUND * if self.best.is_none() || self.planners_lead { round } else { 1 };
             if planners_go_on {
                 self.turn_of_planners(share.min(MOST_SHARE))?;
             }
@@ -221,7 +220,9 @@ impl<'s> Portfolio<'s> {
     fn accept(&mut self, found: Solution, was_planned: bool) -> Result<(), Stop> {
         let cost = found.cost;
         (self.on_better)(&found);
-        (self.best, self.was_planned, self.in_vain, self.out_of_memory) = (Some(found), was_planned, [0; 2], None);
+        let analysis = &self.referee.context.analysis;
+        self.planners_lead = was_planned && (analysis.is_reactive() || !analysis.has_lone_robot());
+        (self.best, self.in_vain, self.out_of_memory) = (Some(found), [0; 2], None);
         self.lanes.iter_mut().for_each(|lane| (lane.search, lane.is_retired) = (None, false));
         self.referee.context.meter.announce(cost)
     }

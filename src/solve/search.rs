@@ -7,12 +7,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 use std::mem::take;
-use std::sync::Arc;
 
 use la_arena::{Arena, Idx, RawIdx};
 use rustc_hash::FxHashMap;
 
-use super::belief::{Belief, MOST_BRANCHES, Order, Orders, SubBelief, Successors};
+use super::belief::{Belief, HashedBelief, MOST_BRANCHES, Order, Orders, SubBelief, Successors};
 use super::context::SearchContext;
 use super::style::{NoveltyCounts, PLAIN, Penalty, Style};
 use crate::limits::Stop;
@@ -45,7 +44,7 @@ pub(super) struct SearchEdge {
 }
 
 pub(super) struct SearchNode {
-    pub belief: Arc<Belief>,
+    pub belief: HashedBelief,
     pub depth: u32,
     pub edge: Option<SearchEdge>,
     penalty: Penalty,
@@ -79,7 +78,7 @@ pub(super) struct Region {
     /// The forks on the way here that met no new hidden bit.
     time_forks: u32,
     /// The least depth of each belief. Where depths must be told apart, that is in the key.
-    seen: FxHashMap<(Arc<Belief>, u32), u32>,
+    seen: FxHashMap<(HashedBelief, u32), u32>,
     novelty: NoveltyCounts,
 }
 
@@ -90,7 +89,7 @@ pub(super) struct Search<'s> {
     pub nodes: Arena<SearchNode>,
     pub forks: Arena<Fork>,
     pub regions: Arena<Region>,
-    region_of: FxHashMap<(Arc<Belief>, u32), Idx<Region>>,
+    region_of: FxHashMap<(HashedBelief, u32), Idx<Region>>,
     was_narrowed: bool,
     was_cut: bool,
     /// The steps taken by scenarios.
@@ -235,7 +234,7 @@ impl<'s> Search<'s> {
             } else if let Some(part) = parts.pop().filter(|part| part.can_win || !owes_timeline) {
                 self.add_node(
                     region,
-                    Arc::new(Belief { owes_timeline, ..part.belief }),
+                    HashedBelief::from(Belief { owes_timeline, ..part.belief }),
                     part.estimate,
                     depth + 1,
                     edge,
@@ -248,7 +247,7 @@ impl<'s> Search<'s> {
         Ok(())
     }
 
-    fn key(&self, region: Idx<Region>, belief: &Arc<Belief>, depth: u32) -> (Arc<Belief>, u32) {
+    fn key(&self, region: Idx<Region>, belief: &HashedBelief, depth: u32) -> (HashedBelief, u32) {
         let tells_depths_apart = !self.regions[region].energy_only_helps && self.style.width.is_none();
         (belief.clone(), if tells_depths_apart { depth } else { 0 })
     }
@@ -256,7 +255,7 @@ impl<'s> Search<'s> {
     fn add_node(
         &mut self,
         region: Idx<Region>,
-        belief: Arc<Belief>,
+        belief: HashedBelief,
         estimate: u32,
         depth: u32,
         edge: Option<SearchEdge>,
@@ -276,7 +275,7 @@ impl<'s> Search<'s> {
         let penalty = self.style.penalty(self.context, &belief, step);
         let taken = if self.style.commits { depth - region.depth } else { depth };
         let rank = (self.style.weigh(taken, estimate, penalty), estimate);
-        self.bytes += belief.bytes() + 2 * size_of::<(SearchNode, Rank, Item, [usize; 5])>();
+        self.bytes += belief.bytes() + 2 * size_of::<(SearchNode, Rank, Item, [usize; 7])>();
         let node = self.nodes.alloc(SearchNode { belief, depth, edge, penalty });
         region.queue.push(Reverse((rank, Item::Node(node))));
     }
@@ -299,7 +298,7 @@ impl<'s> Search<'s> {
         let debtors = (0..parts.len()).filter(|&at| owes && parts[at].can_win).map(Some);
         for debtor in debtors.chain((!owes).then_some(None)) {
             let region_for = |(at, part): (usize, &SubBelief)| {
-                let belief = Arc::new(Belief { owes_timeline: debtor == Some(at), ..part.belief.clone() });
+                let belief = HashedBelief::from(Belief { owes_timeline: debtor == Some(at), ..part.belief.clone() });
                 self.region_from(belief, part.estimate, depth, time_forks)
             };
             let regions = parts.iter().enumerate().map(region_for).collect();
@@ -309,7 +308,7 @@ impl<'s> Search<'s> {
         }
     }
 
-    fn region_from(&mut self, belief: Arc<Belief>, estimate: u32, depth: u32, time_forks: u32) -> Idx<Region> {
+    fn region_from(&mut self, belief: HashedBelief, estimate: u32, depth: u32, time_forks: u32) -> Idx<Region> {
         let place = match self.region_of.entry((belief.clone(), depth)) {
             Entry::Occupied(known) => return *known.get(),
             Entry::Vacant(place) => place,

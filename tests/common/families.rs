@@ -1,4 +1,4 @@
-//! Cases of any size with known answers, as the text of a CSV level and of a program.
+//! Cases of any size with known answers, as the text of a level and of a program.
 
 #![allow(dead_code, reason = "each test or benchmark uses only some")]
 
@@ -11,7 +11,7 @@ pub struct Case {
 
 impl Case {
     pub fn parse(&self) -> (Level, Program) {
-        (Level::from_csv(&self.level).unwrap(), Program::parse(&self.program).unwrap())
+        (Level::parse(&self.level).unwrap(), Program::parse(&self.program).unwrap())
     }
 }
 
@@ -149,4 +149,26 @@ pub fn crowd(robots: usize, doors: usize) -> Case {
         cells
     };
     case(&(0..robots).map(lane).collect::<Vec<_>>(), "forever{look;ifOpen{fd;}}".into())
+}
+
+/// Signal `v` at tick 1 says whether vertex `v` is in a set, and a set with both ends of an edge is a paradox. So the
+/// timelines are the independent sets of the graph. The rows are in no order.
+fn independent_sets(vertices: usize, edges: impl Iterator<Item = (usize, usize)>) -> Case {
+    let (clash, shut, back) = (vertices, vertices + 1, vertices + 2);
+    let rows: String = Dice(2).shuffled(vertices).iter().map(|v| format!("[:{v} $L:5 >:-5 +:{v}\n")).collect();
+    let gate = |signal, (a, b)| format!("[[gate]]\nsignal = {signal}\nall = [{a}, {b}]\n");
+    let gates: String = edges.map(|edge| gate(clash, edge)).chain([gate(shut, (clash, back))]).collect();
+    let level = format!("map = '''\n{rows}]:{shut} $L:5 >:-5 +:{back}\n'''\n{gates}");
+    Case { level, program: "look; ifOpen { rt; rt; fd; fd; }".into() }
+}
+
+/// The independent sets of a path of `n` vertices, of which there are Fibonacci(n + 2).
+pub fn path(n: usize) -> Case {
+    independent_sets(n, (1..n).map(|v| (v - 1, v)))
+}
+
+/// The independent sets of the `n` by `n` grid: 2, 7, 63, 1234, 55447, 5598861, ...
+pub fn grid(n: usize) -> Case {
+    let across = (1..n * n).filter(|v| v % n > 0).map(|v| (v - 1, v));
+    independent_sets(n * n, across.chain((n..n * n).map(|v| (v - n, v))))
 }

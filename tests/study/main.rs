@@ -161,6 +161,18 @@ fn huge_families_are_counted_exactly() {
 }
 
 #[test]
+fn counting_follows_the_structure_and_not_the_layout() {
+    let limits = Limits::default().with_budget(32 << 20);
+    let timelines = |case: families::Case| study_of(case.parse()).count(&limits).unwrap().timelines;
+    let fibonacci = |n| (0..n).fold((BigUint::ZERO, two_to(0)), |(a, b), _| (b.clone(), a + b)).0;
+    assert_eq!(timelines(families::path(400)), fibonacci(402));
+    assert_eq!(timelines(families::grid(6)), 5_598_861u32.into());
+    let ends = Query::parse_list("signal(0, 1), signal(1, 1)").unwrap();
+    let marginals = study_of(families::path(400).parse()).marginals(&ends, &limits).unwrap();
+    assert_eq!(marginals, [fibonacci(400), fibonacci(399)]);
+}
+
+#[test]
 fn listing_finds_each_of_many_timelines_once() {
     for (case, expected) in [(families::loops(8), 256), (families::forks(8), 256), (families::ring(200), 2)] {
         let listed = list(study_of(case.parse()).timelines(&Limits::default()));
