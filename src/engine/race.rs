@@ -20,6 +20,8 @@ use crate::limits::{Meter, Phase, Stop, room_of};
 
 /// The sweep has nothing to prepare, so it makes this many passes over a part before the search begins.
 const SWEEPS_HEAD_START: u64 = 64;
+/// A sweep that stays narrow will be through first, so only this fraction of its work is held against it.
+const NARROW_SWEEPS_DISCOUNT: u64 = 16;
 /// What a SAT call is taken to cost, in passes over the circuit.
 const PASSES_PER_CALL: u64 = 12;
 /// The other two work for as long as this many SAT calls take before the list is begun.
@@ -197,7 +199,8 @@ impl<'r, W: Encoded> Race<'r, W> {
             solver.is_satisfiable(&way.iter().map(input).collect::<Vec<_>>())
         };
         let found = sweep.step(&mut oracle, meter)?;
-        Ok((found, sweep.work - before + calls * self.cost_of_a_call()))
+        let own = (sweep.work - before).div_ceil(if sweep.is_narrow() { NARROW_SWEEPS_DISCOUNT } else { 1 });
+        Ok((found, own + calls * self.cost_of_a_call()))
     }
 
     /// Lists until that has had its share of the work. The others take so many `bytes`.

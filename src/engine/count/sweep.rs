@@ -17,6 +17,7 @@ use crate::limits::{Meter, Stop};
 /// A fact that is read before its cause is a guess, and wrong guesses live on until the cause comes. When a layer
 /// grows wider than this, the solver is asked which of its states can still lead to a model.
 const FIRST_WIDTH_TO_PRUNE: usize = 16;
+const WIDEST_NARROW: usize = 1024;
 const STATES_PER_STEP: usize = 64;
 /// Looking a state up and keeping it, in the units of [`Sweep::work`].
 const OVERHEAD: usize = 24;
@@ -64,6 +65,11 @@ impl Sweep {
 
     pub fn inputs_done(&self) -> usize {
         self.layers.len()
+    }
+
+    /// Whether its states are few beside its inputs, which shows that they merge and don't double.
+    pub fn is_narrow(&self) -> bool {
+        self.states.len() <= WIDEST_NARROW.min(2 * self.plan.segments.len())
     }
 
     pub fn bytes(&self) -> usize {
