@@ -9,7 +9,7 @@ use super::circuit::Lit;
 use super::count::dnnf::{Dnnf, Factor};
 use super::count::parts::{self, Factored, Part};
 use super::count::search::ComponentSearch;
-use super::count::sweep::Sweep;
+use super::count::sweep::{Outlook, Sweep};
 use super::inquiry::{Encoded, Inquiry};
 use super::list::Walk;
 use super::logic::Logic;
@@ -20,8 +20,6 @@ use crate::limits::{Meter, Phase, Stop, room_of};
 
 /// The sweep has nothing to prepare, so it makes this many passes over a part before the search begins.
 const SWEEPS_HEAD_START: u64 = 64;
-/// A sweep that stays narrow will be through first, so only this fraction of its work is held against it.
-const NARROW_SWEEPS_DISCOUNT: u64 = 16;
 /// What a SAT call is taken to cost, in passes over the circuit.
 const PASSES_PER_CALL: u64 = 12;
 /// The other two work for as long as this many SAT calls take before the list is begun.
@@ -146,7 +144,12 @@ impl<'r, W: Encoded> Race<'r, W> {
                         return Ok(dnnf);
                     }
                     // Where the sweep suits, it is far ahead. So it needs only the smaller share.
-                    spent[turn] = spent[turn].map(|spent| spent + work * (2 - turn as u64));
+                    let price = match sweep.as_ref().filter(|_| turn == 0).map(Sweep::outlook) {
+                        Some(Outlook::Pruning) => 6,
+                        Some(_) => 2,
+                        None => 1,
+                    };
+                    spent[turn] = spent[turn].map(|spent| spent + work * price);
                 }
                 Err(stop) => {
                     // The largest makes room, unless this one failed in the middle of a step and so can't go on.
@@ -175,7 +178,7 @@ impl<'r, W: Encoded> Race<'r, W> {
         PASSES_PER_CALL * self.piece.circuit.size() as u64 + 1000
     }
 
-    /// One step of the sweep, and its work.
+    /// One step of the sweep, and its work. A sweep that stays narrow will be through first, so that counts for little.
     fn sweep_on(&mut self, part: &Part, sweep: &mut Option<Sweep>) -> Result<(Option<Dnnf>, u64), Error> {
         let (meter, piece, encoding) = (self.meter, self.piece, self.inquiry.encoding());
         let (before, mut calls) = (sweep.as_ref().map_or(0, |sweep| sweep.work), 0);
@@ -198,9 +201,10 @@ impl<'r, W: Encoded> Race<'r, W> {
             let input = |lit: &Lit| piece.sources[part.variable(*lit).wire() - 1].0.is(!lit.is_negated());
             solver.is_satisfiable(&way.iter().map(input).collect::<Vec<_>>())
         };
+        let outlook = sweep.outlook();
         let found = sweep.step(&mut oracle, meter)?;
-        let own = (sweep.work - before).div_ceil(if sweep.is_narrow() { NARROW_SWEEPS_DISCOUNT } else { 1 });
-        Ok((found, own + calls * self.cost_of_a_call()))
+        let work = sweep.work - before + calls * self.cost_of_a_call();
+        Ok((found, if let Outlook::Narrow = outlook { work.div_ceil(16) } else { work }))
     }
 
     /// Lists until that has had its share of the work. The others take so many `bytes`.

@@ -25,6 +25,15 @@ const OVERHEAD: usize = 24;
 /// Whether some model has all of these literals of the part's inputs.
 pub(crate) type Oracle<'o> = dyn FnMut(&[Lit]) -> Result<bool, Error> + 'o;
 
+/// How the present layer bodes.
+pub(crate) enum Outlook {
+    /// Its states are few beside the inputs, so they merge and don't double.
+    Narrow,
+    Wide,
+    /// Each state takes a SAT call, as in listing.
+    Pruning,
+}
+
 #[derive(Default)]
 struct Layer {
     /// For each state before the input: the state after it, when it is false and when it is true.
@@ -67,9 +76,12 @@ impl Sweep {
         self.layers.len()
     }
 
-    /// Whether its states are few beside its inputs, which shows that they merge and don't double.
-    pub fn is_narrow(&self) -> bool {
-        self.states.len() <= WIDEST_NARROW.min(2 * self.plan.segments.len())
+    pub fn outlook(&self) -> Outlook {
+        match self.states.len() {
+            _ if self.is_pruning => Outlook::Pruning,
+            width if width <= WIDEST_NARROW.min(2 * self.plan.segments.len()) => Outlook::Narrow,
+            _ => Outlook::Wide,
+        }
     }
 
     pub fn bytes(&self) -> usize {
