@@ -9,7 +9,7 @@ use crate::timeline::Step;
 
 /// What an action needed a fact for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
+enum Occasion {
     Entering,
     Staying,
     Bumping,
@@ -22,7 +22,7 @@ pub(super) struct Reliance<'r> {
     level: &'r Level,
     step: &'r Step,
     claim: Claim,
-    purpose: Purpose,
+    occasion: Occasion,
     /// The door, or the place of the box.
     pub cell: Cell,
 }
@@ -33,17 +33,17 @@ impl<'r> Reliance<'r> {
         let is_underfoot =
             matches!(terrain::deadly(level, step.cell, step.tick), Condition::When(fact, _) if fact == claim.fact);
         let ahead = step.cell.ahead(step.heading);
-        let (purpose, cell) = match step.action {
-            _ if is_underfoot => (if step.enters() { Purpose::Entering } else { Purpose::Staying }, step.cell),
-            Action::Look => (Purpose::Looking, step.landing().0.ahead(step.heading)),
-            Action::Grab | Action::Drop => (Purpose::Reaching, ahead),
-            _ => (Purpose::Bumping, ahead),
+        let (occasion, cell) = match step.action {
+            _ if is_underfoot => (if step.enters() { Occasion::Entering } else { Occasion::Staying }, step.cell),
+            Action::Look => (Occasion::Looking, step.landing().0.ahead(step.heading)),
+            Action::Grab | Action::Drop => (Occasion::Reaching, ahead),
+            _ => (Occasion::Bumping, ahead),
         };
-        Reliance { level, step, claim, purpose, cell }
+        Reliance { level, step, claim, occasion, cell }
     }
 
     pub fn sentence(&self, earlier_selves: u32, is_hopeless: bool) -> String {
-        let tick = if self.purpose == Purpose::Looking { self.step.landing().1 } else { self.step.tick };
+        let tick = if self.occasion == Occasion::Looking { self.step.landing().1 } else { self.step.tick };
         let (deed, remedy) = match self.claim.fact {
             Fact::Signal { signal, tick } => self.of_door(signal, tick),
             Fact::Box { .. } => self.of_box(),
@@ -57,12 +57,12 @@ impl<'r> Reliance<'r> {
         let is_shut =
             terrain::deadly(self.level, self.cell, tick) == Condition::When(self.claim.fact, self.claim.value);
         let door = format!("{} at {}", self.level.called("door", signal), self.cell);
-        let deed = match (self.purpose, is_shut) {
-            (Purpose::Entering, false) => format!("walks through {door}"),
-            (Purpose::Entering, true) => format!("crashes into {door}"),
-            (Purpose::Staying, false) => format!("stands in {door}"),
-            (Purpose::Staying, true) => format!("is crushed by {door}"),
-            (Purpose::Bumping, true) => format!("bumps into {door}"),
+        let deed = match (self.occasion, is_shut) {
+            (Occasion::Entering, false) => format!("walks through {door}"),
+            (Occasion::Entering, true) => format!("crashes into {door}"),
+            (Occasion::Staying, false) => format!("stands in {door}"),
+            (Occasion::Staying, true) => format!("is crushed by {door}"),
+            (Occasion::Bumping, true) => format!("bumps into {door}"),
             (_, false) => format!("sees {door} open"),
             (_, true) => format!("sees {door} closed"),
         };
@@ -71,14 +71,14 @@ impl<'r> Reliance<'r> {
 
     fn of_box(&self) -> (String, &'static str) {
         let (cell, is_there, grabs) = (self.cell, self.claim.value, self.step.action == Action::Grab);
-        let deed = match (self.purpose, is_there) {
-            (Purpose::Entering, false) => format!("walks through {cell}"),
-            (Purpose::Entering, true) => format!("crashes into a box on {cell}"),
-            (Purpose::Staying, false) => format!("stands on {cell}"),
-            (Purpose::Staying, true) => format!("is crushed by a box on {cell}"),
-            (Purpose::Bumping, true) => format!("bumps into a box on {cell}"),
-            (Purpose::Reaching, true) if grabs => format!("picks up a box from {cell}"),
-            (Purpose::Reaching, false) if !grabs => format!("puts a box down on {cell}"),
+        let deed = match (self.occasion, is_there) {
+            (Occasion::Entering, false) => format!("walks through {cell}"),
+            (Occasion::Entering, true) => format!("crashes into a box on {cell}"),
+            (Occasion::Staying, false) => format!("stands on {cell}"),
+            (Occasion::Staying, true) => format!("is crushed by a box on {cell}"),
+            (Occasion::Bumping, true) => format!("bumps into a box on {cell}"),
+            (Occasion::Reaching, true) if grabs => format!("picks up a box from {cell}"),
+            (Occasion::Reaching, false) if !grabs => format!("puts a box down on {cell}"),
             (_, true) => format!("finds a box on {cell}"),
             (_, false) => format!("finds no box on {cell}"),
         };

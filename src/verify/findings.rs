@@ -39,7 +39,7 @@ pub(crate) struct Findings {
 /// Some timelines, numbered from 1 as [`timelines`](super::timelines) lists them.
 #[derive(Default)]
 pub(crate) struct Selection {
-    /// In order.
+    /// In order, and without the witness, which the report holds.
     pub timelines: Vec<(usize, Timeline)>,
     /// The witness's number, unless it is far down the list.
     pub witness: Option<usize>,
@@ -66,8 +66,7 @@ impl Selection {
             (found.seen, bytes) = (found.seen + 1, bytes.saturating_add(timeline.bytes()));
             if report.witness.as_ref() == Some(&timeline) {
                 found.witness = Some(found.seen);
-            }
-            if wanted.contains(&found.seen) {
+            } else if wanted.contains(&found.seen) {
                 meter.hold(timeline.bytes())?;
                 found.timelines.push((found.seen, timeline));
             }

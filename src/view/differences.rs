@@ -33,8 +33,8 @@ pub(super) fn of(
     let others: Vec<_> = all.iter().filter(|(_, other)| !std::ptr::eq(*other, timeline)).collect();
     let divergences = explain::divergences(timeline, others.iter().map(|(_, other)| *other), meter)?;
     let mut groups = IndexMap::<_, Vec<_>>::new();
-    for (parting, (number, _)) in divergences.into_iter().zip(others) {
-        parting.into_iter().for_each(|parting| groups.entry(parting).or_default().push(*number));
+    for (divergence, (number, _)) in divergences.into_iter().zip(others) {
+        divergence.into_iter().for_each(|divergence| groups.entry(divergence).or_default().push(*number));
     }
     let describe = |((claim, read_at), numbers): (explain::Divergence, Vec<Option<usize>>)| {
         let step = timeline.robots().get(read_at.robot)?.steps.get(read_at.step)?;

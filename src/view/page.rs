@@ -103,8 +103,7 @@ impl Page {
         let (mut runs, mut notes, mut opening) = (Vec::new(), Vec::new(), 0);
         if let Some(witness) = witness {
             let listed = selection.timelines.iter().map(|(number, timeline)| (Some(*number), timeline));
-            let mut all: Vec<Numbered> = listed.filter(|(number, _)| *number != selection.witness).collect();
-            all.push((selection.witness, witness));
+            let mut all: Vec<Numbered> = listed.chain([(selection.witness, witness)]).collect();
             all.sort_by_key(|(number, _)| number.unwrap_or(usize::MAX));
             for &one in &all {
                 runs.push(builder.numbered(one, &all, (one.0 == selection.witness).then_some(&explanation.graph))?);

@@ -153,13 +153,13 @@ fn compare_all(count: u32, cases: impl Strategy<Value = Case>, least_telling: us
 
 #[test]
 fn answers_about_any_level_equal_those_from_the_oracles_list() {
-    compare_all(600, cases(), 30);
+    compare_all(1000, cases(), 30);
 }
 
 #[test]
 fn so_do_answers_about_levels_with_several_timelines() {
     let has_several = |case: &Case| oracle::timelines(&case.level, &case.program).is_some_and(|all| all.len() > 1);
-    compare_all(300, cases().prop_filter("it has at most one timeline", has_several), 100);
+    compare_all(450, cases().prop_filter("it has at most one timeline", has_several), 100);
 }
 
 #[test]
