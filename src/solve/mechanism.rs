@@ -5,11 +5,13 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::opening::Opening;
+use super::context::SearchContext;
+use super::opening::{Opening, Then};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::geometry::Cell;
-use crate::lang::Action;
+use crate::lang::{Action, Program};
 use crate::level::{Level, Tile};
+use crate::limits::{Meter, Stop};
 use crate::rules::action::{self, Ride};
 
 /// Something that a level offers. See [`Options::without`](super::Options::without).
@@ -147,10 +149,18 @@ impl<'l> Reduced<'l> {
         Ok(Reduced { original, level, removed, forbids_going_back, is_too_strict })
     }
 
-    /// Whether a program that has this `run` in the reduced level does without what was taken out.
+    /// Whether a program that has this `run` does without what was taken out.
     pub fn allows(&self, run: &Opening) -> bool {
         let goes_back = self.forbids_going_back && run.takes_gate_back;
         !goes_back && !self.removed.iter().any(|cell| run.stood_on.contains(cell))
+    }
+
+    pub fn allows_in_original(&self, program: &Program, meter: &Meter) -> Result<bool, Stop> {
+        if self.removed.is_empty() && !self.forbids_going_back {
+            return Ok(true);
+        }
+        meter
+            .scoped(|| Ok(self.allows(&Opening::run(&SearchContext::new(self.original, meter)?, program, Then::Idle)?)))
     }
 }
 

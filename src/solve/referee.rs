@@ -41,6 +41,7 @@ impl Referee<'_> {
         if !wins(level)? {
             return Ok(Ruling::Fails(program));
         }
+        let is_measured = measured.is_some();
         let run = match measured {
             Some((cost, touched)) => Opening::measured(cost, touched),
             None => Opening::run(self.context, &program, Then::Idle)?,
@@ -48,10 +49,13 @@ impl Referee<'_> {
         let Some(cost) = run.won.filter(|&cost| !run.is_lost && cost <= bound) else {
             return Ok(Ruling::Fails(program));
         };
-        if let Some(reduced) = self.reduced
-            && !(reduced.allows(&run) && wins(reduced.original)?)
-        {
-            return Ok(Ruling::IsNoShortcut);
+        if let Some(reduced) = self.reduced {
+            // In the user's level a tile may look otherwise, and lead the robot onto it. A policy looks only at hidden
+            // doors that are still there, so it runs alike in both.
+            let keeps_off = || Ok::<_, Error>(is_measured || reduced.allows_in_original(&program, meter)?);
+            if !(reduced.allows(&run) && wins(reduced.original)? && keeps_off()?) {
+                return Ok(Ruling::IsNoShortcut);
+            }
         }
         let given = self.reduced.map_or(level, |reduced| reduced.original);
         meter.work(given.width() * given.height() / 8)?;

@@ -92,6 +92,16 @@ fn a_way_round_a_cell_costs_more() {
 }
 
 #[test]
+fn a_shortcut_keeps_off_a_door_that_looks_open_only_in_the_real_level() {
+    // `look; ifOpen { fd; }` takes the first robot to the target, and would take the second into the door.
+    let (level, door) = ("$R:2,@\n$R:2,):5", Mechanism::Cells { cells: vec![Cell::new(1, 1)] });
+    let found =
+        solve::solve(&Level::parse(level).unwrap(), &Options::default().without(door.clone()), &Limits::default());
+    let program = found.unwrap().solution().map(|found| found.program.clone());
+    assert!(program.is_none_or(|program| !uses(&Level::parse(level).unwrap(), &program, &door)));
+}
+
+#[test]
 fn fewer_rewinds_may_do() {
     let level = "rewinds = 2\nmap = '^:0 $R:30 . [:0 @'";
     let program = without(level, "rewinds:1").solution().expect("one ghost is enough").program.clone();
