@@ -1,4 +1,4 @@
-//! Lines and offsets in text. A line ends at LF, CRLF or a lone CR.
+//! Lines, offsets and lists in text. A line ends at LF, CRLF or a lone CR.
 
 /// The nearest character boundary at or before `offset`.
 pub(crate) fn boundary_before(text: &str, offset: usize) -> usize {
@@ -63,4 +63,12 @@ pub(crate) fn ordinal(number: u64) -> String {
         (3, _) => "rd",
     };
     format!("{number}{suffix}")
+}
+
+/// "a", "a and b", "a, b and c".
+pub(crate) fn and_list(items: &[String]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => items.concat(),
+    }
 }

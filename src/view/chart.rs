@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::board::Board;
-use super::markup::{SELF_COLOURS, SPRITES, and_list, wiring_colour};
+use super::markup::{SELF_COLOURS, SPRITES, wiring_colour};
 use super::tiles;
 use crate::error::Error;
 use crate::geometry::Cell;
 use crate::level::{Level, Tile};
 use crate::limits::{Limits, Meter, Stop};
+use crate::text::and_list;
 
 const MOST_NAMED_CELLS: usize = 4;
 

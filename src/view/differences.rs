@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::markup::and_list;
 use super::playback::Playback;
 use crate::explain::{self, Narrator};
 use crate::geometry::Cell;
 use crate::limits::{Meter, Stop};
+use crate::text::and_list;
 use crate::timeline::Timeline;
 
 /// The first read that goes otherwise in some other timelines, with its moment and its robot's place.

@@ -27,14 +27,6 @@ pub(super) fn centre(cell: Cell) -> (i32, i32) {
     (cell.x * CELL + CELL / 2, cell.y * CELL + CELL / 2)
 }
 
-/// "a", "a and b", "a, b and c".
-pub(super) fn and_list(items: &[String]) -> String {
-    match items {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 /// Displays as text that is safe in an HTML or XML element or quoted attribute.
 pub(super) struct Escaped<'t>(pub &'t str);
 

@@ -10,6 +10,7 @@ use crate::geometry::Tick;
 use crate::lang::Program;
 use crate::level::Level;
 use crate::rules::facts::Claim;
+use crate::text::and_list;
 
 const MOST_LISTED: usize = 3;
 
@@ -20,10 +21,7 @@ pub(super) fn list(items: impl ExactSizeIterator<Item = String>) -> String {
     let count = items.len();
     let mut told: Vec<String> = items.take(MOST_LISTED).collect();
     told.extend((count > MOST_LISTED).then(|| format!("{} more", count - MOST_LISTED)));
-    match told.pop() {
-        Some(last) if !told.is_empty() => format!("{} and {last}", told.join(", ")),
-        last => last.unwrap_or_default(),
-    }
+    and_list(&told)
 }
 
 /// Some ticks, as " at ticks 2, 6 to 9 and 12".
