@@ -35,65 +35,45 @@
 //!
 //! The rules come from the games Paradox Maze and TENET.
 
-// In the order of the pipeline: a module imports only those in the groups above its own.
-mod bounds;
-mod diagnostic;
-mod error;
-mod geometry;
-mod input;
-mod limits;
-#[cfg(feature = "schemars")]
-mod schema;
-mod text;
+// A tier imports only those above it.
+mod base;
 
 pub mod engine;
 
-mod lang;
-mod level;
+mod maze;
 
-mod rules;
+mod present;
+mod synth;
 
-mod analysis;
-mod timeline;
-
-mod game;
-mod shortcuts;
-
-mod verify;
-
-mod query;
-
-pub mod render;
-mod study;
-
-pub mod explain;
-
-mod mend;
-#[cfg(feature = "unstable-phases")]
-#[doc(hidden)]
-pub mod phases;
-pub mod solve;
 #[cfg(feature = "proptest")]
 pub mod testing;
-pub mod view;
 
-pub use diagnostic::{Diagnostic, Severity, Span};
-pub use engine::chance::Chance;
+pub use maze::explain;
+#[cfg(feature = "unstable-phases")]
+#[doc(hidden)]
+pub use maze::phases;
+pub use present::{render, view};
+pub use synth::solve;
+
+pub use base::diagnostic::{Diagnostic, Severity, Span};
+pub use base::error::Error;
+pub use base::limits::{Advice, CancelFlag, Limits, Phase, Progress, Stop};
 pub use engine::count::Count;
-pub use error::Error;
-pub use game::{ActionReport, Debt, Deed, FactRead, Game, GameState, GameStatus};
-pub use geometry::{Cell, Heading, Sight, Tick};
-pub use lang::{Action, ActionOutcome, Fault, Idle, Logged, Program, Recording, Statement};
-pub use level::{Face, Gate, Level, LevelBuilder, Tile};
-pub use limits::{Advice, CancelFlag, Limits, Phase, Progress, Stop};
-pub use mend::{Edit, Mend, mend};
+pub use engine::count::chance::Chance;
+pub use maze::check::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};
+pub use maze::game::{ActionReport, Debt, Deed, FactRead, Game, GameState, GameStatus};
+pub use maze::geometry::{Cell, Heading, Sight, Tick};
+pub use maze::lang::{Action, ActionOutcome, Fault, Idle, Logged, Program, Recording, Statement};
+pub use maze::level::{Face, Gate, Level, LevelBuilder, Tile};
+pub use maze::query::{Moment, Query};
+pub use maze::rules::action::{Hazard, Vehicle};
+pub use maze::rules::facts::{Claim, Fact};
+pub use maze::study::{
+    Best, Consequence, Finding, Holds, Models, Objection, Proof, Samples, Study, Subject, Tally, Thesis,
+};
+pub use maze::timeline::{Door, Ending, Glide, Jump, Pose, Presence, Robot, Step, StepId, Timeline, World, replay};
 pub use num_bigint::BigUint;
-pub use query::{Moment, Query};
-pub use rules::action::{Hazard, Vehicle};
-pub use rules::facts::{Claim, Fact};
-pub use study::{Best, Consequence, Finding, Holds, Models, Objection, Proof, Samples, Study, Subject, Tally, Thesis};
-pub use timeline::{Door, Ending, Glide, Jump, Pose, Presence, Robot, Step, StepId, Timeline, World, replay};
-pub use verify::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};
+pub use synth::mend::{Edit, Mend, mend};
 
 // The unit tests draw their random cases as the integration tests do, which name this crate from outside.
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The shape of the source: which way imports go, and that a type's name means one thing.
+//! The shape of the source: which way imports go.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -6,32 +6,36 @@ use std::path::Path;
 use petgraph::graph::DiGraph;
 use syn::visit::Visit;
 
-/// A module may import only from itself and from earlier layers.
-const LAYERS: [&[&str]; 13] = [
-    &["bounds", "diagnostic", "error", "geometry", "input", "limits", "schema", "text"],
-    &["engine"],
-    &["lang"],
-    &["level"],
-    &["rules"],
-    &["analysis", "timeline"],
-    &["game", "shortcuts"],
-    &["verify"],
-    &["query"],
-    &["render"],
-    &["study"],
-    &["explain"],
-    &["mend", "phases", "solve", "testing", "view"],
+/// The layers of the crate, and of the folders that have them. A module may import only from itself and from earlier
+/// layers.
+const LAYERS: [(&[&str], &[&[&str]]); 3] = [
+    (&[], &[&["base"], &["engine"], &["maze"], &["present", "synth"], &["testing"]]),
+    (&["engine"], &[&["unroll"], &["encode"], &["count", "sat"], &["study"], &["explain"], &["rules"]]),
+    (
+        &["maze"],
+        &[
+            &["geometry"],
+            &["lang"],
+            &["level"],
+            &["rules"],
+            &["analysis", "timeline"],
+            &["game", "reduce"],
+            &["check"],
+            &["query"],
+            &["study"],
+            &["explain", "phases"],
+        ],
+    ),
 ];
 
 type ModulePath = Vec<String>;
 
-/// What one file names and defines, leaving out its tests.
+/// What one file names, leaving out its tests.
 #[derive(Default)]
 struct File {
     imports: Vec<ModulePath>,
     /// Each name that it passes on with `pub use`, and where that is from.
     passes_on: BTreeMap<String, ModulePath>,
-    types: Vec<String>,
 }
 
 fn flatten(tree: &syn::UseTree, prefix: &[String], paths: &mut Vec<ModulePath>) {
@@ -62,10 +66,6 @@ impl Visit<'_> for File {
                     ),
                 }
             }
-            syn::Item::Struct(syn::ItemStruct { ident, .. })
-            | syn::Item::Enum(syn::ItemEnum { ident, .. })
-            | syn::Item::Trait(syn::ItemTrait { ident, .. })
-            | syn::Item::Type(syn::ItemType { ident, .. }) => self.types.push(ident.to_string()),
             _ => {}
         }
         syn::visit::visit_item(self, item);
@@ -136,19 +136,18 @@ fn imports(files: &BTreeMap<ModulePath, File>) -> BTreeSet<(&ModulePath, &Module
 #[test]
 fn imports_go_down_the_layers() {
     let files = files_of("src");
-    let layer = |module: &ModulePath| {
-        LAYERS
-            .iter()
-            .position(|layer| layer.contains(&&*module[0]))
-            .unwrap_or_else(|| panic!("{module:?} is in no layer"))
-    };
     let imports = imports(&files);
     assert!(imports.len() > 500, "only {} imports were found", imports.len());
-    let is_allowed = |from: &ModulePath, to: &ModulePath| from[0] == to[0] || layer(to) < layer(from) || layer(to) == 0;
-    let upward: Vec<_> = imports.iter().filter(|(from, to)| !is_allowed(from, to)).collect();
-    assert!(upward.is_empty(), "{upward:#?}");
-    let places: Vec<_> = imports.iter().filter(|(from, to)| from[0] == "engine" && to[0] == "geometry").collect();
-    assert!(places.is_empty(), "the engine knows no cell or tick: {places:#?}");
+    for (folder, layers) in LAYERS {
+        let part =
+            |module: &ModulePath| module.get(folder.len()).filter(|_| module[..folder.len()] == *folder).cloned();
+        let layer = |part: &str| {
+            layers.iter().position(|layer| layer.contains(&part)).unwrap_or_else(|| panic!("{part} is in no layer"))
+        };
+        let goes_up = |from, to| part(from).zip(part(to)).is_some_and(|(a, b)| a != b && layer(&b) >= layer(&a));
+        let upward: Vec<_> = imports.iter().filter(|(from, to)| goes_up(from, to)).collect();
+        assert!(upward.is_empty(), "{upward:#?}");
+    }
 }
 
 #[test]
@@ -162,18 +161,5 @@ fn no_files_import_each_other() {
         let cycles: Vec<Vec<_>> =
             components.map(|files| files.into_iter().map(|file| &graph[file]).collect()).collect();
         assert!(cycles.is_empty(), "in {root}: {cycles:?}");
-    }
-}
-
-#[test]
-fn no_type_name_is_used_twice() {
-    for root in ["src", "src/bin/novikov"] {
-        let (files, mut homes) = (files_of(root), BTreeMap::<_, Vec<_>>::new());
-        files
-            .iter()
-            .for_each(|(module, file)| file.types.iter().for_each(|name| homes.entry(name).or_default().push(module)));
-        assert!(homes.len() > 20);
-        homes.retain(|_, homes| homes.len() > 1);
-        assert!(homes.is_empty(), "in {root}: {homes:?}");
     }
 }

@@ -53,40 +53,20 @@
 //! The examples `processes`, `billiard` and `clones` are three larger worlds.
 
 // A module imports only those above it.
-pub(crate) mod chance;
-pub(crate) mod logic;
-
 pub(crate) mod unroll;
 
-pub(crate) mod circuit;
+pub(crate) mod encode;
 
-pub(crate) mod cnf;
-
-pub(crate) mod encoding;
+pub(crate) mod count;
 pub(crate) mod sat;
 
-pub(crate) mod cores;
-pub(crate) mod count;
-pub(crate) mod cycles;
+pub(crate) mod study;
 
-pub(crate) mod inquiry;
+pub(crate) mod explain;
 
-pub(crate) mod export;
-pub(crate) mod list;
+mod rules;
 
-mod variables;
-
-mod race;
-
-pub(crate) mod census;
-
-mod best;
-pub(crate) mod stream;
-mod tally;
-
-mod own;
-
-pub use own::causes::{CausalGraphOf, Occurrence, loops};
-pub use own::rules::{ActOf, Definition, Formula, Rules, Scene};
-pub use own::study::{FindingOf, ProofOf, ReportOf, StudyOf, TimelinesOf};
-pub use own::timeline::TimelineOf;
+pub use rules::causes::{CausalGraphOf, Occurrence, loops};
+pub use rules::rules::{ActOf, Definition, Formula, Rules, Scene};
+pub use rules::study::{FindingOf, ProofOf, ReportOf, StudyOf, TimelinesOf};
+pub use rules::timeline::TimelineOf;

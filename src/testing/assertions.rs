@@ -2,14 +2,15 @@
 
 use std::fmt::Display;
 
-use crate::error::Error;
-use crate::lang::Program;
-use crate::level::Level;
-use crate::limits::Limits;
-use crate::query::Query;
-use crate::study::{Finding, Study};
-use crate::verify::{Verdict, check};
-use crate::{explain, render};
+use crate::base::error::Error;
+use crate::base::limits::Limits;
+use crate::maze::check::{Verdict, check};
+use crate::maze::explain;
+use crate::maze::lang::Program;
+use crate::maze::level::Level;
+use crate::maze::query::Query;
+use crate::maze::study::{Finding, Study};
+use crate::present::render;
 
 /// A failure lists no more events of a timeline than this.
 const MOST_EVENTS: usize = 30;

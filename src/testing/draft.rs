@@ -1,9 +1,9 @@
 //! A level and a program in a form that is easy to change, and may not be valid.
 
-use crate::diagnostic::Diagnostic;
-use crate::geometry::Cell;
-use crate::lang::{Program, Statement};
-use crate::level::{Gate, Level, LevelBuilder, Tile};
+use crate::base::diagnostic::Diagnostic;
+use crate::maze::geometry::Cell;
+use crate::maze::lang::{Program, Statement};
+use crate::maze::level::{Gate, Level, LevelBuilder, Tile};
 
 /// A strategy for levels alone leaves the statements empty, and one for programs the rows.
 #[derive(Clone, Debug, Default)]

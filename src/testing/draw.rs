@@ -7,9 +7,9 @@ use proptest::test_runner::TestRunner;
 
 use super::draft::Draft;
 use super::ranges::Ranges;
-use crate::geometry::{Cell, Heading, Sight};
-use crate::lang::{Action, Statement};
-use crate::level::{Gate, Tile};
+use crate::maze::geometry::{Cell, Heading, Sight};
+use crate::maze::lang::{Action, Statement};
+use crate::maze::level::{Gate, Tile};
 
 const HEADINGS: [Heading; 4] = [Heading::Right, Heading::Up, Heading::Left, Heading::Down];
 const DEEPEST_BLOCK: usize = 2;

@@ -13,8 +13,8 @@ use super::draft::Draft;
 use super::draw::Dice;
 use super::ranges::Ranges;
 use super::shrink::{Build, Shrinker};
-use crate::lang::{Action, Program};
-use crate::level::{Level, Tile};
+use crate::maze::lang::{Action, Program};
+use crate::maze::level::{Level, Tile};
 
 const EVERY_KIND: &str = "# 1 2 @ @ A a (:3 ):4 *:-2 *:-5 *:+1 >:0 ^:0 +:0 -:0 ~:0:3 /:0 [:0 [:0 ]:0 ]:0 +:1 [:1 ]:1 \
                           |:0:--:++ |:1:-+:-- % _:0";

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use proptest::test_runner::Reason;
 
-use crate::bounds;
-use crate::lang::Action;
-use crate::level::Tile;
+use crate::base::bounds;
+use crate::maze::lang::Action;
+use crate::maze::level::Tile;
 
 #[derive(Clone, Debug)]
 pub(super) struct Ranges {

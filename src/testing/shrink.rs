@@ -7,10 +7,10 @@ use proptest::strategy::ValueTree;
 
 use super::draft::{Draft, body_of, length};
 use super::ranges::Ranges;
-use crate::diagnostic::Diagnostic;
-use crate::geometry::Cell;
-use crate::lang::{Action, Statement};
-use crate::level::Tile;
+use crate::base::diagnostic::Diagnostic;
+use crate::maze::geometry::Cell;
+use crate::maze::lang::{Action, Statement};
+use crate::maze::level::Tile;
 
 /// Each makes a draft smaller, so shrinking ends.
 #[derive(Clone)]

@@ -21,7 +21,7 @@ function buildModule() {
 }
 
 function copyViewer() {
-  const view = join(ROOT, "src/view");
+  const view = join(ROOT, "src/present/view");
   cpSync(join(view, "script"), join(OUT, "viewer"), { recursive: true, filter: (path) => !path.endsWith("start.js") });
   const sheets = ["page", "panels", "board"].map((name) => readFileSync(join(view, `assets/${name}.css`), "utf8"));
   writeFileSync(join(OUT, "viewer.css"), sheets.join(""));

@@ -11,9 +11,9 @@ use super::dnnf::{Dnnf, Factor, Weights};
 use super::parts::{self, Part};
 use super::search::ComponentSearch;
 use super::sweep::Sweep;
-use crate::engine::circuit::{Circuit, Lit, Values};
-use crate::engine::logic::Logic;
-use crate::limits::{Limits, Meter};
+use crate::base::limits::{Limits, Meter};
+use crate::engine::encode::circuit::{Circuit, Lit, Values};
+use crate::engine::encode::logic::Logic;
 use crate::test_cases::generate::for_all;
 
 const INPUTS: usize = 10;

@@ -9,8 +9,8 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use crate::engine::circuit::Lit;
-use crate::limits::{Meter, Stop, room_of};
+use crate::base::limits::{Meter, Stop, room_of};
+use crate::engine::encode::circuit::Lit;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Factor {

@@ -4,6 +4,7 @@
 //! [`dnnf`]; which is faster depends on the part, so both go in small steps, and can take turns.
 
 // A module imports only those above it.
+pub(crate) mod chance;
 pub(crate) mod dnnf;
 mod propagate;
 

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::parts::Part;
-use crate::limits::{Meter, Stop};
+use crate::base::limits::{Meter, Stop};
 
 /// The operands of a wider gate meet only the gate, and not each other.
 const WIDEST_CLIQUE: usize = 6;

@@ -6,9 +6,9 @@
 use petgraph::unionfind::UnionFind;
 
 use super::propagate::Propagator;
-use crate::engine::circuit::{Circuit, Lit};
-use crate::engine::logic::Logic;
-use crate::limits::{Meter, Stop};
+use crate::base::limits::{Meter, Stop};
+use crate::engine::encode::circuit::{Circuit, Lit};
+use crate::engine::encode::logic::Logic;
 
 /// Probing may cost as much as this many passes over the circuit.
 const PASSES_OF_PROBING: u64 = 256;

@@ -4,8 +4,8 @@
 //! input, the registers hold exactly what the rest depends on, and two prefixes that leave them equal can merge.
 
 use super::parts::Part;
-use crate::engine::circuit::Lit;
-use crate::limits::{Meter, Stop};
+use crate::base::limits::{Meter, Stop};
+use crate::engine::encode::circuit::Lit;
 
 /// While planning, `slot` is the number of the operation that gives the value; in a plan, it is a register.
 #[derive(Clone, Copy, Default)]

@@ -3,8 +3,8 @@
 //! Invariant: `causes` and `chances` take in exactly the first `done` literals of the trail. After a conflict the rest
 //! of the trail is set but not taken in, so the caller must [`undo`](Propagator::undo) before anything else.
 
-use crate::engine::circuit::{Circuit, Lit};
-use crate::limits::{Meter, Stop};
+use crate::base::limits::{Meter, Stop};
+use crate::engine::encode::circuit::{Circuit, Lit};
 
 pub(super) struct Propagator<'c> {
     circuit: &'c Circuit,

@@ -14,8 +14,8 @@ use super::dnnf::{Dnnf, Factor};
 use super::order::Elimination;
 use super::parts::Part;
 use super::propagate::Propagator;
-use crate::engine::circuit::Lit;
-use crate::limits::{Meter, Stop};
+use crate::base::limits::{Meter, Stop};
+use crate::engine::encode::circuit::Lit;
 
 /// Making a branch's lists, or looking a component up, in the units of [`ComponentSearch::work`].
 const OVERHEAD: u64 = 40;

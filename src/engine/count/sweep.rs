@@ -10,9 +10,9 @@ use rustc_hash::FxBuildHasher;
 use super::dnnf::{Dnnf, Factor};
 use super::parts::Part;
 use super::plan::RegisterCode;
-use crate::engine::circuit::Lit;
-use crate::error::Error;
-use crate::limits::{Meter, Stop};
+use crate::base::error::Error;
+use crate::base::limits::{Meter, Stop};
+use crate::engine::encode::circuit::Lit;
 
 /// A fact that is read before its cause is a guess, and wrong guesses live on until the cause comes. When a layer
 /// grows wider than this, the solver is asked which of its states can still lead to a model.

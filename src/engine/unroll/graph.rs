@@ -8,7 +8,7 @@
 
 use std::collections::BinaryHeap;
 
-use crate::limits::{Meter, Stop, room_of};
+use crate::base::limits::{Meter, Stop, room_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(u32);
@@ -166,7 +166,7 @@ impl<F: Copy, E> Graph<F, E> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::limits::Limits;
+    use crate::base::limits::Limits;
 
     fn join(graph: &mut Graph<char, ()>, ways: &[NodeId]) -> NodeId {
         graph.join(&mut ways.to_vec(), &Meter::start(&Limits::default())).unwrap()

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::agenda::Pending;
 use super::graph::{Graph, NodeId};
 use super::probe::{Knowledge, Way};
-use crate::limits::{Meter, Stop, room_of};
+use crate::base::limits::{Meter, Stop, room_of};
 
 /// The most actors in a round for which comparing each with each beats hashing.
 const FEW_ACTORS: usize = 8;

@@ -17,12 +17,12 @@ pub(crate) use graph::{Graph, Node, NodeId};
 pub(crate) use probe::{Knowledge, Lookup, Probe, Way};
 pub(crate) use script::Script;
 
-use crate::limits::{Meter, Phase, Stop, room_of};
+use crate::base::limits::{Meter, Phase, Stop, room_of};
 use merge::Merger;
 
 const ACTS_BETWEEN_MEMORY_CHECKS: usize = 64;
 
-/// How a world's actors go on. With [`Knowledge`], this is the rich form of [`Rules`](super::Rules).
+/// How a world's actors go on. With [`Knowledge`], this is the rich form of [`Rules`](crate::engine::Rules).
 pub(crate) trait Dynamics<A, K: Knowledge> {
     type Error: From<Stop>;
 

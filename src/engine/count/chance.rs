@@ -1,0 +1,106 @@
+//! Exact probabilities.
+
+use std::fmt;
+use std::str::FromStr;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::base::diagnostic::Diagnostic;
+
+/// Reducing a fraction takes time that grows with the square of its length.
+const MOST_CHARACTERS: usize = 100_000;
+
+/// The chance that each free fact is true, or `None` if all timelines weigh the same.
+pub(crate) type Odds<'o, F> = Option<&'o dyn Fn(F) -> Chance>;
+
+/// A fraction from 0 to 1, in lowest terms.
+///
+/// It displays and serializes as text, such as `1/4`, `0` or `1`, and is parsed from that or from a decimal.
+///
+/// ```
+/// use novikov::Chance;
+///
+/// assert_eq!("0.250".parse::<Chance>()?.to_string(), "1/4");
+/// assert_eq!(Chance::new(2u8, 8u8), "1/4".parse().ok());
+/// assert_eq!(Chance::new(3u8, 2u8), None);
+/// # Ok::<(), novikov::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Chance {
+    numerator: BigUint,
+    denominator: BigUint,
+}
+
+impl Chance {
+    /// `part` out of `whole`, unless that is over 1 or `whole` is 0.
+    pub fn new(part: impl Into<BigUint>, whole: impl Into<BigUint>) -> Option<Chance> {
+        let (part, whole) = (part.into(), whole.into());
+        (part <= whole && whole > BigUint::ZERO).then(|| {
+            let common = part.gcd(&whole);
+            Chance { numerator: part / &common, denominator: whole / common }
+        })
+    }
+
+    pub(crate) fn half() -> Chance {
+        Chance { numerator: 1u8.into(), denominator: 2u8.into() }
+    }
+
+    /// The number above the line.
+    pub fn numerator(&self) -> &BigUint {
+        &self.numerator
+    }
+
+    /// The number below the line.
+    pub fn denominator(&self) -> &BigUint {
+        &self.denominator
+    }
+}
+
+impl FromStr for Chance {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Chance, Diagnostic> {
+        if text.len() > MOST_CHARACTERS {
+            return Err(Diagnostic::error(format!("a chance is over the limit of {MOST_CHARACTERS} characters")));
+        }
+        let number = |digits: &str| {
+            Some(digits.trim()).filter(|digits| digits.bytes().all(|c| c.is_ascii_digit()))?.parse::<BigUint>().ok()
+        };
+        let terms = match (text.split_once('/'), text.trim().split_once('.')) {
+            (Some((part, whole)), _) => number(part).zip(number(whole)),
+            (None, Some((units, places))) => {
+                number(&format!("{units}{places}")).zip(Some(BigUint::from(10u8).pow(places.len() as u32)))
+            }
+            (None, None) => number(text).zip(Some(1u8.into())),
+        };
+        terms.and_then(|(part, whole)| Chance::new(part, whole)).ok_or_else(|| {
+            Diagnostic::error("expected a chance from 0 to 1, such as `1/3` or `0.25`").at(text, 0..text.len())
+        })
+    }
+}
+
+impl fmt::Display for Chance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.denominator.bits() {
+            1 => f.pad(&self.numerator.to_string()),
+            _ => f.pad(&format!("{}/{}", self.numerator, self.denominator)),
+        }
+    }
+}
+
+impl Serialize for Chance {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Chance {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Chance, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+#[cfg(feature = "schemars")]
+crate::base::schema::stored_as!(Chance, String);

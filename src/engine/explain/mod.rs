@@ -1,0 +1,3 @@
+//! Reasons that hold in any world.
+
+pub(crate) mod cycles;

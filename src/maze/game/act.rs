@@ -1,0 +1,251 @@
+//! One action of a game, run through the rules with the game itself as its surroundings.
+
+use serde::{Deserialize, Serialize};
+
+use super::Game;
+use super::books::Bookmark;
+use super::debt::Debt;
+use super::status::GameStatus;
+use super::turn::{KeptAnswer, LivedAction};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Error;
+use crate::base::limits::{Limits, Meter, Stop};
+use crate::maze::analysis::trial;
+use crate::maze::geometry::{Cell, Tick};
+use crate::maze::lang::{Action, ActionOutcome};
+use crate::maze::rules::action;
+use crate::maze::rules::facts::{Claim, Fact, Surroundings, WorldEvent};
+use crate::maze::timeline::{Ending, Jump, Step};
+
+/// What an action did, or in a preview, what it would do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ActionReport {
+    /// How it turned out: the cell, a box that moved, what was seen, and whether the robot crashed.
+    pub outcome: ActionOutcome,
+    /// Whether the robot bumped into something, and stayed where it was.
+    pub bumped: bool,
+    /// The facts that it read, in order, each once.
+    pub reads: Vec<FactRead>,
+    /// The debts that it made.
+    pub new_debts: Vec<Debt>,
+    /// The facts of the debts that it paid.
+    pub paid: Vec<Fact>,
+    /// The game's status afterwards.
+    pub status: GameStatus,
+}
+
+/// A fact that an action read, with the answer that it got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct FactRead {
+    /// The fact.
+    pub fact: Fact,
+    /// The answer.
+    pub value: bool,
+    /// Whether an assumption can decide it: it is no hidden bit, and no earlier action has read it.
+    pub assumable: bool,
+}
+
+impl FactRead {
+    /// The assumption that gives this read the other answer.
+    pub fn opposite(self) -> Claim {
+        Claim { fact: self.fact, value: !self.value }
+    }
+}
+
+impl Game {
+    /// Takes one action. It fails, and changes nothing, if the game is over or the level doesn't allow the action.
+    pub fn act(&mut self, action: Action) -> Result<ActionReport, Error> {
+        self.act_assuming(action, &[])
+    }
+
+    /// Takes one action, in which the first read of each fact in `assume` gets the value given there.
+    ///
+    /// A claim has no effect if the action doesn't read its fact, or an earlier action has. It is an error to assume
+    /// a hidden bit, or both values of one fact.
+    pub fn act_assuming(&mut self, action: Action, assume: &[Claim]) -> Result<ActionReport, Error> {
+        check_assumptions(assume)?;
+        let (next, trace) = self.after(action, assume, &Meter::start(&Limits::default()))?;
+        let report = next.report(self, trace);
+        *self = next;
+        Ok(report)
+    }
+
+    /// What [`act_assuming`](Game::act_assuming) would report. It tells of hidden bits too, so a game that keeps
+    /// those from its player must not show all of it.
+    pub fn preview(&self, action: Action, assume: &[Claim]) -> Result<ActionReport, Error> {
+        self.clone().act_assuming(action, assume)
+    }
+
+    /// The game after one more action. Here a claim may also settle a hidden bit that has not been met.
+    pub(super) fn after(&self, action: Action, assume: &[Claim], meter: &Meter) -> Result<(Game, ActionTrace), Error> {
+        if self.is_over() {
+            return Err(Diagnostic::error(format!("the game is over, so `{action}` can't be taken")).into());
+        }
+        self.level().check_action(action)?;
+        meter.work(32)?;
+        let (level, before) = (self.level(), &self.now);
+        let mut world = LiveWorld::new(self.clone(), assume, meter);
+        let mut moved = trial::unscripted(before.robot, action);
+        let (robot, vehicle, end) = match action::stand(level, &mut moved, 1, &mut world) {
+            Ok(passage) => (action::land(level, passage.state, action, &mut world), passage.vehicle, None),
+            Err((end, last)) => (last, None, Some(end)),
+        };
+        let LiveWorld { mut game, reads, first_reads, assumed, bookmarks, turned, stop, .. } = world;
+        stop.map_or(Ok(()), Err)?;
+
+        let (stood, outcome) = (moved.state, moved.outcome(&robot, end));
+        let step = Step {
+            action,
+            tick: stood.tick,
+            cell: stood.cell,
+            heading: stood.heading,
+            energy: stood.energy,
+            holding: robot.holding,
+            bumped: moved.bumped,
+            saw: outcome.saw,
+            span: None,
+            jump: vehicle.map(|by| Box::new(Jump { by, cell: robot.cell, tick: robot.tick, copies: Vec::new() })),
+            repeats: 0,
+        };
+        game.now.robot = robot;
+        game.now.ending = end.or_else(|| action::departure(level, &robot)).and_then(Ending::of);
+        game.now.generation += step.times_back();
+        game.now.stays += step.stays_back();
+        let lived = LivedAction { step, outcome, assumed, before: before.clone(), first_reads, bookmarks };
+        if lived.jumps_in_time() {
+            game.jumps.push_front_mut(self.actions.len());
+        }
+        game.actions.push_back_mut(lived);
+        Ok((game, ActionTrace { outcome, bumped: moved.bumped, reads, turned }))
+    }
+
+    fn report(&self, before: &Game, ActionTrace { outcome, bumped, reads, mut turned }: ActionTrace) -> ActionReport {
+        turned.sort_unstable();
+        turned.dedup();
+        let owes = |game: &Game, fact: &Fact| game.now.debts.contains_key(fact);
+        let (was_owed, is_new): (Vec<_>, Vec<_>) = turned.into_iter().partition(|fact| owes(before, fact));
+        ActionReport {
+            outcome,
+            bumped,
+            reads,
+            new_debts: is_new.into_iter().filter_map(|fact| self.debt(fact)).collect(),
+            paid: was_owed.into_iter().filter(|fact| !owes(self, fact)).collect(),
+            status: self.status(),
+        }
+    }
+}
+
+pub(super) fn check_assumptions(assume: &[Claim]) -> Result<(), Diagnostic> {
+    let mut claims = assume.to_vec();
+    claims.sort_unstable_by_key(|claim| claim.fact);
+    if let Some(Fact::Bit { bit }) = claims.iter().map(|claim| claim.fact).find(|fact| fact.tick().is_none()) {
+        return Err(Diagnostic::error(format!("hidden bit {bit} can't be assumed: it is fixed when a game begins")));
+    }
+    match claims.windows(2).find(|pair| pair[0].fact == pair[1].fact && pair[0].value != pair[1].value) {
+        Some(pair) => Err(Diagnostic::error(format!("\"{}\" is assumed to be both true and false", pair[0].fact))),
+        None => Ok(()),
+    }
+}
+
+/// What an action met on its way.
+pub(super) struct ActionTrace {
+    pub outcome: ActionOutcome,
+    bumped: bool,
+    pub reads: Vec<FactRead>,
+    /// The facts that became debts, or ceased to be.
+    turned: Vec<Fact>,
+}
+
+/// A game part-way through an action.
+struct LiveWorld<'a> {
+    game: Game,
+    assume: &'a [Claim],
+    meter: &'a Meter,
+    /// The tick at which the robot stands.
+    tick: Tick,
+    reads: Vec<FactRead>,
+    first_reads: Vec<Fact>,
+    assumed: Vec<Claim>,
+    bookmarks: Vec<Bookmark>,
+    turned: Vec<Fact>,
+    /// The rules can't fail, so a limit that is reached waits here for the end of the action.
+    stop: Option<Stop>,
+}
+
+impl<'a> LiveWorld<'a> {
+    fn new(game: Game, assume: &'a [Claim], meter: &'a Meter) -> LiveWorld<'a> {
+        LiveWorld {
+            tick: game.tick() + 1,
+            game,
+            assume,
+            meter,
+            reads: Vec::new(),
+            first_reads: Vec::new(),
+            assumed: Vec::new(),
+            bookmarks: Vec::new(),
+            turned: Vec::new(),
+            stop: None,
+        }
+    }
+
+    fn read_for_the_first_time(&mut self, fact: Fact) -> bool {
+        let (game, claim) = (&mut self.game, self.assume.iter().find(|claim| claim.fact == fact));
+        let value = match (fact, claim) {
+            (Fact::Bit { bit }, None) => game.ones.contains(&bit),
+            (Fact::Bit { bit }, Some(claim)) => {
+                game.set_bit(bit, claim.value);
+                claim.value
+            }
+            (_, None) => game.books.holds(fact),
+            (_, Some(&claim)) => {
+                self.assumed.push(claim);
+                if claim.value != game.books.holds(fact) {
+                    game.now.debts.insert_mut(fact, None);
+                    self.turned.push(fact);
+                }
+                claim.value
+            }
+        };
+        game.kept.insert_mut(fact, KeptAnswer { value, reader: game.actions.len() });
+        self.first_reads.push(fact);
+        value
+    }
+}
+
+impl Surroundings for LiveWorld<'_> {
+    fn read(&mut self, fact: Fact) -> bool {
+        let kept = self.game.kept.get(&fact).map(|kept| kept.value);
+        let value = kept.unwrap_or_else(|| self.read_for_the_first_time(fact));
+        if !self.reads.iter().any(|read| read.fact == fact) {
+            self.reads.push(FactRead { fact, value, assumable: kept.is_none() && fact.tick().is_some() });
+        }
+        value
+    }
+
+    fn cause(&mut self, event: WorldEvent) {
+        let Game { books, kept, now, actions, .. } = &mut self.game;
+        let (bookmark, changed) = match books.enter(event, self.meter) {
+            Ok(entered) => entered,
+            Err(stop) => return self.stop = Some(stop),
+        };
+        self.bookmarks.push(bookmark);
+        // A fact that has changed its value was a debt and is paid, or the other way round.
+        for (&fact, _) in changed.into_iter().flat_map(|stretch| kept.range(stretch)) {
+            if !now.debts.remove_mut(&fact) {
+                now.debts.insert_mut(fact, Some(actions.len()));
+            }
+            self.turned.push(fact);
+        }
+    }
+
+    fn hit_target(&mut self, cell: Cell) {
+        let first_hits = &mut self.game.now.first_hits;
+        if first_hits.get(&cell).is_none_or(|&first| self.tick < first) {
+            first_hits.insert_mut(cell, self.tick);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The debts of a game, and which of them can never be paid.
+
+use serde::{Deserialize, Serialize};
+
+use super::Game;
+use super::wording::Reliance;
+use crate::maze::geometry::{Cell, Tick};
+use crate::maze::lang::Action;
+use crate::maze::rules::facts::{Claim, Effect, Fact, Trigger, WorldEvent};
+
+/// An answer that a game gave and keeps, but that its events so far don't bear out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Debt {
+    /// The fact.
+    pub fact: Fact,
+    /// The value that was read. The events give the other.
+    pub value: bool,
+    /// The door, or the place of the box.
+    pub cell: Cell,
+    /// The action that first read it.
+    pub read_by: Deed,
+    /// The action that last made it untrue. There is none if it was assumed, and has never been true.
+    pub spoiled_by: Option<Deed>,
+    /// Whether it is certain that no further actions pay it.
+    pub hopeless: bool,
+    /// What to tell the player. The wording may change between versions.
+    pub text: String,
+}
+
+/// One action of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Deed {
+    /// How many actions came before it, which is also its index in the game's recording.
+    pub index: usize,
+    /// How many times the robot had gone back in time before it.
+    pub generation: u32,
+    /// What the robot did.
+    pub action: Action,
+    /// The tick at which it stood on its cell, before any jump.
+    pub tick: Tick,
+    /// That cell.
+    pub cell: Cell,
+}
+
+impl Game {
+    /// Every debt, the earliest tick first.
+    pub fn debts(&self) -> Vec<Debt> {
+        let mut debts: Vec<Debt> = self.now.debts.keys().filter_map(|&fact| self.debt(fact)).collect();
+        debts.sort_by_key(|debt| debt.fact.tick());
+        debts
+    }
+
+    pub(super) fn debt(&self, fact: Fact) -> Option<Debt> {
+        let (spoiler, kept) = (self.now.debts.get(&fact)?, self.kept.get(&fact)?);
+        let (reader, value) = (&self.actions[kept.reader], kept.value);
+        let reliance = Reliance::new(self.level(), &reader.step, Claim { fact, value });
+        let hopeless = self.is_hopeless(fact);
+        Some(Debt {
+            fact,
+            value,
+            cell: reliance.cell,
+            read_by: self.deed(kept.reader),
+            spoiled_by: spoiler.map(|index| self.deed(index)),
+            hopeless,
+            text: reliance.sentence(reader.before.generation - reader.before.stays, hopeless),
+        })
+    }
+
+    fn deed(&self, index: usize) -> Deed {
+        let (step, generation) = (&self.actions[index].step, self.actions[index].before.generation);
+        Deed { index, generation, action: step.action, tick: step.tick, cell: step.cell }
+    }
+
+    /// Whether the debt about `fact` is sure never to be paid. Each reason rests on two things: further actions only
+    /// add events, and no event changes a fact of an earlier tick.
+    pub(super) fn is_hopeless(&self, fact: Fact) -> bool {
+        if self.is_over() || fact.tick().is_some_and(|tick| tick <= self.earliest_reachable_tick()) {
+            return true;
+        }
+        match (fact, self.books.holds(fact)) {
+            (Fact::Clash { .. }, true) => true,
+            (Fact::Signal { signal, tick }, is_on) => {
+                let Some(wiring) = self.level().index().signals.get(&signal) else { return true };
+                let keeps_it_on = |event: &WorldEvent| match event.effect {
+                    Effect::Signal { signal: acted_on, trigger, until } if acted_on == signal && event.tick <= tick => {
+                        match trigger {
+                            Trigger::Press => tick <= until,
+                            Trigger::Set => tick <= until || wiring.latch_is_permanent(),
+                            Trigger::Clear | Trigger::Flip => false,
+                        }
+                    }
+                    _ => false,
+                };
+                if is_on { self.books.events_near(fact).any(keeps_it_on) } else { !wiring.can_be_on() }
+            }
+            _ => false,
+        }
+    }
+
+    /// The robot never comes to a tick before this, so all its further events are after it. A later record is made
+    /// at a tick that it has come to.
+    fn earliest_reachable_tick(&self) -> Tick {
+        let robot = &self.now.robot;
+        let by_rewind = if robot.rewinds > 0 { robot.record.1 } else { Tick::MAX };
+        robot.tick.min(by_rewind).min(self.earliest_landing)
+    }
+}

@@ -1,0 +1,212 @@
+//! A game in progress: one robot, steered one action at a time, whose future is not yet known.
+//!
+//! A game keeps the answer to every fact that it has read, and the `books` of what its events make true. Where the
+//! two differ there is a debt. All of it is in persistent collections, so a clone shares it. An action is taken on a
+//! clone, which makes a preview the same thing as an action, and leaves the game as it was after an error.
+
+mod books;
+
+mod turn;
+
+mod wording;
+
+mod debt;
+mod world;
+
+mod status;
+
+mod act;
+
+mod outlook;
+mod recordings;
+mod stored;
+
+use std::fmt;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use rpds::{ListSync, RedBlackTreeMapSync, RedBlackTreeSetSync, VectorSync};
+
+pub use act::{ActionReport, FactRead};
+pub use debt::{Debt, Deed};
+pub use status::{GameState, GameStatus};
+
+use crate::base::diagnostic::Diagnostic;
+use crate::maze::analysis;
+use crate::maze::geometry::Tick;
+use crate::maze::level::Level;
+use crate::maze::rules::action;
+use crate::maze::rules::facts::Fact;
+use crate::maze::timeline::Ending;
+use books::Books;
+use turn::{KeptAnswer, LivedAction, Standing};
+
+/// One robot, steered one action at a time. Clones are cheap.
+///
+/// The first read of a fact gets what the events so far make it, or what the player assumes, and the game keeps that
+/// answer. So the past stays as it was lived. A kept answer that the events don't bear out is a [`Debt`].
+///
+/// It serializes as its level, its hidden bits and its actions with their assumptions. Two games are equal when
+/// those are.
+///
+/// ```
+/// use novikov::{Action, Claim, Fact, Game, GameStatus, Level};
+///
+/// let level = Level::parse("rewinds = 1\nmap = '^:0 $R:9 . [:0 @'")?;
+/// let mut game = Game::new(&level, [])?;
+/// game.act(Action::Forward)?;
+/// game.act(Action::Sleep)?;
+/// assert!(game.preview(Action::Forward, &[])?.outcome.crashed);
+///
+/// // Walk through the door, and leave it to a later self to open it.
+/// let open = Claim { fact: Fact::Signal { signal: 0, tick: 3 }, value: true };
+/// assert_eq!(game.act_assuming(Action::Forward, &[open])?.status, GameStatus::Owing);
+/// for action in [Action::Forward, Action::Rewind, Action::Left, Action::Left, Action::Forward] {
+///     game.act(action)?;
+/// }
+/// assert_eq!(game.status(), GameStatus::Consistent);
+/// assert!(game.world().selves[0].ghost);
+/// # Ok::<(), novikov::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Game {
+    /// The hidden bits that are 1.
+    ones: RedBlackTreeSetSync<u32>,
+    /// No tile sends a robot back to a tick before this.
+    earliest_landing: Tick,
+    now: Standing,
+    books: Books,
+    kept: RedBlackTreeMapSync<Fact, KeptAnswer>,
+    actions: VectorSync<LivedAction>,
+    /// The indices of the actions that ended at another tick, newest first.
+    jumps: ListSync<usize>,
+}
+
+impl Game {
+    /// Begins a game in which the hidden `bits` have the given values, and the others are 0. Of two values for one
+    /// bit the later counts, and a bit that the level lacks is ignored.
+    ///
+    /// The level must have one start, and no portal with several destinations.
+    pub fn new(level: &Level, bits: impl IntoIterator<Item = (u32, bool)>) -> Result<Game, Diagnostic> {
+        let index = level.index();
+        let (Some(robot), [_]) = (action::starts(level).next(), &index.starts[..]) else {
+            let second = index.starts.get(1).map_or(String::new(), |cell| format!(": the second is at {cell}"));
+            let count = index.starts.len();
+            return Err(Diagnostic::error(format!("a game has one robot, but this level has {count} starts{second}")));
+        };
+        if let Some(portal) = index.copying_portal() {
+            return Err(Diagnostic::error(format!(
+                "a game has one robot, but the portal at {portal} has several destinations, and would copy it"
+            )));
+        }
+        let mut game = Game {
+            ones: RedBlackTreeSetSync::new_sync(),
+            earliest_landing: analysis::earliest_tile_landing(level).unwrap_or(Tick::MAX),
+            now: Standing {
+                robot,
+                ending: action::departure(level, &robot).and_then(Ending::of),
+                generation: 0,
+                stays: 0,
+                debts: RedBlackTreeMapSync::new_sync(),
+                first_hits: RedBlackTreeMapSync::new_sync(),
+            },
+            books: Books::new(level),
+            kept: RedBlackTreeMapSync::new_sync(),
+            actions: VectorSync::new_sync(),
+            jumps: ListSync::new_sync(),
+        };
+        for (bit, is_one) in bits.into_iter().filter(|(bit, _)| index.bits.contains_key(bit)) {
+            game.set_bit(bit, is_one);
+        }
+        Ok(game)
+    }
+
+    fn set_bit(&mut self, bit: u32, is_one: bool) {
+        if is_one {
+            self.ones.insert_mut(bit);
+        } else {
+            self.ones.remove_mut(&bit);
+        }
+    }
+
+    /// Begins a game whose hidden bits are drawn from `seed`. The same seed gives the same bits.
+    pub fn seeded(level: &Level, seed: u64) -> Result<Game, Diagnostic> {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        Game::new(level, hidden_bits(level).into_iter().map(|bit| (bit, random.next_u32() & 1 == 1)))
+    }
+
+    /// The level that is being played.
+    pub fn level(&self) -> &Level {
+        self.books.level()
+    }
+
+    /// Every hidden bit of the level, met or not, in order, each with whether it is 1.
+    pub fn bits(&self) -> impl Iterator<Item = (u32, bool)> {
+        hidden_bits(self.level()).into_iter().map(|bit| (bit, self.ones.contains(&bit)))
+    }
+
+    /// The robot's tick, after any jump.
+    pub fn tick(&self) -> Tick {
+        self.now.robot.tick
+    }
+
+    /// Whether the robot has crashed, is spent, has left the world, or is at the deadline.
+    pub fn is_over(&self) -> bool {
+        self.now.ending.is_some()
+    }
+
+    /// Whether the game is over with no debt and no crash, and every target has been stood on.
+    pub fn is_won(&self) -> bool {
+        self.now.ending.is_some_and(|ending| !ending.loses())
+            && self.now.debts.is_empty()
+            && self.now.first_hits.size() == self.level().index().targets.len()
+    }
+
+    /// The answer that was kept for `fact`, or else what the events so far make it. A hidden bit that the robot has
+    /// not met gives `None`.
+    pub fn fact(&self, fact: Fact) -> Option<bool> {
+        match fact {
+            Fact::Bit { .. } => self.kept.get(&fact).map(|kept| kept.value),
+            // There are far fewer debts to search than kept answers.
+            _ => Some(self.books.holds(fact) != self.now.debts.contains_key(&fact)),
+        }
+    }
+
+    /// Takes back the latest action, with its assumptions. Returns whether there was one.
+    pub fn undo(&mut self) -> bool {
+        let Some(latest) = self.actions.last() else { return false };
+        self.now = latest.before.clone();
+        latest.bookmarks.iter().rev().for_each(|bookmark| self.books.return_to(bookmark));
+        latest.first_reads.iter().for_each(|fact| _ = self.kept.remove_mut(fact));
+        if latest.jumps_in_time() {
+            self.jumps.drop_first_mut();
+        }
+        self.actions.drop_last_mut()
+    }
+}
+
+fn hidden_bits(level: &Level) -> Vec<u32> {
+    let mut bits: Vec<u32> = level.index().bits.keys().copied().collect();
+    bits.sort_unstable();
+    bits
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Game) -> bool {
+        let are_alike = |(a, b): (&LivedAction, &LivedAction)| (&a.step, &a.assumed) == (&b.step, &b.assumed);
+        (self.level(), &self.ones, self.actions.len()) == (other.level(), &other.ones, other.actions.len())
+            && self.actions.iter().zip(&other.actions).all(are_alike)
+    }
+}
+
+impl Eq for Game {}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game")
+            .field("actions", &self.actions.len())
+            .field("tick", &self.tick())
+            .field("debts", &self.now.debts.size())
+            .finish_non_exhaustive()
+    }
+}

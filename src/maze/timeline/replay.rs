@@ -1,0 +1,145 @@
+//! Checks a timeline against the rules. It is the only way to make one.
+
+use std::sync::OnceLock;
+
+use super::Timeline;
+use super::history::{Answers, Bit, History};
+use super::run::Run;
+use super::step::Robot;
+use crate::base::error::Error;
+use crate::base::limits::{Limits, Meter};
+use crate::maze::lang::Program;
+use crate::maze::level::Level;
+use crate::maze::rules::facts::{Claim, WorldEvent};
+
+/// Checks, with no SAT, that `timeline` is a timeline of `level` and `program`.
+///
+/// It runs the robots with the facts that the timeline claims, and requires that they take the timeline's steps
+/// and that their events make exactly those facts true. Otherwise the error is [`Error::NotATimeline`].
+///
+/// ```
+/// use novikov::{Level, Limits, Program};
+///
+/// let (level, program, limits) = (Level::parse("$R:2,,@")?, Program::parse("fd; fd;")?, Limits::default());
+/// let timeline = novikov::check(&level, &program, &limits)?.witness.expect("a win has a witness");
+/// assert!(novikov::replay(&level, &program, &timeline, &limits).is_ok());
+/// assert!(novikov::replay(&Level::parse("$R:2,#,@")?, &program, &timeline, &limits).is_err());
+/// # Ok::<(), novikov::Error>(())
+/// ```
+pub fn replay(level: &Level, program: &Program, timeline: &Timeline, limits: &Limits) -> Result<(), Error> {
+    Timeline::replayed(level, program, &timeline.history, Some(&timeline.robots), &Meter::start(limits)).map(drop)
+}
+
+impl Timeline {
+    /// The timeline whose facts are `claimed`, if there is one and its robots are the `expected`.
+    pub(crate) fn replayed(
+        level: &Level,
+        program: &Program,
+        claimed: &History,
+        expected: Option<&[Robot]>,
+        meter: &Meter,
+    ) -> Result<Timeline, Error> {
+        level.check_program(program)?;
+        let run = Run::new(level, program, &claimed.on(level), false, meter)?;
+        if let Some(difference) = expected.and_then(|expected| first_difference(expected, &run.robots)) {
+            return Err(Error::NotATimeline(difference));
+        }
+        let history = require_causes(level, program, &run, claimed, meter)?;
+        Timeline::borne_out(level, program, run, history)
+    }
+
+    /// The timeline that has these `events`, and meets these `bits`, if there is one.
+    pub(crate) fn of_events(
+        level: &Level,
+        program: &Program,
+        mut events: Vec<WorldEvent>,
+        bits: impl Iterator<Item = Bit>,
+        meter: &Meter,
+    ) -> Result<Timeline, Error> {
+        events.sort_unstable();
+        let claimed = History::of(level, events.iter().copied(), bits, meter)?;
+        let run = Run::new(level, program, &claimed.on(level), false, meter)?;
+        let mut caused: Vec<_> = run.events.iter().map(|&(event, _)| event).collect();
+        caused.sort_unstable();
+        // The same events make the same facts. Others may too, since an idle robot's stay can be cut in many ways.
+        if caused != events || run.bits_met() != claimed.bits {
+            require_causes(level, program, &run, &claimed, meter)?;
+        }
+        Timeline::borne_out(level, program, run, claimed)
+    }
+
+    /// The timeline of a run that is consistent, unless it departs from a recording's log.
+    fn borne_out(level: &Level, program: &Program, run: Run, history: History) -> Result<Timeline, Error> {
+        if let Some(index) = run.first_unmet_expectation(program) {
+            return Err(Error::NotATimeline(format!("actions[{index}] of the recording doesn't turn out as logged")));
+        }
+        Ok(Timeline::supposed(level, program, run, history))
+    }
+
+    /// A run dressed as a timeline in which the facts are `history`, without any check. A run that contradicts
+    /// itself can be drawn this way, but such a value must never reach a user.
+    pub(crate) fn supposed(level: &Level, program: &Program, run: Run, history: History) -> Timeline {
+        let mut first_hits: Vec<_> =
+            run.targets.iter().map(|&(cell, at)| (cell, run.robots[at.robot].steps[at.step].tick)).collect();
+        first_hits.sort_unstable();
+        first_hits.dedup_by_key(|&mut (cell, _)| cell);
+        let was_missed = |cell: &_| first_hits.binary_search_by_key(cell, |&(hit, _)| hit).is_err();
+        let missed_targets = level.index().targets.iter().copied().filter(was_missed).collect();
+        Timeline {
+            level: level.clone(),
+            program: program.clone(),
+            robots: run.robots,
+            history,
+            missed_targets,
+            first_hits,
+            legs: OnceLock::new(),
+        }
+    }
+}
+
+fn first_difference(expected: &[Robot], found: &[Robot]) -> Option<String> {
+    let Some(robot) = expected.iter().zip(found).position(|(a, b)| a != b) else {
+        return (expected.len() != found.len())
+            .then(|| format!("it has {} robots, but the rules give {}", expected.len(), found.len()));
+    };
+    let (expected, found) = (&expected[robot], &found[robot]);
+    Some(match (0..found.steps.len()).find(|&step| expected.steps.get(step) != found.steps.get(step)) {
+        Some(number) => {
+            let step = &found.steps[number];
+            format!(
+                "step {number} of robot {robot} differs: the rules give `{}` at {}, tick {}",
+                step.action, step.cell, step.tick
+            )
+        }
+        None => format!(
+            "robot {robot} differs: the rules give {} steps and the ending {:?}",
+            found.steps.len(),
+            found.ending
+        ),
+    })
+}
+
+/// What the events of `run` make true, which must be what was `claimed`.
+fn require_causes(
+    level: &Level,
+    program: &Program,
+    run: &Run,
+    claimed: &History,
+    meter: &Meter,
+) -> Result<History, Error> {
+    let caused = run.history(level, meter)?;
+    if caused == *claimed {
+        return Ok(caused);
+    }
+    let run = Run::new(level, program, &claimed.on(level), true, meter)?;
+    Err(Error::NotATimeline(match run.reads.iter().find(|&&(fact, value, _)| caused.on(level).holds(fact) != value) {
+        Some(&(fact, value, at)) => {
+            let fact = Claim { fact, value: true }.in_words(fact.signal_name(level));
+            format!(
+                "step {} of robot {} takes \"{fact}\" as {value}, but the run makes it {}",
+                at.step, at.robot, !value
+            )
+        }
+        None => "its bits, signals or boxes are not those that its robots meet and cause".into(),
+    }))
+}

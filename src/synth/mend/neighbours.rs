@@ -1,0 +1,153 @@
+//! The edits of one program, in the order in which to try them.
+
+use super::focus::Focus;
+use super::splice::{Splice, Splicer};
+use crate::maze::analysis;
+use crate::maze::geometry::Sight;
+use crate::maze::lang::syntax::{self, Construct, SyntaxNode};
+use crate::maze::lang::{Action, Program};
+use crate::maze::level::Level;
+use crate::maze::rules::action;
+
+/// A count that is off by no more than this is a slip.
+const NEAR_COUNT: u32 = 4;
+
+/// How far an edit departs from what the player wrote.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Boldness {
+    /// One action, a near count, or the sense of a conditional.
+    Slip,
+    /// A jump, a call, a whole block, or `forever`.
+    Flow,
+    FarCount,
+}
+
+impl Boldness {
+    pub const ALL: [Boldness; 3] = [Boldness::Slip, Boldness::Flow, Boldness::FarCount];
+}
+
+#[derive(Clone, Copy)]
+enum EditSite<'p> {
+    At(&'p SyntaxNode),
+    Before(&'p SyntaxNode),
+    /// The end of a block, after its last statement.
+    After(&'p SyntaxNode),
+    /// An empty block, by its closing brace. The program has none.
+    Within(Option<u32>),
+}
+
+pub(super) struct Neighbours<'p> {
+    splicer: Splicer<'p>,
+    boldness: Boldness,
+    /// The statements that may be put in.
+    words: Vec<String>,
+    /// A loop that acts runs out of energy before it has run this often, and one that doesn't act needs one turn.
+    most_count: u32,
+    /// Each with its rank.
+    sites: Vec<(usize, EditSite<'p>)>,
+}
+
+impl<'p> Neighbours<'p> {
+    pub fn new(level: &Level, program: &'p Program, focus: &Focus, boldness: Boldness) -> Neighbours<'p> {
+        let words = match boldness {
+            Boldness::Slip => actions(level, program),
+            Boldness::Flow => jumps(program),
+            Boldness::FarCount => Vec::new(),
+        };
+        let energy = action::starts(level).map(|start| start.energy).max().unwrap_or(0);
+        let (splicer, most_count) = (Splicer::new(program), energy.saturating_add(1));
+        let mut neighbours = Neighbours { splicer, boldness, words, most_count, sites: Vec::new() };
+        neighbours.add_block(program.nodes(), None, true, focus);
+        // Among equals, changing a statement comes before adding one.
+        neighbours.sites.sort_by_key(|&(rank, site)| (rank, !matches!(site, EditSite::At(_))));
+        neighbours
+    }
+
+    /// Adds the sites of a block, and gives its rank, which is that of its most suspect statement.
+    fn add_block(&mut self, nodes: &'p [SyntaxNode], close: Option<u32>, mut is_reached: bool, focus: &Focus) -> usize {
+        let (mut best, mut previous) = (usize::MAX, usize::MAX);
+        for node in nodes {
+            let is_definition = matches!(node.kind, Construct::Define(_));
+            let mut rank = focus.rank(node);
+            if node.close.is_some() {
+                rank = rank.min(self.add_block(&node.body, node.close, is_reached || is_definition, focus));
+            }
+            // A definition does nothing where it stands, so the site after it does for the one before it.
+            if is_definition {
+                continue;
+            }
+            self.sites.extend(is_reached.then_some((rank.min(previous), EditSite::Before(node))));
+            is_reached &= !focus.ends_before(node);
+            self.sites.extend(is_reached.then_some((rank, EditSite::At(node))));
+            (best, previous) = (best.min(rank), rank);
+        }
+        self.sites
+            .extend(is_reached.then_some((previous, nodes.last().map_or(EditSite::Within(close), EditSite::After))));
+        best
+    }
+
+    /// Some may give no program, such as a `break` outside a loop, or the same one again.
+    pub fn splices(&self) -> impl Iterator<Item = Splice> {
+        self.sites.iter().flat_map(|&(_, site)| self.splices_at(site))
+    }
+
+    fn splices_at(&self, site: EditSite<'p>) -> Box<dyn Iterator<Item = Splice> + '_> {
+        let (splicer, words) = (self.splicer, self.words.iter());
+        match site {
+            EditSite::Before(node) => Box::new(words.map(move |word| splicer.insert_before(node, word))),
+            EditSite::After(node) => Box::new(words.map(move |word| splicer.insert_after(node, word))),
+            EditSite::Within(close) => Box::new(words.map(move |word| splicer.insert_into(close, word))),
+            EditSite::At(SyntaxNode { kind: Construct::Debug(_), .. }) => Box::new(std::iter::empty()),
+            EditSite::At(node) => {
+                let of_deleting = if node.close.is_some() { Boldness::Flow } else { Boldness::Slip };
+                let deleted = (self.boldness == of_deleting).then(|| splicer.delete(node));
+                Box::new(self.heads_for(node).map(move |head| splicer.replace(node, &head)).chain(deleted))
+            }
+        }
+    }
+
+    /// What may stand in place of `node`, up to its block.
+    fn heads_for(&self, node: &SyntaxNode) -> Box<dyn Iterator<Item = String> + '_> {
+        let repeat = |count: u32| format!("repeat({count})");
+        let only = |head: &str| Box::new(std::iter::once(head.to_owned()));
+        match (&node.kind, self.boldness) {
+            (Construct::If(Sight::Open), Boldness::Slip) => only("ifClosed"),
+            (Construct::If(Sight::Closed), Boldness::Slip) => only("ifOpen"),
+            (Construct::Repeat(_), Boldness::Flow) => only("forever"),
+            (&Construct::Repeat(count), Boldness::Slip) => {
+                let near = (1..=NEAR_COUNT).flat_map(move |by| [count.checked_add(by), count.checked_sub(by)]);
+                Box::new(near.flatten().filter(|&count| count > 0).map(repeat))
+            }
+            (Construct::Repeat(_) | Construct::Forever, Boldness::FarCount) => {
+                Box::new((1..=self.most_count).map(repeat))
+            }
+            _ if node.close.is_some() => Box::new(std::iter::empty()),
+            _ => Box::new(self.words.iter().cloned()),
+        }
+    }
+}
+
+/// The actions that can do more in `level` than `sleep` does, and that one, as `program` spells it.
+fn actions(level: &Level, program: &Program) -> Vec<String> {
+    let mut actions = vec![Action::Forward, Action::Left, Action::Right, Action::Sleep, Action::Look];
+    actions.extend(analysis::compass_moves(level));
+    actions.extend([Action::Grab, Action::Drop].iter().filter(|_| level.has_boxes()));
+    actions.extend([Action::Record, Action::Rewind].iter().filter(|_| level.rewinds() > 0));
+    let mut sleep = Action::Sleep.keyword();
+    syntax::walk(program.nodes(), &mut |node| {
+        if node.kind == Construct::Act(Action::Sleep) {
+            sleep = &program.source()[node.range()];
+        }
+    });
+    actions.into_iter().map(|action| if action == Action::Sleep { sleep } else { action.keyword() }.into()).collect()
+}
+
+fn jumps(program: &Program) -> Vec<String> {
+    let mut jumps = ["break", "continue", "stop"].map(String::from).to_vec();
+    syntax::walk(program.nodes(), &mut |node| {
+        if let Construct::Define(name) = &node.kind {
+            jumps.push(format!("fun({name})"));
+        }
+    });
+    jumps
+}

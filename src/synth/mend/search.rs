@@ -1,0 +1,168 @@
+//! A breadth-first search through edits, in which each program gets the same check as any other.
+//!
+//! Most edits fail in microseconds, and a few make a program that takes seconds to check. Those are put off, so that
+//! they don't stand in the way of a plain win.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rustc_hash::FxHashSet;
+
+use super::focus::Focus;
+use super::neighbours::{Boldness, Neighbours};
+use super::splice::Splice;
+use crate::base::error::Error;
+use crate::base::limits::{Meter, Stop};
+use crate::maze::check::{self, Verdict};
+use crate::maze::lang::Program;
+use crate::maze::level::Level;
+
+/// The memory that a check gets at first, and before more edits are tried. It stands for effort, so that the answer
+/// doesn't depend on the clock.
+const FIRST_BYTES: usize = 1 << 20;
+const LATER_BYTES: [usize; 2] = [8 << 20, 64 << 20];
+
+/// A program's text, and the splices that made it.
+#[derive(Clone)]
+pub(super) struct Revision {
+    pub text: String,
+    pub splices: Vec<Splice>,
+}
+
+impl Revision {
+    fn bytes(&self) -> usize {
+        2 * size_of::<Revision>() + self.text.len() + 2 * size_of_val(&self.splices[..])
+    }
+}
+
+enum Judged {
+    Wins,
+    Fails(Focus),
+    TooCostly(Stop),
+}
+
+pub(super) struct EditSearch<'s> {
+    level: &'s Level,
+    given: &'s Program,
+    meter: &'s Meter,
+    /// The fingerprints of the programs so far.
+    seen: FxHashSet<u64>,
+    /// The revisions that have been too costly to check, with the fewest edits first.
+    undecided: Vec<(Revision, Stop)>,
+    /// Every revision with this many edits or fewer has been tried.
+    finished: u32,
+}
+
+impl<'s> EditSearch<'s> {
+    pub fn new(level: &'s Level, given: &'s Program, meter: &'s Meter) -> EditSearch<'s> {
+        let seen = FxHashSet::from_iter([fingerprint(given)]);
+        EditSearch { level, given, meter, seen, undecided: Vec::new(), finished: 0 }
+    }
+
+    /// A revision that wins, or `None` if none within `most_edits` does.
+    pub fn run(&mut self, focus: Focus, most_edits: u32) -> Result<Option<Revision>, Error> {
+        self.search(focus, most_edits).inspect_err(|_| self.meter.advise(|| self.advice()))
+    }
+
+    pub fn fewest_undecided(&self) -> Option<usize> {
+        self.undecided.first().map(|(revision, _)| revision.splices.len())
+    }
+
+    fn advice(&self) -> String {
+        let ruled_out = self.fewest_undecided().map_or(self.finished, |edits| self.finished.min(edits as u32 - 1));
+        let tried = crate::base::text::grouped(self.seen.len() - 1);
+        match ruled_out {
+            0 => format!("{tried} edits were tried, which is not all of them"),
+            1 => format!("no single edit wins; {tried} programs were tried, which is not all of those with two"),
+            edits => format!("no {edits} edits win; {tried} programs were tried, which is not all of those with more"),
+        }
+    }
+
+    fn search(&mut self, focus: Focus, most_edits: u32) -> Result<Option<Revision>, Error> {
+        let mut layer = vec![(Revision { text: self.given.source().into(), splices: Vec::new() }, focus)];
+        while self.finished < most_edits {
+            let (mut next, put_off_from) = ((self.finished + 1 < most_edits).then(Vec::new), self.undecided.len());
+            for boldness in Boldness::ALL {
+                for (revision, focus) in &layer {
+                    if let Some(won) = self.try_neighbours(revision, focus, boldness, next.as_mut())? {
+                        return Ok(Some(won));
+                    }
+                }
+            }
+            for bytes in LATER_BYTES {
+                if let Some(won) = self.try_again(put_off_from, bytes)? {
+                    return Ok(Some(won));
+                }
+            }
+            (layer, self.finished) = (next.unwrap_or_default(), self.finished + 1);
+        }
+        match (self.try_again(0, usize::MAX)?, self.undecided.first()) {
+            (None, Some(&(_, stop))) => Err(stop.into()),
+            (won, _) => Ok(won),
+        }
+    }
+
+    /// Tries each edit of `revision`, and adds those that don't win to the `next` layer, if there is to be one.
+    fn try_neighbours(
+        &mut self,
+        revision: &Revision,
+        focus: &Focus,
+        boldness: Boldness,
+        mut next: Option<&mut Vec<(Revision, Focus)>>,
+    ) -> Result<Option<Revision>, Error> {
+        // The program, its neighbour, and the sites between their statements.
+        self.meter.afford(3 * self.given.bytes())?;
+        let program = Program::parse(&revision.text)?;
+        for splice in Neighbours::new(self.level, &program, focus, boldness).splices() {
+            self.meter.work(revision.text.len())?;
+            let text = splice.apply(&revision.text);
+            let Ok(edited) = Program::parse(&text) else { continue };
+            if !self.seen.insert(fingerprint(&edited)) {
+                continue;
+            }
+            self.meter.hold_items::<[u64; 2]>(1)?;
+            let neighbour = Revision { text, splices: [&revision.splices[..], &[splice]].concat() };
+            let focus = match self.judge(&edited, FIRST_BYTES)? {
+                Judged::Wins => return Ok(Some(neighbour)),
+                Judged::Fails(focus) => focus,
+                Judged::TooCostly(stop) => {
+                    self.meter.hold(neighbour.bytes())?;
+                    self.undecided.push((neighbour.clone(), stop));
+                    Focus::default()
+                }
+            };
+            if let Some(next) = &mut next {
+                self.meter.hold(neighbour.bytes() + focus.bytes())?;
+                next.push((neighbour, focus));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Checks the undecided revisions from number `at` on again, with more memory.
+    fn try_again(&mut self, mut at: usize, bytes: usize) -> Result<Option<Revision>, Error> {
+        while let Some((revision, _)) = self.undecided.get(at) {
+            match self.judge(&Program::parse(&revision.text)?, bytes)? {
+                Judged::Wins => return Ok(Some(self.undecided.remove(at).0)),
+                Judged::Fails(_) => _ = self.undecided.remove(at),
+                Judged::TooCostly(_) => at += 1,
+            }
+        }
+        Ok(None)
+    }
+
+    fn judge(&self, program: &Program, bytes: usize) -> Result<Judged, Error> {
+        match self.meter.within(bytes, || check::check_by(self.level, program, self.meter)) {
+            Ok(report) if report.verdict == Verdict::Win => Ok(Judged::Wins),
+            Ok(report) => Ok(Judged::Fails(Focus::of(report.witness.as_ref()))),
+            Err(Error::Stopped(stop @ Stop::Budget { .. })) => Ok(Judged::TooCostly(stop)),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// The same for programs that differ only in layout. Two of a million others share one in about 10^7 searches.
+fn fingerprint(program: &Program) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    program.statements().hash(&mut hasher);
+    hasher.finish()
+}
