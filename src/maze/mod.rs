@@ -23,4 +23,5 @@ pub(crate) mod study;
 
 pub mod explain;
 #[cfg(feature = "unstable-phases")]
+#[doc(hidden)]
 pub mod phases;
