@@ -57,7 +57,7 @@ pub use synth::solve;
 
 pub use base::diagnostic::{Diagnostic, Severity, Span};
 pub use base::error::Error;
-pub use base::limits::{Advice, CancelFlag, Limits, Phase, Progress, Stop};
+pub use base::limits::{CancelFlag, Limits, Phase, Progress, Stop};
 pub use engine::count::Count;
 pub use engine::count::chance::Chance;
 pub use maze::check::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};

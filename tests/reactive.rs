@@ -6,7 +6,7 @@
 mod families;
 
 use novikov::view::Page;
-use novikov::{Advice, Error, Level, Limits, Program, Stop, Study, Verdict, explain};
+use novikov::{Error, Level, Limits, Program, Stop, Study, Verdict, explain};
 use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 
 #[global_allocator]
@@ -80,7 +80,8 @@ fn one_lost_timeline_is_shown_where_the_others_are_out_of_reach() {
     assert!(!lost.is_won() && novikov::replay(&level, &program, &lost, &limits).is_ok());
 
     let listed: Vec<_> = novikov::timelines(&level, &program, &limits).unwrap().collect();
-    assert_eq!(listed, [Ok(lost), Err(Stop::Budget { bytes: 16 * MIB }.into())]);
+    let [Ok(first), Err(Error::Stopped(stop))] = &listed[..] else { panic!("{listed:?}") };
+    assert_eq!((first, stop.limit()), (&lost, Stop::budget(16 * MIB)));
     let explanation = explain::explain(&level, &program, &limits).unwrap();
     assert!(explain::text(&explanation).contains("Whether another timeline is won is not known"));
     assert!(explanation.loss.is_some_and(|loss| loss.may_be_won && !loss.can_be_won));
@@ -109,12 +110,12 @@ fn a_call_that_stops_has_used_the_budget_and_says_on_what() {
         (parsed("$R:1000000", "forever { lt; }"), "one timeline has too many steps"),
         (families::forks(700).parse(), "runs part at "),
     ] {
-        let advice = Advice::new();
         HEAP.reset_peak_memory();
-        let answer = novikov::check(&level, &program, &within(24).with_advice(&advice));
-        let (used, advice) = (HEAP.get_peak_memory() as f64 / MIB as f64, advice.take().unwrap_or_default());
+        let answer = novikov::check(&level, &program, &within(24));
+        let Err(Error::Stopped(stop)) = answer else { panic!("{answer:?}") };
+        let (used, advice) = (HEAP.get_peak_memory() as f64 / MIB as f64, stop.advice().unwrap_or_default());
         println!("{used:.1} MiB: {advice}");
-        assert_eq!(answer, Err(Error::Stopped(Stop::Budget { bytes: 24 * MIB })));
+        assert_eq!(stop.limit(), Stop::budget(24 * MIB));
         assert!((11.0..=24.0).contains(&used) && advice.contains(said), "{used} MiB: {advice}");
     }
 }

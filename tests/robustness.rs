@@ -76,7 +76,7 @@ fn a_portal_that_doubles_the_robot_each_tick() {
     // These copies remember their way in their stacks, so none merge.
     let diverging = "def(f) { fd; lt; look; rt; ifOpen { fun(f); lt; } ifClosed { fun(f); rt; } } fun(f);";
     let stopped = try_check("a,A\na,A\n$R:10000,A", diverging, &Limits::default().with_budget(8 << 20));
-    assert_eq!(stopped, Err(Error::Stopped(Stop::Budget { bytes: 8 << 20 })));
+    assert_eq!(common::limit_of(stopped.err()), Some(Stop::budget(8 << 20)));
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn every_entry_point_obeys_a_raised_flag_and_a_spent_time_out() {
     flag.cancel();
     for (limits, stop) in [
         (Limits::default().with_cancel(&flag), Stop::Cancelled),
-        (Limits::default().with_timeout(Duration::ZERO), Stop::Timeout),
+        (Limits::default().with_timeout(Duration::ZERO), Stop::TIMEOUT),
     ] {
         let errors = [
             novikov::check(&level, &program, &limits).err(),
@@ -184,7 +184,7 @@ fn every_entry_point_obeys_a_raised_flag_and_a_spent_time_out() {
             study.timelines(&limits).unwrap().next().unwrap().err(),
         ];
         for (number, error) in errors.into_iter().enumerate() {
-            assert_eq!(error, Some(Error::Stopped(stop)), "entry point {number}");
+            assert_eq!(common::limit_of(error), Some(stop.clone()), "entry point {number}");
         }
     }
 }

@@ -314,8 +314,8 @@ fn text_from_files_is_never_markup() {
 #[test]
 fn limits_stop_both_pictures() {
     let (case, limits) = (shipped("newcomb"), Limits::default().with_timeout(Duration::ZERO));
-    assert_eq!(Page::new(&case.0, &case.1, &limits).err(), Some(Error::Stopped(Stop::Timeout)));
-    assert_eq!(still(&witness(&case).unwrap(), &limits), Err(Error::Stopped(Stop::Timeout)));
+    assert!(matches!(Page::new(&case.0, &case.1, &limits), Err(Error::Stopped(Stop::Timeout { .. }))));
+    assert_eq!(still(&witness(&case).unwrap(), &limits), Err(Error::Stopped(Stop::TIMEOUT)));
 }
 
 #[test]

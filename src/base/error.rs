@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::diagnostic::Diagnostic;
-use super::limits::Stop;
+use super::limits::{Advise, Stop};
 
 /// Why a call gave no answer. None of these is a verdict.
 ///
@@ -13,7 +13,7 @@ use super::limits::Stop;
 ///
 /// let no_time = Limits::default().with_timeout(Duration::ZERO);
 /// let answer = novikov::check(&Level::parse("$R:1,@")?, &Program::parse("fd;")?, &no_time);
-/// assert_eq!(answer, Err(Error::Stopped(Stop::Timeout)));
+/// assert!(matches!(answer, Err(Error::Stopped(Stop::Timeout { .. }))));
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize)]
@@ -39,4 +39,10 @@ pub enum Error {
     /// The library's own cross-check failed, so it withheld an answer that may be wrong.
     #[error("internal error, please report it with the level and program: {0}")]
     Internal(String),
+}
+
+impl Advise for Error {
+    fn advised(self, advice: impl FnOnce() -> String) -> Error {
+        if let Error::Stopped(stop) = self { stop.advised(advice).into() } else { self }
+    }
 }

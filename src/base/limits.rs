@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -25,13 +25,12 @@ pub struct Limits {
     timeout: Option<Duration>,
     cancel: Option<CancelFlag>,
     budget: usize,
-    advice: Option<Advice>,
     watcher: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { timeout: None, cancel: None, budget: 1 << 30, advice: None, watcher: None }
+        Limits { timeout: None, cancel: None, budget: 1 << 30, watcher: None }
     }
 }
 
@@ -52,12 +51,6 @@ impl Limits {
     #[must_use]
     pub fn with_budget(self, bytes: usize) -> Limits {
         Limits { budget: bytes, ..self }
-    }
-
-    /// Has a call that gives up leave word in `advice` of what grew, and what would help.
-    #[must_use]
-    pub fn with_advice(self, advice: &Advice) -> Limits {
-        Limits { advice: Some(advice.clone()), ..self }
     }
 
     /// Calls `watcher` about every 50 ms of work, and for each better program that is found, on the working thread.
@@ -98,60 +91,105 @@ impl CancelFlag {
     }
 }
 
-/// A place where a call that gives up says why, in the level's own terms. Clones share one place.
+/// The limit that ended a call before it had an answer. It displays with its [`advice`](Stop::advice).
 ///
 /// ```
-/// use novikov::{Advice, Level, Limits, Program};
+/// use novikov::{Error, Level, Limits, Program};
 ///
-/// let advice = Advice::new();
-/// let limits = Limits::default().with_budget(1 << 20).with_advice(&advice);
-/// let (level, program) = (Level::parse("a,A\na,A\n$R:999,A")?, Program::parse("def(f) { fd; look; fun(f); } fun(f);")?);
-/// if let Err(stop) = novikov::check(&level, &program, &limits) {
-///     println!("{stop}: {}", advice.take().unwrap_or_default());
-/// }
+/// let (level, program) = (Level::parse("$R:1000000")?, Program::parse("forever { lt; }")?);
+/// let Err(Error::Stopped(stop)) = novikov::check(&level, &program, &Limits::default().with_budget(1 << 20)) else {
+///     panic!("a million steps don't fit");
+/// };
+/// assert!(stop.advice().is_some_and(|advice| advice.contains("energy")));
 /// # Ok::<(), novikov::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
-pub struct Advice(Arc<Mutex<Option<String>>>);
-
-impl Advice {
-    /// A place with nothing in it.
-    pub fn new() -> Advice {
-        Advice::default()
-    }
-
-    /// Takes out a sentence for people, in lower case and with no full stop, if one was left. It means something only
-    /// after a call has ended with a [`Stop`].
-    pub fn take(&self) -> Option<String> {
-        self.text().take()
-    }
-
-    fn text(&self) -> MutexGuard<'_, Option<String>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// The limit that ended a call before it had an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(tag = "limit", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stop {
     /// The time-out passed.
-    #[error("the time-out was reached")]
-    Timeout,
+    Timeout {
+        /// What grew and what would help, if that can be told.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        advice: Option<Box<str>>,
+    },
     /// The cancel flag was raised.
-    #[error("the work was cancelled")]
     Cancelled,
     /// The work needs more memory than the budget allows.
-    #[error("the memory budget of {} was reached", in_units(*bytes))]
     Budget {
         /// The budget.
         bytes: usize,
+        /// What grew and what would help, if that can be told.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        advice: Option<Box<str>>,
     },
     /// Under one's [own rules](crate::engine), an actor leads back to itself, so no limit would be enough.
-    #[error("a run never ends: an actor leads back to itself")]
     Endless,
+}
+
+impl Stop {
+    /// A time-out with no advice.
+    pub const TIMEOUT: Stop = Stop::Timeout { advice: None };
+
+    /// A budget of so many `bytes`, with no advice.
+    pub const fn budget(bytes: usize) -> Stop {
+        Stop::Budget { bytes, advice: None }
+    }
+
+    /// What grew and what would help, in the world's own terms: a sentence in lower case, with no full stop.
+    pub fn advice(&self) -> Option<&str> {
+        match self {
+            Stop::Timeout { advice } | Stop::Budget { advice, .. } => advice.as_deref(),
+            Stop::Cancelled | Stop::Endless => None,
+        }
+    }
+
+    /// The limit alone, without its advice.
+    #[must_use]
+    pub fn limit(&self) -> Stop {
+        match *self {
+            Stop::Timeout { .. } => Stop::TIMEOUT,
+            Stop::Budget { bytes, .. } => Stop::budget(bytes),
+            _ => self.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Stop::Timeout { .. } => write!(f, "the time-out was reached"),
+            Stop::Cancelled => write!(f, "the work was cancelled"),
+            Stop::Budget { bytes, .. } => write!(f, "the memory budget of {} was reached", in_units(bytes)),
+            Stop::Endless => write!(f, "a run never ends: an actor leads back to itself"),
+        }?;
+        self.advice().map_or(Ok(()), |advice| write!(f, ": {advice}"))
+    }
+}
+
+impl std::error::Error for Stop {}
+
+/// A failure that may be a [`Stop`].
+pub(crate) trait Advise {
+    /// The same, but if it is a time-out or the budget, with `advice` in place of any that it had.
+    fn advised(self, advice: impl FnOnce() -> String) -> Self;
+}
+
+impl Advise for Stop {
+    #[cold]
+    fn advised(mut self, text: impl FnOnce() -> String) -> Stop {
+        if let Stop::Timeout { advice } | Stop::Budget { advice, .. } = &mut self {
+            *advice = Some(text().into());
+        }
+        self
+    }
+}
+
+impl<T, E: Advise> Advise for Result<T, E> {
+    fn advised(self, advice: impl FnOnce() -> String) -> Result<T, E> {
+        self.map_err(|failure| failure.advised(advice))
+    }
 }
 
 fn in_units(bytes: usize) -> String {
@@ -236,17 +274,6 @@ impl Meter {
         self.progress.get().phase
     }
 
-    pub fn wants_advice(&self) -> bool {
-        self.limits.advice.is_some()
-    }
-
-    /// Leaves word of why the call may be giving up. A later word replaces it.
-    pub fn advise(&self, text: impl FnOnce() -> String) {
-        if let Some(advice) = &self.limits.advice {
-            *advice.text() = Some(text());
-        }
-    }
-
     pub fn report(&self, phase: Phase, done: Option<f64>) {
         self.progress.set(Progress { phase, done, ..self.progress.get() });
     }
@@ -287,7 +314,7 @@ impl Meter {
             return Err(Stop::Cancelled);
         }
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(Stop::Timeout);
+            return Err(Stop::TIMEOUT);
         }
         self.work_until_poll.set(WORK_BETWEEN_POLLS);
         Ok(())
@@ -330,7 +357,7 @@ impl Meter {
     pub fn afford(&self, bytes: usize) -> Result<(), Stop> {
         match self.held.get().checked_add(bytes) {
             Some(total) if total <= self.limits.budget => Ok(()),
-            _ => Err(Stop::Budget { bytes: self.limits.budget }),
+            _ => Err(Stop::budget(self.limits.budget)),
         }
     }
 

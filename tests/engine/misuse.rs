@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use novikov::engine::{Definition, Formula, Rules, Scene, StudyOf, TimelineOf, TimelinesOf};
 use novikov::{CancelFlag, Error, Limits, Stop, Verdict};
 
+use crate::common::limit_of;
 use crate::{Sketch, sketch};
 
 fn verdict(rules: Sketch) -> Result<Verdict, Error> {
@@ -75,11 +76,11 @@ fn an_act_that_changes_after_the_unrolling_fails_its_replay() {
 
 #[test]
 fn what_never_ends_reaches_a_limit() {
-    let budget = Err(Error::Stopped(Stop::Budget { bytes: 64 << 20 }));
+    let runs_out = |rules| assert_eq!(limit_of(verdict(rules).err()), Some(Stop::budget(64 << 20)));
     assert_eq!(verdict(sketch(|actor, _| vec![(actor + 1) % 5], free)), Err(Stop::Endless.into()));
-    assert_eq!(verdict(sketch(|actor, _| vec![actor + 1], free)), budget);
-    assert_eq!(verdict(sketch(reads(0), |fact| Definition::Is(Formula::fact(fact + 1)))), budget);
-    assert_eq!(verdict(sketch(|_, scene| (0..).find(|&fact| scene.read(fact)).into_iter().collect(), free)), budget);
+    runs_out(sketch(|actor, _| vec![actor + 1], free));
+    runs_out(sketch(reads(0), |fact| Definition::Is(Formula::fact(fact + 1))));
+    runs_out(sketch(|_, scene| (0..).find(|&fact| scene.read(fact)).into_iter().collect(), free));
 }
 
 #[test]

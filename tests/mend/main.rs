@@ -8,7 +8,7 @@ mod command;
 mod fewest;
 mod layout;
 
-use novikov::{Advice, Error, Level, Limits, Mend, Program, Stop, Verdict};
+use novikov::{Error, Level, Limits, Mend, Program, Stop, Verdict};
 
 fn mended(level: &str, program: &str, most_edits: u32) -> Mend {
     let (level, program) = (Level::parse(level).unwrap(), Program::parse(program).unwrap());
@@ -50,10 +50,9 @@ fn a_win_is_left_alone_and_a_hopeless_program_gives_nothing() {
 #[test]
 fn a_limit_is_never_taken_for_finding_nothing() {
     let (level, program) = (Level::parse("$R:30,#,@").unwrap(), Program::parse(&"lt; ".repeat(20)).unwrap());
-    let advice = Advice::new();
-    let limits = Limits::default().with_budget(1 << 20).with_advice(&advice);
-    assert!(matches!(novikov::mend(&level, &program, 9, &limits), Err(Error::Stopped(Stop::Budget { .. }))));
-    assert!(advice.take().unwrap().starts_with("no single edit wins"));
+    let answer = novikov::mend(&level, &program, 9, &Limits::default().with_budget(1 << 20));
+    let Err(Error::Stopped(Stop::Budget { advice, .. })) = answer else { panic!("{answer:?}") };
+    assert!(advice.unwrap().starts_with("no single edit wins"));
 }
 
 #[test]

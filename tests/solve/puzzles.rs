@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use novikov::solve::{self, Options, Outcome};
-use novikov::{Advice, Error, Level, Limits, Verdict};
+use novikov::{Error, Level, Limits, Verdict};
 
 use crate::{listed_cost, solve_within};
 
@@ -73,8 +73,8 @@ fn each_better_program_is_reported() {
 
 #[test]
 fn with_no_program_it_says_what_was_ruled_out() {
-    let (level, advice) = (Level::load("tests/data/wrong-bit.toml").unwrap(), Advice::new());
-    let limits = Limits::default().with_budget(2 << 20).with_advice(&advice);
-    assert!(matches!(solve::solve(&level, &Options::default(), &limits), Err(Error::Stopped(_))));
-    assert!(advice.take().is_some_and(|words| words.starts_with("no program wins in fewer than")));
+    let level = Level::load("tests/data/wrong-bit.toml").unwrap();
+    let answer = solve::solve(&level, &Options::default(), &Limits::default().with_budget(2 << 20));
+    let Err(Error::Stopped(stop)) = answer else { panic!("{answer:?}") };
+    assert!(stop.advice().is_some_and(|words| words.starts_with("no program wins in fewer than")));
 }

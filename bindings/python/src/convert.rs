@@ -40,8 +40,8 @@ pub fn to_data<'py>(py: Python<'py>, value: &impl Serialize) -> Object<'py> {
     py.import("json")?.call_method1("loads", (to_json(value)?,))
 }
 
-pub fn limit_name(py: Python<'_>, stop: Stop) -> Object<'_> {
-    to_data(py, &stop)?.get_item("limit")
+pub fn limit_name<'py>(py: Python<'py>, stop: &Stop) -> Object<'py> {
+    to_data(py, stop)?.get_item("limit")
 }
 
 /// By bytes, since Python refuses to read very long decimal numbers.

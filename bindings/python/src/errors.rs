@@ -36,7 +36,10 @@ fn exception(py: Python, error: &Error) -> PyResult<PyErr> {
             raised.setattr("line", diagnostic.span().map(|span| span.line))?;
             raised.setattr("column", diagnostic.column())?;
         }
-        Error::Stopped(stop) => raised.setattr("limit", limit_name(py, *stop)?)?,
+        Error::Stopped(stop) => {
+            raised.setattr("limit", limit_name(py, stop)?)?;
+            raised.setattr("advice", stop.advice())?;
+        }
         Error::CyclicDefinition(facts) => raised.setattr("facts", facts)?,
         _ => {}
     }

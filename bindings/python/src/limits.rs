@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use novikov::{Advice, CancelFlag, Error, Limits, Progress, Stop};
+use novikov::{CancelFlag, Error, Limits, Progress, Stop};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -21,7 +21,6 @@ const SEARCH_TIME: Duration = Duration::from_secs(60);
 /// The limits of one call, and whatever Python raised while it ran.
 pub struct Call {
     limits: Limits,
-    advice: Advice,
     deadline: Option<Instant>,
     budget: usize,
     listeners: Arc<Listeners>,
@@ -132,15 +131,7 @@ impl Call {
         };
         let limits =
             Limits::default().with_timeout(timeout).with_budget(budget).with_cancel(&alarm.flag).with_progress(watcher);
-        let advice = Advice::new();
-        Ok(Call {
-            limits: limits.with_advice(&advice),
-            advice,
-            deadline: Instant::now().checked_add(timeout),
-            budget,
-            listeners,
-            alarm,
-        })
+        Ok(Call { limits, deadline: Instant::now().checked_add(timeout), budget, listeners, alarm })
     }
 
     /// Holds work that the library can't see to the call's limits. That work has taken `bytes` of memory.
@@ -150,9 +141,9 @@ impl Call {
             return Err(Stop::Cancelled).or_raise(py);
         }
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(Stop::Timeout).or_raise(py);
+            return Err(Stop::TIMEOUT).or_raise(py);
         }
-        if bytes > self.budget { Err(Stop::Budget { bytes: self.budget }).or_raise(py) } else { Ok(()) }
+        if bytes > self.budget { Err(Stop::budget(self.budget)).or_raise(py) } else { Ok(()) }
     }
 
     /// Shows the garbage collector what the call holds.
@@ -164,13 +155,8 @@ impl Call {
     /// What Python raised wins even over an answer, since `solve` answers a cancel with its best program so far.
     pub fn run<T: Send>(&self, py: Python, job: impl Send + FnOnce(&Limits) -> Result<T, Error>) -> PyResult<T> {
         let answer = py.detach(|| job(&self.limits));
-        let (raised, advice) = (self.alarm.slot().take(), self.advice.take());
-        let advice = advice.filter(|_| matches!(answer, Err(Error::Stopped(_))));
-        let advised = |error: PyErr| match advice {
-            Some(advice) => error.value(py).setattr("advice", advice).err().unwrap_or(error),
-            None => error,
-        };
-        raised.map_or_else(|| answer.or_raise(py).map_err(advised), Err)
+        let raised = self.alarm.slot().take();
+        raised.map_or_else(|| answer.or_raise(py), Err)
     }
 }
 

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::json::{ADVICE, Failure, Json, to_json, warnings};
+use crate::json::{Failure, Json, to_json, warnings};
 
 pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Failure> {
     serde_json::from_str(text).map_err(Failure::input)
@@ -15,9 +15,7 @@ pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Failure> {
 
 /// `bounds` holds the milliseconds and the MiB. Either is NaN where it was not given.
 pub fn limits(bounds: &[f64]) -> Limits {
-    // What an earlier call left is not about this one.
-    ADVICE.take();
-    let mut limits = Limits::default().with_advice(&ADVICE);
+    let mut limits = Limits::default();
     if let Some(timeout) = bounds.first().and_then(|time| Duration::try_from_secs_f64(time / 1000.0).ok()) {
         limits = limits.with_timeout(timeout);
     }

@@ -1,14 +1,9 @@
 //! Answers and errors as JSON text.
 
-use std::sync::LazyLock;
-
-use novikov::{Advice, Diagnostic, Error, Stop};
+use novikov::{Diagnostic, Error, Stop};
 use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::JsValue;
-
-/// Calls come one at a time, so they can all leave their advice in one place.
-pub static ADVICE: LazyLock<Advice> = LazyLock::new(Advice::new);
 
 /// What is thrown: the fields of a `NovikovError`.
 pub struct Failure(serde_json::Value);
@@ -50,7 +45,8 @@ impl From<Error> for Failure {
         Failure(match error {
             Error::Input(diagnostic) => json!({ "kind": "input", "message": message, "diagnostic": diagnostic }),
             Error::Stopped(stop) => {
-                json!({ "kind": "stopped", "message": message, "limit": limit_name(stop), "advice": ADVICE.take() })
+                let (message, limit) = (stop.limit().to_string(), limit_name(&stop));
+                json!({ "kind": "stopped", "message": message, "limit": limit, "advice": stop.advice() })
             }
             Error::NotATimeline(_) => json!({ "kind": "not_a_timeline", "message": message }),
             _ => json!({ "kind": "internal", "message": message }),
@@ -58,7 +54,7 @@ impl From<Error> for Failure {
     }
 }
 
-fn limit_name(stop: Stop) -> serde_json::Value {
+fn limit_name(stop: &Stop) -> serde_json::Value {
     json!(stop)["limit"].take()
 }
 

@@ -56,9 +56,9 @@ impl Failure {
 
     /// The limit that was reached, if that is what happened.
     pub fn stop(&self) -> Option<Stop> {
-        match *self {
-            Failure::Library(Error::Stopped(stop)) => Some(stop),
-            Failure::Outgrown { budget, .. } => Some(Stop::Budget { bytes: budget }),
+        match self {
+            Failure::Library(Error::Stopped(stop)) => Some(stop.clone()),
+            Failure::Outgrown { budget, .. } => Some(Stop::budget(*budget)),
             _ => None,
         }
     }
@@ -78,6 +78,7 @@ impl Failure {
     pub fn message(&self) -> String {
         match self {
             Failure::Library(Error::Input(error)) => error.message().into(),
+            Failure::Library(Error::Stopped(stop)) => stop.limit().to_string(),
             Failure::Library(error) => error.to_string(),
             Failure::Usage(message) | Failure::Undecided(message) => message.clone(),
             Failure::Outgrown { budget, resident } => {

@@ -34,6 +34,7 @@ mod view;
 mod watchdog;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use novikov::Stop;
 
 use failure::Failure;
 use session::{Options, Session};
@@ -134,7 +135,7 @@ fn main() {
     let _orders = session.watchdog.orders();
     let report = |failure: &Failure| {
         failure.report();
-        failure.stop().and(session.advice.take()).inspect(|advice| session.note(format!("help: {advice}")));
+        failure.stop().as_ref().and_then(Stop::advice).inspect(|advice| session.note(format!("help: {advice}")));
     };
     let code = answer.inspect_err(report).map_or_else(|failure| failure.exit_code(), |yes| u8::from(!yes));
     std::process::exit(code.into())

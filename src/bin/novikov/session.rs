@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use novikov::{Advice, Diagnostic, Error, Limits, Phase, Progress, Stop};
+use novikov::{Diagnostic, Error, Limits, Phase, Progress, Stop};
 
 use crate::output::Output;
 use crate::watchdog::{Orders, Watchdog};
@@ -46,7 +46,6 @@ pub struct Session {
     began: Instant,
     bar: Option<ProgressBar>,
     pub watchdog: Watchdog,
-    pub advice: Advice,
 }
 
 impl Session {
@@ -56,7 +55,7 @@ impl Session {
         let shown = bar.clone();
         let last_words: Box<dyn FnOnce(Stop) + Send> = Box::new(move |_| clear(shown.as_ref()));
         let orders = Orders { deadline, last_words: vec![last_words], ..Orders::default() };
-        Session { watchdog: Watchdog::start(options.budget(), orders), advice: Advice::new(), options, began, bar }
+        Session { watchdog: Watchdog::start(options.budget(), orders), options, began, bar }
     }
 
     pub fn budget(&self) -> usize {
@@ -72,7 +71,7 @@ impl Session {
     }
 
     pub fn check_time(&self) -> Result<(), Stop> {
-        if self.time_left() == Some(Duration::ZERO) { Err(Stop::Timeout) } else { Ok(()) }
+        if self.time_left() == Some(Duration::ZERO) { Err(Stop::TIMEOUT) } else { Ok(()) }
     }
 
     /// For a command whose answer is what it has found by the time-out, and which must be left to give it.
@@ -108,7 +107,7 @@ impl Session {
 
     /// The limit that such a search has really reached.
     pub fn limit_behind(&self, stop: Stop) -> Stop {
-        if stop == Stop::Cancelled { Stop::Budget { bytes: self.budget() } } else { stop }
+        if stop == Stop::Cancelled { Stop::budget(self.budget()) } else { stop }
     }
 
     pub fn cause_of(&self, error: Error) -> Error {
@@ -116,7 +115,7 @@ impl Session {
     }
 
     fn limits_with(&self, timeout: Option<Duration>) -> Limits {
-        let mut limits = Limits::default().with_budget(self.budget()).with_advice(&self.advice);
+        let mut limits = Limits::default().with_budget(self.budget());
         if let Some(timeout) = timeout {
             limits = limits.with_timeout(timeout.saturating_sub(self.began.elapsed()));
         }

@@ -25,7 +25,7 @@ impl Shortcuts {
         session.clear_progress();
         let mut out = Output::new();
         match found.whole {
-            Outcome::Undecided => return Err(crate::solve::undecided(session)),
+            Outcome::Undecided => return Err(crate::solve::undecided()),
             _ if session.json() => out.json(&found)?,
             Outcome::Impossible => {
                 let word = out.paint("impossible", Verdict::Lose);

@@ -75,7 +75,7 @@ impl Solve {
                 out.text(format_args!("{}{}", report(&level, solution, self.scope()), solution.program))?
             }
             Outcome::Impossible => impossible(&level, &options, self.scope(), session)?,
-            _ => return Err(undecided(session)),
+            _ => return Err(undecided()),
         }
         Ok(outcome.solution().is_some())
     }
@@ -111,7 +111,7 @@ fn search(level: &Level, options: &Options, session: &Session) -> Result<Outcome
     let mut outcome =
         solve::solve(level, options, &session.limits_of_search()).map_err(|error| session.cause_of(error))?;
     if let Outcome::Solved(solution) = &mut outcome {
-        solution.stopped = solution.stopped.map(|stop| session.limit_behind(stop));
+        solution.stopped = solution.stopped.take().map(|stop| session.limit_behind(stop));
     }
     Ok(outcome)
 }
@@ -126,16 +126,15 @@ fn impossible(level: &Level, options: &Options, scope: &str, session: &Session) 
     obstacle.map_or(Ok(()), |obstacle| out.line(obstacle))
 }
 
-pub fn undecided(session: &Session) -> Failure {
-    let ruled_out = session.advice.take().map_or(String::new(), |advice| format!("; {advice}"));
-    Failure::Undecided(format!("no program that the search can try wins, but it can't try all{ruled_out}"))
+pub fn undecided() -> Failure {
+    Failure::Undecided("no program that the search can try wins, but it can't try all".into())
 }
 
 /// The designer's report, as comments, so that the whole output is a program.
 fn report(level: &Level, solution: &Solution, scope: &str) -> String {
     let Solution { cost, energy, unused, lower_bound, .. } = solution;
     let doubt = format!("not proved minimal (none{scope} costs less than {lower_bound})");
-    let proof = match solution.stopped {
+    let proof = match &solution.stopped {
         _ if solution.is_minimal => format!("minimal: no program{scope} costs less"),
         Some(stop) => format!("{doubt}: {stop}"),
         None => format!("{doubt}: --thorough searches on"),

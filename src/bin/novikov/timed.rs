@@ -25,7 +25,7 @@ impl<W: Write> Timed<W> {
 impl<W: Write> Write for Timed<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.written > UNCUT_BYTES && self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(io::Error::other(Stop::Timeout));
+            return Err(io::Error::other(Stop::TIMEOUT));
         }
         let written = self.inner.write(&bytes[..bytes.len().min(CHUNK_BYTES)])?;
         self.written = self.written.saturating_add(written);

@@ -51,9 +51,9 @@ impl Watchdog {
                 orders.low_memory.cancel();
             }
             if resident > budget.saturating_add(SPARE_BYTES) {
-                end(orders, Stop::Budget { bytes: budget }, &Failure::Outgrown { budget, resident });
+                end(orders, Stop::budget(budget), &Failure::Outgrown { budget, resident });
             } else if orders.deadline.is_some_and(|deadline| deadline.elapsed() > GRACE) {
-                end(orders, Stop::Timeout, &Stop::Timeout.into());
+                end(orders, Stop::TIMEOUT, &Stop::TIMEOUT.into());
             }
         }
     }

@@ -7,7 +7,7 @@ use super::rules::{Formula, Rules};
 use super::timeline::{TimelineOf, unsound};
 use super::unrolling::{self, EventId, UnrolledRules};
 use crate::base::error::Error;
-use crate::base::limits::{Meter, Stop};
+use crate::base::limits::{Meter, Phase, Stop};
 use crate::engine::encode::circuit::{Circuit, Lit, Values};
 use crate::engine::encode::encoding::Encoding;
 use crate::engine::encode::logic::Logic;
@@ -77,6 +77,10 @@ impl<R: Rules> Encoded for EncodedRules<R> {
 
     fn encoding(&self) -> &Encoding<FactId> {
         &self.encoding
+    }
+
+    fn advice(&self, _: Phase) -> String {
+        format!("the rules have {} actors; give them fewer", self.unrolled.actors.len())
     }
 
     fn replay(&self, values: &Values, meter: &Meter) -> Result<TimelineOf<R>, Error> {

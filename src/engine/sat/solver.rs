@@ -64,7 +64,7 @@ fn interrupted(error: SolverError) -> Error {
         SolverError::ProofIoError { cause } => cause.get_ref().and_then(|cause| cause.downcast_ref::<Stop>()),
         _ => None,
     }
-    .map_or_else(|| Error::Internal(error.to_string()), |&stop| stop.into())
+    .map_or_else(|| Error::Internal(error.to_string()), |stop| stop.clone().into())
 }
 
 pub(crate) struct Solver<'m> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
-use crate::base::limits::{Meter, Stop};
+use crate::base::limits::{Advise, Meter, Phase, Stop};
 use crate::engine::encode::circuit::{Circuit, Lit, Values};
 use crate::engine::encode::cnf::Cnf;
 use crate::engine::encode::encoding::{Encoding, Switched};
@@ -22,8 +22,8 @@ pub(crate) trait Encoded {
 
     fn encoding(&self) -> &Encoding<Self::Fact>;
 
-    /// Tells the meter what is large about this world, for a call that has reached a limit.
-    fn advise(&self, _meter: &Meter) {}
+    /// What is large about this world and what would help, for a call that has reached a limit in this `phase`.
+    fn advice(&self, phase: Phase) -> String;
 
     /// The timeline of a model, which is run through the world's rules again. If the two disagree it is an error.
     fn replay(&self, values: &Values, meter: &Meter) -> Result<Self::Timeline, Error>;
@@ -74,7 +74,7 @@ impl<W: Encoded> Inquiry<W> {
 
     /// Passes `result` on, with advice if it is a stop.
     pub fn advised<T>(&self, result: Result<T, Error>, meter: &Meter) -> Result<T, Error> {
-        result.inspect_err(|_| self.world.advise(meter))
+        result.advised(|| self.world.advice(meter.phase()))
     }
 
     pub fn encoding(&self) -> &Encoding<W::Fact> {

@@ -241,7 +241,7 @@ impl<'s> DebtSearch<'s> {
             if script.next_run().is_none() {
                 self.open.pop();
             }
-            self.journal.failure.map_or(Ok(()), Err)?;
+            self.journal.failure.take().map_or(Ok(()), Err)?;
             self.go_on(next)?;
             self.has_given_up = self.found.len() > self.most_found || self.journal.trail.len() > LONGEST_TRAIL;
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::debts::{self, Raced};
 use super::wires::{self, Wires};
 use crate::base::error::Error;
-use crate::base::limits::{Meter, Phase};
+use crate::base::limits::{Advise, Meter, Phase};
 use crate::engine::encode::circuit::Values;
 use crate::engine::encode::encoding::Encoding;
 use crate::engine::study::conditioned::{Encoded, Inquiry};
@@ -60,7 +60,7 @@ impl Problem {
     ) -> Result<Problem, Error> {
         meter.hold(runs.bytes())?;
         let problem = wires::encode(level, program, &runs, approach.strategy, meter);
-        let (encoding, wires) = problem.inspect_err(|_| advise(level, &runs, meter))?;
+        let (encoding, wires) = problem.advised(|| advice(level, &runs))?;
         Ok(Problem {
             level: level.clone(),
             program: program.clone(),
@@ -136,13 +136,9 @@ fn pasts(shortened: &Level, program: &Program, approach: Approach, meter: &Meter
 }
 
 /// Says what is large about a graph that is whole, for a call that then gives up on it.
-fn advise(level: &Level, runs: &RunGraph, meter: &Meter) {
-    meter.advise(|| {
-        format!(
-            "{}; lower the energy, set a deadline, or have the robot meet fewer doors and boxes",
-            reduce::busiest_fork(level, &runs.graph)
-        )
-    });
+fn advice(level: &Level, runs: &RunGraph) -> String {
+    let busiest = reduce::busiest_fork(level, &runs.graph);
+    format!("{busiest}; lower the energy, set a deadline, or have the robot meet fewer doors and boxes")
 }
 
 impl Problem {
@@ -165,14 +161,16 @@ impl Encoded for Problem {
         &self.encoding
     }
 
-    fn advise(&self, meter: &Meter) {
-        if meter.phase() != Phase::Replaying {
-            return advise(&self.level, &self.runs, meter);
+    fn advice(&self, phase: Phase) -> String {
+        if phase != Phase::Replaying {
+            return advice(&self.level, &self.runs);
         }
-        meter.advise(|| match self.level.index().copying_portal() {
-            Some(cell) => format!("one timeline has too many steps, as the portal at {cell} copies the robot; lower its energy or set a deadline"),
+        match self.level.index().copying_portal() {
+            Some(cell) => format!(
+                "one timeline has too many steps, as the portal at {cell} copies the robot; lower its energy or set a deadline"
+            ),
             None => "one timeline has too many steps; lower the energy or set a deadline".into(),
-        });
+        }
     }
 
     fn replay(&self, values: &Values, meter: &Meter) -> Result<Timeline, Error> {

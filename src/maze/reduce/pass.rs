@@ -9,7 +9,7 @@ use super::runs::{Marks, RunGraph};
 use super::schedule::Schedule;
 use super::survey::Survey;
 use super::task::{Task, Tracing};
-use crate::base::limits::Stop;
+use crate::base::limits::{Advise, Stop};
 use crate::engine::encode::logic::Kleene;
 use crate::engine::unroll::Unroller;
 use crate::maze::rules::facts::Fact;
@@ -44,12 +44,7 @@ impl<'p> Pass<'p> {
 
     fn drain(&mut self) -> Result<(), Stop> {
         let Pass { task, robots, unroller } = self;
-        unroller.drain(robots, task.meter).inspect_err(|_| {
-            robots
-                .growth
-                .iter()
-                .for_each(|growth| task.meter.advise(|| growth.advice(task.level, &unroller.graph, robots.moves)));
-        })
+        unroller.drain(robots, task.meter).advised(|| robots.growth.advice(task.level, &unroller.graph, robots.moves))
     }
 
     /// The fact of each fork so far, but for hidden bits.

@@ -28,8 +28,8 @@ pub(super) struct Robots<'p> {
     caps_energy: bool,
     /// How many moves have been scheduled.
     pub moves: usize,
-    /// Kept only if the caller wants advice.
-    pub growth: Option<Growth>,
+    /// For the advice, should a limit be reached.
+    pub growth: Growth,
     /// The forks of steps 3 to 6, and those of step 7. Each copy lands by itself, so their forks add and don't multiply.
     standing: Script<Way<PathId>>,
     landing: Script<Way<PathId>>,
@@ -87,8 +87,8 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
             if let Some(trace) = &mut self.marks.trace {
                 trace.stand(level, moved, count, &result, way.node);
             }
-            if let (Some(growth), Ok(passage @ Passage { vehicle: Some(_), .. })) = (&mut self.growth, &result) {
-                growth.note(moved, passage);
+            if let Ok(passage @ Passage { vehicle: Some(_), .. }) = &result {
+                self.growth.note(moved, passage);
             }
             match result {
                 Err((end, state)) => {
@@ -134,7 +134,7 @@ impl<'p> Robots<'p> {
             marks,
             caps_energy,
             moves: 0,
-            growth: task.meter.wants_advice().then(Growth::default),
+            growth: Growth::default(),
             standing,
             landing,
         }

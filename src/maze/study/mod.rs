@@ -29,7 +29,7 @@ pub use proof::{Proof, Thesis};
 pub use tables::Tally;
 
 use crate::base::error::Error;
-use crate::base::limits::{Limits, Meter};
+use crate::base::limits::{Advise, Limits, Meter};
 use crate::engine::count::chance::Chance;
 use crate::engine::encode::circuit::Lit;
 use crate::engine::encode::logic::Logic;
@@ -95,7 +95,7 @@ impl Study {
 
     fn of(mut problem: Problem, meter: &Meter) -> Result<Study, Error> {
         let whereabouts = Whereabouts::new(problem.runs.marks.trace.take().unwrap_or_default(), meter);
-        let whereabouts = whereabouts.inspect_err(|_| problem.advise(meter))?;
+        let whereabouts = whereabouts.advised(|| problem.advice(meter.phase()))?;
         Ok(Study {
             problem: Arc::new(problem),
             whereabouts: Arc::new(whereabouts),

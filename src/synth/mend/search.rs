@@ -11,7 +11,7 @@ use super::focus::Focus;
 use super::neighbours::{Boldness, Neighbours};
 use super::splice::Splice;
 use crate::base::error::Error;
-use crate::base::limits::{Meter, Stop};
+use crate::base::limits::{Advise, Meter, Stop};
 use crate::maze::check::{self, Verdict};
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
@@ -60,7 +60,7 @@ impl<'s> EditSearch<'s> {
 
     /// A revision that wins, or `None` if none within `most_edits` does.
     pub fn run(&mut self, focus: Focus, most_edits: u32) -> Result<Option<Revision>, Error> {
-        self.search(focus, most_edits).inspect_err(|_| self.meter.advise(|| self.advice()))
+        self.search(focus, most_edits).advised(|| self.advice())
     }
 
     pub fn fewest_undecided(&self) -> Option<usize> {
@@ -96,7 +96,7 @@ impl<'s> EditSearch<'s> {
             (layer, self.finished) = (next.unwrap_or_default(), self.finished + 1);
         }
         match (self.try_again(0, usize::MAX)?, self.undecided.first()) {
-            (None, Some(&(_, stop))) => Err(stop.into()),
+            (None, Some((_, stop))) => Err(stop.clone().into()),
             (won, _) => Ok(won),
         }
     }

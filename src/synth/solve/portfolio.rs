@@ -13,7 +13,7 @@ use super::referee::{Referee, Ruling};
 use super::search::{Search, SearchStatus};
 use super::style::Style;
 use crate::base::error::Error;
-use crate::base::limits::{Phase, Stop};
+use crate::base::limits::{Advise, Phase, Stop};
 use crate::maze::rules::action;
 
 /// The effort of all, without a better program or a proof, after which the searches leave it at the best so far; and
@@ -67,10 +67,9 @@ impl<'s> Portfolio<'s> {
         };
         let is_proved =
             portfolio.search(obstacles, ambition).map(|is_refuted| is_refuted && !portfolio.opening.hides_memory);
-        context.meter.advise(|| portfolio.progress_in_words());
         let (is_proved, stopped) = match is_proved {
             Err(Error::Stopped(stop)) if portfolio.best.is_some() => (false, Some(stop)),
-            is_proved => (is_proved?, None),
+            is_proved => (is_proved.advised(|| portfolio.progress_in_words())?, None),
         };
         if !is_proved && portfolio.best.is_some() {
             // A limit only leaves the bound where it is.
@@ -125,7 +124,7 @@ impl<'s> Portfolio<'s> {
             let planners_go_on = has_patience(of_planners, PLANNERS_PATIENCE / if self.planners_lead { 1 } else { 8 });
             let searches_go_on = has_patience(of_searches + of_planners, PATIENCE) && !is_stuck;
             if round > HEAD_START && !searches_go_on && (!planners_go_on || self.planners.is_empty()) {
-                return self.out_of_memory.filter(|_| is_stuck).map_or(Ok(false), |stop| Err(stop.into()));
+                return self.out_of_memory.take().filter(|_| is_stuck).map_or(Ok(false), |stop| Err(stop.into()));
             }
             let share = SHARE_PER_ROUND * if self.best.is_none() || self.planners_lead { round } else { 1 };
             if planners_go_on {
@@ -140,7 +139,7 @@ impl<'s> Portfolio<'s> {
                 }
             }
         }
-        self.out_of_memory.map_or(Ok(false), |stop| Err(stop.into()))
+        self.out_of_memory.take().map_or(Ok(false), |stop| Err(stop.into()))
     }
 
     /// A search that outgrows the budget ends, and the others go on.

@@ -17,7 +17,7 @@ use crate::maze::level::Level;
 ///
 /// A limit is an error only if it is reached before any program is found. On a hard level nothing but a limit ends the
 /// search, so give it a time-out. Each better program's cost goes to [`Limits::with_progress`] at once. With no program,
-/// [`Limits::with_advice`] hears what was ruled out.
+/// the error's advice says what was ruled out.
 pub fn solve(level: &Level, options: &Options, limits: &Limits) -> Result<Outcome, Error> {
     solve_reporting(level, options, limits, |_| {})
 }

@@ -64,7 +64,7 @@ pub fn shortcuts(level: &Level, limits: &Limits) -> Result<Shortcuts, Error> {
     let mut needs: Vec<_> = mechanisms.into_iter().map(|mechanism| Need::unknown(mechanism, level)).collect();
     // A first round in a quarter of the time settles the quick ones, so that the rest get more each.
     for thrift in [4, 1] {
-        let open: Vec<_> = needs.iter_mut().filter(|need| need.stopped == Some(Stop::Timeout)).collect();
+        let open: Vec<_> = needs.iter_mut().filter(|need| matches!(need.stopped, Some(Stop::Timeout { .. }))).collect();
         for (shares, need) in (1..=open.len()).rev().zip(open) {
             need.settle(level, &meter.with_share_of_time(shares * thrift))?;
         }
@@ -75,7 +75,7 @@ pub fn shortcuts(level: &Level, limits: &Limits) -> Result<Shortcuts, Error> {
 impl Need {
     fn unknown(mechanism: Mechanism, level: &Level) -> Need {
         let name = mechanism.describe(level);
-        Need { mechanism, name, is_needed: None, shortcut: None, obstacle: None, stopped: Some(Stop::Timeout) }
+        Need { mechanism, name, is_needed: None, shortcut: None, obstacle: None, stopped: Some(Stop::TIMEOUT) }
     }
 
     fn settle(&mut self, level: &Level, meter: &Meter) -> Result<(), Error> {

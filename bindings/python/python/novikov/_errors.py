@@ -34,9 +34,6 @@ class LimitError(Error):
     advice: str | None = None
     """What grew and what would help, in the level's own terms, if that can be told."""
 
-    def __str__(self) -> str:
-        return super().__str__() + (f": {self.advice}" if self.advice else "")
-
 
 class ReplayError(Error, ValueError):
     """A run is not a timeline of the level and program."""

@@ -22,7 +22,7 @@ impl Share {
 
     /// Whether it gives more than `before` of what ran out.
     pub fn relieves(self, before: Share, stop: Stop) -> bool {
-        if stop == Stop::Timeout { self.time > before.time } else { self.bytes > before.bytes }
+        if matches!(stop, Stop::Timeout { .. }) { self.time > before.time } else { self.bytes > before.bytes }
     }
 
     /// The limits for the rest of a turn that `began` earlier.

@@ -17,7 +17,7 @@ pub fn levels_under(root: &Path) -> Result<Vec<Row>, Failure> {
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_level(entry.path()) => {
-                rows.push(Row::new(root, entry.path(), Outcome::Failed(Stop::Timeout.into())));
+                rows.push(Row::new(root, entry.path(), Outcome::Failed(Stop::TIMEOUT.into())));
             }
             Err(error) if may_hide_a_level(&error) => {
                 let failure = Failure::Usage(error.to_string());
