@@ -108,8 +108,8 @@ impl Outcome {
     /// The limit that ended the search for a cheaper program, if one did.
     #[getter]
     fn stopped<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let stop = self.0.solution().and_then(|solution| solution.stopped);
-        stop.map(|stop| limit_name(py, stop)).transpose()
+        let stop = self.0.solution().and_then(|solution| solution.stopped.clone());
+        stop.map(|stop| limit_name(py, &stop)).transpose()
     }
 
     /// The whole outcome as plain data.
