@@ -7,6 +7,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod effects;
+mod finality;
 pub(crate) mod trial;
 
 use rustc_hash::FxHashSet;
@@ -21,6 +22,7 @@ use crate::maze::rules::facts::Fact;
 use crate::maze::rules::terrain::{self, Condition};
 pub(crate) use effects::Purpose;
 use effects::TileEffects;
+pub(crate) use finality::Finality;
 
 /// Whether a run can contradict itself at all. That takes a way back in time, or a loop within one tick.
 pub(crate) fn allows_paradox(level: &Level) -> bool {
@@ -46,11 +48,6 @@ pub(crate) fn compass_moves(level: &Level) -> &'static [Action] {
 /// The signals that something must turn on before `gate` can hold. Its `none` inputs need no cause: signals start off.
 pub(crate) fn must_have_been_on(gate: &Gate) -> &[u32] {
     &gate.all
-}
-
-/// The earliest tick to which any tile can send a robot back, if one can.
-pub(crate) fn earliest_tile_landing(level: &Level) -> Option<Tick> {
-    level.rows().flatten().filter_map(|&tile| TileEffects::of(tile).goes_back_to).min()
 }
 
 #[derive(Clone)]
@@ -268,25 +265,8 @@ impl Analysis {
         })
     }
 
-    /// The signals that more events can only turn on: at a tick where one is on, it stays so.
-    ///
-    /// More presses and sets never turn a signal off. A clear or a flip can, so can taking a box from a plate, and a
-    /// gate passes that on from its inputs. A gate with `none` is turned off by the very press that turns an input on.
     pub fn monotone_signals(&self) -> FxHashSet<u32> {
-        let mut by_rank: Vec<_> = self.level.index().signals.iter().collect();
-        by_rank.sort_unstable_by_key(|(_, wiring)| wiring.rank);
-        let mut monotone = FxHashSet::default();
-        for (&signal, wiring) in by_rank {
-            let mut inputs = wiring.gates.iter().flat_map(|&gate| self.level.gates()[gate].inputs());
-            let has_box_plates = self.level.has_boxes() && !wiring.plates.is_empty();
-            if wiring.latch_is_permanent()
-                && !has_box_plates
-                && inputs.all(|(input, must_be_on)| must_be_on && monotone.contains(&input))
-            {
-                monotone.insert(signal);
-            }
-        }
-        monotone
+        finality::monotone_signals(&self.level)
     }
 
     fn wiring(&self, signal: u32) -> Option<&Wiring> {
@@ -334,13 +314,6 @@ mod tests {
     }
 
     #[test]
-    fn a_gate_with_none_is_not_monotone() {
-        let gates = "[[gate]]\nsignal = 2\nall = [0]\nnone = [1]\n[[gate]]\nsignal = 3\nall = [2]";
-        let monotone = analyse(&format!("map = '$R:9 ^:0 ^:1'\n{gates}"), "").monotone_signals();
-        assert_eq!(monotone, FxHashSet::from_iter([0, 1]));
-    }
-
-    #[test]
     fn a_bump_loops_within_a_tick_only_from_a_trigger_into_a_signal_door() {
         for (map, loops) in
             [("^:0 [:0", true), ("]:0 +:1", true), ("^:0 . [:0", false), ("/:0 [:0", false), ("^:0 (:3", false)]
@@ -348,13 +321,5 @@ mod tests {
             assert_eq!(analyse(&format!("bumps = true\nmap = '$R:9 {map}'"), "").loops_within_a_tick(), loops, "{map}");
             assert!(!analyse(&format!("map = '$R:9 {map}'"), "").loops_within_a_tick());
         }
-    }
-
-    #[test]
-    fn a_gate_is_monotone_only_if_its_inputs_are() {
-        let gates =
-            "[[gate]]\nsignal = 3\nall = [0]\n[[gate]]\nsignal = 4\nall = [3, 1]\n[[gate]]\nsignal = 5\nall = [2]";
-        let monotone = analyse(&format!("map = '$R:9 ^:0 /:1 _:2 %'\n{gates}"), "").monotone_signals();
-        assert_eq!(monotone, FxHashSet::from_iter([0, 3]));
     }
 }

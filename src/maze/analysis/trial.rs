@@ -5,30 +5,11 @@ use crate::maze::geometry::{Cell, Heading, Tick};
 use crate::maze::lang::{Action, Idle};
 use crate::maze::level::Level;
 use crate::maze::rules::action::{self, Move, Passage, Source, State};
-use crate::maze::rules::facts::{Effect, Fact, Surroundings, WorldEvent};
+use crate::maze::rules::facts::{Effect, Sandbox, WorldEvent};
 use crate::maze::rules::terrain::{self, Condition};
 
 /// Before every tick that a robot can reach.
 pub(crate) const DAWN: Tick = Tick::MIN / 2;
-
-/// A world in which the robot's cell is safe, if any fact can make it so.
-struct Unharmed {
-    answer: bool,
-    caused: Option<WorldEvent>,
-}
-
-impl Surroundings for Unharmed {
-    fn read(&mut self, _: Fact) -> bool {
-        self.answer
-    }
-
-    fn cause(&mut self, event: WorldEvent) {
-        debug_assert!(self.caused.is_none(), "a move that handles no box causes at most one event");
-        self.caused = Some(event);
-    }
-
-    fn hit_target(&mut self, _: Cell) {}
-}
 
 /// The move of a robot that has no program text. Only [`action::stretch`] looks at its source.
 pub(crate) fn unscripted(state: State, action: Action) -> Move {
@@ -39,11 +20,15 @@ pub(crate) fn unscripted(state: State, action: Action) -> Move {
 ///
 /// A move that bumps counts as one that can't be made. All that it does, a turn and a `sleep` do too.
 pub(crate) fn unharmed<'l>(level: &'l Level, moved: &Move, count: u32) -> (Option<Passage<'l>>, Option<WorldEvent>) {
+    // The one fact that is read gets the value that makes the cell safe.
     let answer = matches!(terrain::deadly(level, moved.state.cell, moved.state.tick), Condition::When(_, false));
-    let mut world = Unharmed { answer, caused: None };
-    let mut moved = *moved;
-    let passage = action::stand(level, &mut moved, count, &mut world).ok();
-    if moved.bumped { (None, None) } else { (passage, world.caused) }
+    let (mut moved, mut caused) = (*moved, None);
+    let cause = |event| {
+        debug_assert!(caused.is_none(), "a move that handles no box causes at most one event");
+        caused = Some(event);
+    };
+    let passage = action::stand(level, &mut moved, count, &mut Sandbox { read: |_| answer, cause }).ok();
+    if moved.bumped { (None, None) } else { (passage, caused) }
 }
 
 /// The cell on which `action` has the robot stand and where that leads, at whichever time suits it.

@@ -3,8 +3,8 @@
 //! The graph of all runs must suppose a box on any floor cell at any tick, since the robot might later bring one
 //! there. But boxes are conserved: each that is found where the events so far put none is a *debt*, which only a later
 //! `drop` on that cell can pay. So this search tries every read both ways, and gives a branch up once it has more debts
-//! than the program can drop boxes with the energy that is left. That is the only pruning, and it never prunes for want
-//! of a cause that could still come.
+//! than the program can drop boxes with the energy that is left, or a wrong read whose value is [final](Finality). That
+//! is the only pruning, and it never prunes for want of a cause that could still come.
 //!
 //! What it may assume is in [`Analysis::debts_need_drops`].
 
@@ -16,15 +16,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::limits::{Meter, Stop};
 use crate::engine::unroll::Script;
-use crate::maze::analysis::{Analysis, Purpose};
-use crate::maze::geometry::{Cell, Sight};
+use crate::maze::analysis::{Analysis, Finality, Purpose};
+use crate::maze::geometry::{Sight, Tick};
 use crate::maze::lang::Program;
 use crate::maze::lang::control::Control;
 use crate::maze::lang::machine::{Machine, Next};
 use crate::maze::level::Level;
 use crate::maze::reduce::{self, Approach, Strategy, Unrolled};
 use crate::maze::rules::action::{self, Move, State};
-use crate::maze::rules::facts::{Fact, Surroundings, WorldEvent};
+use crate::maze::rules::facts::{Claim, Fact, Surroundings, WorldEvent};
 use crate::maze::rules::groups::{Group, Groups};
 use crate::maze::timeline::history::{Answers, Bit, History};
 
@@ -71,6 +71,8 @@ pub(super) fn race(level: &Level, program: &Program, approach: Approach, meter: 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Owed {
     wrong_reads: u32,
+    /// The wrong reads that nothing can make right.
+    refuted: u32,
     puts: u32,
     takes: u32,
 }
@@ -78,7 +80,7 @@ struct Owed {
 impl Owed {
     /// `reads` are sorted, so those of one cell come by rising tick. A stretch of them that find the same, and of
     /// which any is wrong, needs an event of its own: one that served two would spoil the read between them.
-    fn by(reads: &[(Fact, bool)], past: &impl Answers) -> Owed {
+    fn by(reads: &[(Fact, bool)], past: &impl Answers, is_final: impl Fn(Claim) -> bool) -> Owed {
         let is_wrong = |&&(fact, value): &&(Fact, bool)| fact.tick().is_some() && past.holds(fact) != value;
         let boxes =
             |&(fact, value): &(Fact, bool)| if let Fact::Box { cell, .. } = fact { Some((cell, value)) } else { None };
@@ -87,6 +89,10 @@ impl Owed {
             let wrong = stretch.iter().filter(is_wrong).count() as u32;
             let found_box = boxes(&stretch[0]).filter(|_| wrong > 0).map(|(_, value)| value);
             owed.wrong_reads += wrong;
+            if wrong > 0 {
+                let so_far = stretch.iter().filter(is_wrong).map(|&(fact, value)| Claim { fact, value: !value });
+                owed.refuted += so_far.filter(|&claim| is_final(claim)).count() as u32;
+            }
             owed.puts += u32::from(found_box == Some(true));
             owed.takes += u32::from(found_box == Some(false));
         }
@@ -95,6 +101,7 @@ impl Owed {
 
     fn replace(&mut self, old: Owed, new: Owed) {
         self.wrong_reads = self.wrong_reads + new.wrong_reads - old.wrong_reads;
+        self.refuted = self.refuted + new.refuted - old.refuted;
         self.puts = self.puts + new.puts - old.puts;
         self.takes = self.takes + new.takes - old.takes;
     }
@@ -111,6 +118,7 @@ struct Dealings {
 /// The life so far, which can be taken back to any earlier length of `trail`.
 struct Journal<'j> {
     groups: Groups,
+    finality: Finality,
     meter: &'j Meter,
     dealings: FxHashMap<Option<Group>, Dealings>,
     /// What each change replaced.
@@ -124,7 +132,10 @@ impl Journal<'_> {
         let dealings = self.dealings.entry(group).or_default();
         let before = dealings.clone();
         change(dealings);
-        dealings.owed = Owed::by(&dealings.reads, &dealings.caused.1.on(&self.groups.level));
+        let (events, history) = &*dealings.caused;
+        // A group is judged only when it changes, so the horizon is one that holds wherever the robot goes.
+        let is_final = |so_far| self.finality.is_final(so_far, Tick::MIN, events);
+        dealings.owed = Owed::by(&dealings.reads, &history.on(&self.groups.level), is_final);
         self.owed.replace(before.owed, dealings.owed);
         self.trail.push((group, before));
     }
@@ -175,8 +186,6 @@ impl Surroundings for Trying<'_, '_> {
             Err(stop) => *failure = Some(stop),
         }
     }
-
-    fn hit_target(&mut self, _: Cell) {}
 }
 
 /// An action with answers that are still to be tried.
@@ -206,7 +215,15 @@ impl<'s> DebtSearch<'s> {
         let (dealings, trail, owed) = Default::default();
         let mut search = DebtSearch {
             machine: Machine::new(program.code()),
-            journal: Journal { groups: Groups::new(level), meter, dealings, trail, owed, failure: None },
+            journal: Journal {
+                groups: Groups::new(level),
+                finality: Finality::new(level),
+                meter,
+                dealings,
+                trail,
+                owed,
+                failure: None,
+            },
             open: Vec::new(),
             actions_for_drops: FxHashMap::default(),
             found: Vec::new(),
@@ -236,8 +253,7 @@ impl<'s> DebtSearch<'s> {
             self.steps_left -= 1;
             self.journal.take_back_to(*trail);
             let mut world = Trying { journal: &mut self.journal, script };
-            let passage = action::stand(&level, &mut { *moved }, 1, &mut world).ok();
-            let next = passage.map(|passage| action::land(&level, passage.state, moved.action, &mut world));
+            let next = action::step(&level, &mut { *moved }, 1, &mut world).ok().map(|landing| landing.robot);
             if script.next_run().is_none() {
                 self.open.pop();
             }
@@ -254,7 +270,7 @@ impl<'s> DebtSearch<'s> {
         let (trail, owed) = (trail.len(), *owed);
         let moved = robot.map(|state| action::begin(&groups.level, &mut self.machine, state, meter)).transpose()?;
         match robot.zip(moved.and_then(Result::ok)) {
-            Some((state, moved)) if self.can_pay(&state, owed)? => {
+            Some((state, moved)) if owed.refuted == 0 && self.can_pay(&state, owed)? => {
                 self.open.push(OpenMove { moved, script: Script::default(), trail });
             }
             None if owed.wrong_reads == 0 => self.found.push(self.journal.history()?),
@@ -296,6 +312,7 @@ impl<'s> DebtSearch<'s> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::maze::geometry::Cell;
 
     #[test]
     fn each_stretch_of_wrong_reads_needs_an_event_of_its_own() {
@@ -306,7 +323,7 @@ mod tests {
                 .zip(0..)
                 .map(|(&value, tick)| (Fact::Box { cell: Cell::new(x, 0), tick }, value))
                 .collect();
-            let Owed { wrong_reads, puts, takes } = Owed::by(&reads, &nothing.on(&level));
+            let Owed { wrong_reads, puts, takes, .. } = Owed::by(&reads, &nothing.on(&level), |_| false);
             (wrong_reads, puts, takes)
         };
         assert_eq!(owed(1, &[false, false]), (0, 0, 0));

@@ -182,7 +182,7 @@ impl<'o> Origins<'o> {
         while let Some(node) = self.untraced.pop() {
             let Event { kind, tick: Some(tick), .. } = self.graph[node] else { continue };
             let mut causes = match kind {
-                Kind::Latch { signal, set } => self.latch_causes(signal, tick, set)?,
+                Kind::Latch { signal, .. } => self.latch_causes(signal, tick)?,
                 Kind::Fact { fact: Fact::Signal { signal, .. }, value } => self.signal_causes(signal, tick, value)?,
                 Kind::Fact { fact: Fact::Box { cell, .. }, .. } => {
                     self.handlers(cell, self.box_moved(cell, tick), false)
@@ -220,10 +220,10 @@ impl<'o> Origins<'o> {
         Ok(inputs.find(|&(input, must_be_on)| self.ledger.value(input) != must_be_on).map(|(input, _)| input))
     }
 
-    /// The inputs of each gate of `signal` that is `latching` or not, and holds.
-    fn holding_gates(&mut self, signal: u32, tick: Tick, latching: bool) -> Result<Causes, Stop> {
+    /// The inputs of each gate of `signal` that acts as `trigger`, and holds.
+    fn holding_gates(&mut self, signal: u32, tick: Tick, trigger: Trigger) -> Result<Causes, Stop> {
         let mut causes = Vec::new();
-        for gate in gates_of(self.level, signal).filter(|gate| gate.latch == latching) {
+        for gate in gates_of(self.level, signal).filter(|gate| Trigger::of_gate(gate) == trigger) {
             if self.failing_input(gate, tick)?.is_none() {
                 for (signal, _) in gate.inputs() {
                     causes.push((self.fact(Fact::Signal { signal, tick })?, Link::Gate));
@@ -233,15 +233,17 @@ impl<'o> Origins<'o> {
         Ok(causes)
     }
 
-    fn latch_causes(&mut self, signal: u32, tick: Tick, set: bool) -> Result<Causes, Stop> {
-        let mut causes = self.acting(signal, if set { Trigger::Set } else { Trigger::Clear }, tick)?;
-        if set {
-            causes.extend(self.holding_gates(signal, tick, true)?);
+    /// The triggers that decide the latch at `tick`, and its value before unless they overrule that.
+    fn latch_causes(&mut self, signal: u32, tick: Tick) -> Result<Causes, Stop> {
+        let mut causes = Vec::new();
+        for trigger in Trigger::BY_PRECEDENCE {
+            causes = self.acting(signal, trigger, tick)?;
+            causes.extend(self.holding_gates(signal, tick, trigger)?);
+            if !causes.is_empty() && trigger.forces_latch().is_some() {
+                return Ok(causes);
+            }
         }
-        if causes.is_empty() {
-            causes = self.acting(signal, Trigger::Flip, tick)?;
-            causes.extend(self.latch(signal, tick - 1)?.map(|(before, _)| (before, Link::Latch)));
-        }
+        causes.extend(self.latch(signal, tick - 1)?.map(|(before, _)| (before, Link::Latch)));
         Ok(causes)
     }
 
@@ -259,7 +261,7 @@ impl<'o> Origins<'o> {
             }
         }
         if on {
-            causes.extend(self.holding_gates(signal, tick, false)?);
+            causes.extend(self.holding_gates(signal, tick, Trigger::Press)?);
             return Ok(causes);
         }
         for gate in gates_of(self.level, signal) {

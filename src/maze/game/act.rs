@@ -90,8 +90,8 @@ impl Game {
         let (level, before) = (self.level(), &self.now);
         let mut world = LiveWorld::new(self.clone(), assume, meter);
         let mut moved = trial::unscripted(before.robot, action);
-        let (robot, vehicle, end) = match action::stand(level, &mut moved, 1, &mut world) {
-            Ok(passage) => (action::land(level, passage.state, action, &mut world), passage.vehicle, None),
+        let (robot, vehicle, end) = match action::step(level, &mut moved, 1, &mut world) {
+            Ok(landing) => (landing.robot, landing.vehicle, None),
             Err((end, last)) => (last, None, Some(end)),
         };
         let LiveWorld { mut game, reads, first_reads, assumed, bookmarks, turned, stop, .. } = world;

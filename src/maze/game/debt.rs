@@ -6,7 +6,7 @@ use super::Game;
 use super::wording::Reliance;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::Action;
-use crate::maze::rules::facts::{Claim, Effect, Fact, Trigger, WorldEvent};
+use crate::maze::rules::facts::{Claim, Fact};
 
 /// An answer that a game gave and keeps, but that its events so far don't bear out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,37 +75,9 @@ impl Game {
         Deed { index, generation, action: step.action, tick: step.tick, cell: step.cell }
     }
 
-    /// Whether the debt about `fact` is sure never to be paid. Each reason rests on two things: further actions only
-    /// add events, and no event changes a fact of an earlier tick.
+    /// Whether the debt about `fact` is sure never to be paid.
     pub(super) fn is_hopeless(&self, fact: Fact) -> bool {
-        if self.is_over() || fact.tick().is_some_and(|tick| tick <= self.earliest_reachable_tick()) {
-            return true;
-        }
-        match (fact, self.books.holds(fact)) {
-            (Fact::Clash { .. }, true) => true,
-            (Fact::Signal { signal, tick }, is_on) => {
-                let Some(wiring) = self.level().index().signals.get(&signal) else { return true };
-                let keeps_it_on = |event: &WorldEvent| match event.effect {
-                    Effect::Signal { signal: acted_on, trigger, until } if acted_on == signal && event.tick <= tick => {
-                        match trigger {
-                            Trigger::Press => tick <= until,
-                            Trigger::Set => tick <= until || wiring.latch_is_permanent(),
-                            Trigger::Clear | Trigger::Flip => false,
-                        }
-                    }
-                    _ => false,
-                };
-                if is_on { self.books.events_near(fact).any(keeps_it_on) } else { !wiring.can_be_on() }
-            }
-            _ => false,
-        }
-    }
-
-    /// The robot never comes to a tick before this, so all its further events are after it. A later record is made
-    /// at a tick that it has come to.
-    fn earliest_reachable_tick(&self) -> Tick {
-        let robot = &self.now.robot;
-        let by_rewind = if robot.rewinds > 0 { robot.record.1 } else { Tick::MAX };
-        robot.tick.min(by_rewind).min(self.earliest_landing)
+        let (so_far, horizon) = (Claim { fact, value: self.books.holds(fact) }, self.finality.horizon(&self.now.robot));
+        self.is_over() || self.finality.is_final(so_far, horizon, self.books.events_near(fact))
     }
 }

@@ -22,6 +22,7 @@ mod recordings;
 mod stored;
 
 use std::fmt;
+use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -32,7 +33,7 @@ pub use debt::{Debt, Deed};
 pub use status::{GameState, GameStatus};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::maze::analysis;
+use crate::maze::analysis::Finality;
 use crate::maze::geometry::Tick;
 use crate::maze::level::Level;
 use crate::maze::rules::action;
@@ -72,8 +73,7 @@ use turn::{KeptAnswer, LivedAction, Standing};
 pub struct Game {
     /// The hidden bits that are 1.
     ones: RedBlackTreeSetSync<u32>,
-    /// No tile sends a robot back to a tick before this.
-    earliest_landing: Tick,
+    finality: Arc<Finality>,
     now: Standing,
     books: Books,
     kept: RedBlackTreeMapSync<Fact, KeptAnswer>,
@@ -101,7 +101,7 @@ impl Game {
         }
         let mut game = Game {
             ones: RedBlackTreeSetSync::new_sync(),
-            earliest_landing: analysis::earliest_tile_landing(level).unwrap_or(Tick::MAX),
+            finality: Arc::new(Finality::new(level)),
             now: Standing {
                 robot,
                 ending: action::departure(level, &robot).and_then(Ending::of),

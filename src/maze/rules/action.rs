@@ -1,5 +1,9 @@
-//! One action of one robot, in the seven steps of the rules: [`begin`] is steps 1 and 2, [`stand`] is 3 to 6,
-//! and [`land`] is 7, once for each copy. A bump ends step 2, but it takes a read, so it is the first thing in [`stand`].
+//! One action of one robot, in the seven steps of the rules. [`begin`] is steps 1 and 2, which need only the program,
+//! and [`step`] is the rest, which meet the world. A bump ends step 2, but it takes a read, so it comes first in [`step`].
+//!
+//! [`step`] is the transition function of replay, of games and of every search. Its halves, [`stand`] (3 to 6) and
+//! [`land`] (7), are public only for the unroller, which forks between them so that the looks of copies add to its graph
+//! and don't multiply it, and for whoever wants a move's events alone, since step 7 causes none.
 //!
 //! The steps are always inlined: passing a whole state in and out of each was half the time of a replay.
 
@@ -142,6 +146,24 @@ impl Passage<'_> {
     }
 }
 
+/// A robot that has come through an action.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Landing<'l> {
+    pub vehicle: Option<Vehicle>,
+    pub robot: State,
+    /// The cells on which a portal has put copies of it. They have yet to take step 7.
+    pub copies: &'l [Cell],
+    action: Action,
+}
+
+impl Landing<'_> {
+    /// Takes the copy on `cell` through step 7, which overwrites all that it did to the robot itself.
+    #[inline]
+    pub fn copy_on(&self, level: &Level, cell: Cell, world: &mut impl Surroundings) -> State {
+        land(level, State { cell, ..self.robot }, self.action, world)
+    }
+}
+
 /// Why the robot runs no more code, if it is out of the world.
 #[inline]
 pub(crate) fn departure(level: &Level, state: &State) -> Option<End> {
@@ -266,7 +288,7 @@ pub(crate) fn idle_stride(tile: Tile, tick: Tick) -> Option<Tick> {
     }
 }
 
-/// How many actions, this one first, go exactly alike, so that [`stand`] can take them as one. It is 1 unless the
+/// How many actions, this one first, go exactly alike, so that [`step`] can take them as one. It is 1 unless the
 /// robot idles. `next_change` gives the next tick at which a fact's subject may differ.
 #[inline(always)]
 pub(crate) fn stretch(level: &Level, moved: &Move, next_change: impl FnOnce(Fact) -> Option<Tick>) -> u32 {
@@ -283,9 +305,21 @@ fn like_sleeps(level: &Level, state: &State, next_change: impl FnOnce(Fact) -> O
     more.clamp(0, energy.into()) as u32 + 1
 }
 
-/// Steps 3 to 6, taken `count` times as [`stretch`] allows. If the robot ends, the state is where it did.
+/// Steps 3 to 7, taken `count` times as [`stretch`] allows. If the robot ends, the state is where it did.
 ///
 /// A bump changes `moved`, so that afterwards it has the cell on which the robot stood.
+#[inline(always)]
+pub(crate) fn step<'l>(
+    level: &'l Level,
+    moved: &mut Move,
+    count: u32,
+    world: &mut impl Surroundings,
+) -> Result<Landing<'l>, (End, State)> {
+    let Passage { vehicle, state, other_exits } = stand(level, moved, count, world)?;
+    Ok(Landing { vehicle, robot: land(level, state, moved.action, world), copies: other_exits, action: moved.action })
+}
+
+/// Steps 3 to 6 of [`step`].
 #[inline(always)]
 pub(crate) fn stand<'l>(
     level: &'l Level,
@@ -350,15 +384,31 @@ fn handle_box(level: &Level, state: &mut State, action: Action, world: &mut impl
 
 /// Step 5: the signal that standing on `tile` acts on, how, and for how many ticks after the robot's own.
 #[inline]
+#[deny(clippy::wildcard_enum_match_arm)]
 pub(crate) fn trigger(tile: Tile, action: Action, holding: bool) -> Option<(u32, Trigger, Tick)> {
     match tile {
         Tile::Button { signal } => Some((signal, Trigger::Press, 0)),
         Tile::TimedButton { signal, ticks } => Some((signal, Trigger::Press, Tick::from(ticks) - 1)),
-        Tile::Plate { signal } if holding => Some((signal, Trigger::Press, 0)),
+        Tile::Plate { signal } => holding.then_some((signal, Trigger::Press, 0)),
         Tile::OnToggle { signal } => Some((signal, Trigger::Set, 0)),
         Tile::OffToggle { signal } => Some((signal, Trigger::Clear, 0)),
-        Tile::Switch { signal } if action.walks() => Some((signal, Trigger::Flip, 0)),
-        _ => None,
+        Tile::Switch { signal } => action.walks().then_some((signal, Trigger::Flip, 0)),
+        Tile::Floor
+        | Tile::Start { .. }
+        | Tile::Wall
+        | Tile::Lava
+        | Tile::Hologram
+        | Tile::Target
+        | Tile::Box
+        | Tile::Portal { .. }
+        | Tile::Destination { .. }
+        | Tile::TimePortal { .. }
+        | Tile::TimeGate { .. }
+        | Tile::OpeningTimedDoor { .. }
+        | Tile::ClosingTimedDoor { .. }
+        | Tile::OpeningDoor { .. }
+        | Tile::ClosingDoor { .. }
+        | Tile::HiddenDoor { .. } => None,
     }
 }
 

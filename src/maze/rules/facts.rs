@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::encode::logic::{Logic, Plain};
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::level::{Level, names};
 
@@ -104,27 +103,6 @@ pub(crate) enum Trigger {
     Flip,
 }
 
-impl Trigger {
-    /// A latch after this trigger alone has acted on it.
-    pub fn latch_after(self, before: bool) -> bool {
-        let is = |trigger| self == trigger;
-        latch_after(&mut Plain, before, is(Trigger::Set), is(Trigger::Clear), is(Trigger::Flip))
-    }
-}
-
-/// A latch after one tick. Setting comes before clearing, and that before flipping.
-pub(crate) fn latch_after<L: Logic>(
-    logic: &mut L,
-    before: L::Value,
-    set: L::Value,
-    cleared: L::Value,
-    flipped: L::Value,
-) -> L::Value {
-    let after_switches = logic.xor(before, flipped);
-    let kept = logic.and(L::not(cleared), after_switches);
-    logic.or(set, kept)
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Handling {
     Reach,
@@ -157,5 +135,23 @@ pub(crate) struct WorldEvent {
 pub(crate) trait Surroundings {
     fn read(&mut self, fact: Fact) -> bool;
     fn cause(&mut self, event: WorldEvent);
-    fn hit_target(&mut self, cell: Cell);
+    fn hit_target(&mut self, _cell: Cell) {}
+}
+
+/// A world in which actions are only tried out: one function answers the reads, and another is told the events.
+pub(crate) struct Sandbox<R: FnMut(Fact) -> bool, C: FnMut(WorldEvent)> {
+    pub read: R,
+    pub cause: C,
+}
+
+impl<R: FnMut(Fact) -> bool, C: FnMut(WorldEvent)> Surroundings for Sandbox<R, C> {
+    #[inline]
+    fn read(&mut self, fact: Fact) -> bool {
+        (self.read)(fact)
+    }
+
+    #[inline]
+    fn cause(&mut self, event: WorldEvent) {
+        (self.cause)(event);
+    }
 }

@@ -7,7 +7,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::{Effect, Fact, Handling, Trigger, WorldEvent, latch_after};
+use super::facts::{Effect, Fact, Handling, Trigger, WorldEvent};
+use super::latch;
 use super::track::Track;
 use crate::base::limits::{Meter, Stop};
 use crate::engine::encode::logic::Logic;
@@ -300,7 +301,7 @@ impl<L: Logic> Ledger<L> {
                     causes.extend(wiring.plates.iter().map(|&cell| self.value(Fact::Box { cell, tick })));
                 }
                 for gate in wiring.gates.iter().map(|&number| &self.level.gates()[number]) {
-                    if trigger == if gate.latch { Trigger::Set } else { Trigger::Press } {
+                    if trigger == Trigger::of_gate(gate) {
                         cost += gate.all.len() + gate.none.len();
                         causes.push(logic.all(gate.inputs().map(|(signal, must_be_on)| {
                             let on = self.value(Fact::Signal { signal, tick });
@@ -315,7 +316,7 @@ impl<L: Logic> Ledger<L> {
         meter.work(cost)?;
         meter.hold(cost * L::BYTES_PER_OPERAND)?;
 
-        let latched = latch_after(logic, account.latch.at(tick - 1), set, cleared, flipped);
+        let latched = latch::after_tick(logic, account.latch.at(tick - 1), set, cleared, flipped);
         let on = logic.or(pressed, latched);
         let Some(account) = self.signals.get_mut(&signal) else { return Ok(false) };
         let changes = [account.latch.set::<L>(tick, latched), account.on.set::<L>(tick, on)];

@@ -6,6 +6,7 @@
 pub(crate) mod action;
 pub(crate) mod facts;
 pub(crate) mod groups;
+pub(crate) mod latch;
 pub(crate) mod ledger;
 pub(crate) mod terrain;
 pub(crate) mod track;

@@ -42,6 +42,7 @@ pub(crate) fn is_solid(level: &Level, cell: Cell, tick: Tick, world: &mut impl S
 
 /// Most tiles are deadly exactly when they look closed. For the others, `sign` picks which is meant.
 #[inline]
+#[deny(clippy::wildcard_enum_match_arm)]
 fn blocked(level: &Level, cell: Cell, now: Tick, sign: impl Fn(Face) -> bool) -> Condition {
     match level.tile(cell) {
         Tile::Wall => Condition::Fixed(true),
@@ -53,8 +54,26 @@ fn blocked(level: &Level, cell: Cell, now: Tick, sign: impl Fn(Face) -> bool) ->
         Tile::ClosingDoor { signal } => Condition::When(Fact::Signal { signal, tick: now }, true),
         Tile::HiddenDoor { when_0, when_1, .. } if sign(when_0) == sign(when_1) => Condition::Fixed(sign(when_0)),
         Tile::HiddenDoor { bit, when_1, .. } => Condition::When(Fact::Bit { bit }, sign(when_1)),
-        tile if level.has_boxes() && tile.takes_boxes() => Condition::When(Fact::Box { cell, tick: now }, true),
-        _ => Condition::Fixed(false),
+        tile @ (Tile::Floor
+        | Tile::Start { .. }
+        | Tile::Target
+        | Tile::Box
+        | Tile::Plate { .. }
+        | Tile::Portal { .. }
+        | Tile::Destination { .. }
+        | Tile::TimePortal { .. }
+        | Tile::TimeGate { .. }
+        | Tile::Button { .. }
+        | Tile::TimedButton { .. }
+        | Tile::OnToggle { .. }
+        | Tile::OffToggle { .. }
+        | Tile::Switch { .. }) => {
+            if level.has_boxes() && tile.takes_boxes() {
+                Condition::When(Fact::Box { cell, tick: now }, true)
+            } else {
+                Condition::Fixed(false)
+            }
+        }
     }
 }
 

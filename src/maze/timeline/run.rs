@@ -9,7 +9,7 @@ use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::machine::Machine;
 use crate::maze::lang::{ActionOutcome, Program};
 use crate::maze::level::Level;
-use crate::maze::rules::action::{self, End, Move, Passage, Source, State, Vehicle};
+use crate::maze::rules::action::{self, End, Landing, Move, Source, State};
 use crate::maze::rules::facts::{Fact, Surroundings, WorldEvent};
 
 const STEPS_BETWEEN_MEMORY_CHECKS: usize = 64;
@@ -204,18 +204,17 @@ impl<A: Responder> Runner<'_, A> {
     fn take(&mut self, robot: usize, moved: &mut Move, count: u32, after: &mut State) -> Result<bool, Stop> {
         let here = StepId { robot, step: self.world.run.robots[robot].steps.len() };
         self.world.at = here;
-        let passage = match action::stand(self.level, moved, count, &mut self.world) {
-            Ok(passage) => passage,
+        let landing = match action::step(self.level, moved, count, &mut self.world) {
+            Ok(landing) => landing,
             Err((end, last)) => return self.take_last(robot, moved, count, end, last).map(|()| false),
         };
-        let copies =
-            if passage.vehicle == Some(Vehicle::Portal) { self.add_copies(moved, &passage)? } else { Vec::new() };
-        *after = action::land(self.level, passage.state, moved.action, &mut self.world);
+        let copies = if landing.copies.is_empty() { Vec::new() } else { self.add_copies(moved, &landing)? };
+        *after = landing.robot;
         let level = self.level;
         let meter = self.meter;
         let step = self.add_step(moved, &moved.state, after, None)?;
         step.repeats = count - 1;
-        if let Some(by) = passage.vehicle {
+        if let Some(by) = landing.vehicle {
             let stride = action::idle_stride(level.tile(moved.state.cell), moved.state.tick).unwrap_or(0);
             let first_landing = after.tick - Tick::from(count - 1) * stride;
             meter.hold(size_of::<(Jump, [usize; 2])>())?;
@@ -240,13 +239,14 @@ impl<A: Responder> Runner<'_, A> {
     }
 
     /// Lands the copies that the step being taken makes, and returns their numbers.
-    fn add_copies(&mut self, moved: &Move, passage: &Passage) -> Result<Vec<usize>, Stop> {
+    fn add_copies(&mut self, moved: &Move, landing: &Landing) -> Result<Vec<usize>, Stop> {
         let (here, mut copies) = (self.world.at, Vec::new());
-        for arrival in passage.arrivals().skip(1) {
+        for &cell in landing.copies {
             self.meter.work(1)?;
+            let arrival = State { cell, ..landing.robot };
             let copy = self.add_robot(self.world.run.robots[here.robot].start, Some(here), &arrival)?;
             self.world.at = StepId { robot: copy, step: 0 };
-            let after = action::land(self.level, arrival, moved.action, &mut self.world);
+            let after = landing.copy_on(self.level, cell, &mut self.world);
             self.add_step(moved, &arrival, &after, None)?;
             copies.push(copy);
             self.born.push((copy, after));
