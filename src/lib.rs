@@ -57,6 +57,7 @@ pub use synth::solve;
 
 pub use base::diagnostic::{Diagnostic, Severity, Span};
 pub use base::error::Error;
+pub use base::input::read_json;
 pub use base::limits::{CancelFlag, Limits, Phase, Progress, Stop};
 pub use engine::count::Count;
 pub use engine::count::chance::Chance;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
 
-use super::text;
+use super::text::{self, printable};
 
 /// A stretch of source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -175,28 +175,30 @@ impl Diagnostic {
     fn render(&self, renderer: &Renderer) -> String {
         let Details { severity, message, help, file, span, source, .. } = &*self.0;
         let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let (message, file) = (printable(message), file.as_deref().map(printable));
         let mut group = match (span, source, file) {
-            (Some(span), Some(source), _) => {
+            (Some(span), Some(source), file) => {
                 let (line, range) = excerpt(source, span.range());
-                let snippet = Snippet::source(line).line_start(span.line as usize).path(file.as_deref());
+                let snippet = Snippet::source(line).line_start(span.line as usize).path(file);
                 level.primary_title(message).element(snippet.annotation(AnnotationKind::Primary.span(range)))
             }
             (_, _, Some(file)) => Group::with_title(level.primary_title(format!("{file}: {message}"))),
             _ => Group::with_title(level.primary_title(message)),
         };
         if let Some(help) = help {
-            group = group.element(Level::HELP.message(help));
+            group = group.element(Level::HELP.message(printable(help)));
         }
         renderer.render(&[group])
     }
 }
 
-/// The first line of `range`, and the part of `range` within it.
-fn excerpt(source: &str, range: Range<usize>) -> (&str, Range<usize>) {
+/// The first line of `range` in printable form, and the part of `range` within it.
+fn excerpt(source: &str, range: Range<usize>) -> (String, Range<usize>) {
     let start = text::line_start(source, range.start);
     let end = source[range.start..].find(['\n', '\r']).map_or(source.len(), |length| range.start + length);
     let end = text::boundary_before(source, end.min(range.start + CONTEXT_BYTES));
-    (&source[start..end], range.start - start..range.end.min(end) - start)
+    let up_to = |offset: usize| printable(&source[start..offset.min(end)]);
+    (up_to(end).into_owned(), up_to(range.start).len()..up_to(range.end).len())
 }
 
 impl fmt::Display for Diagnostic {
@@ -218,6 +220,7 @@ impl std::error::Error for Diagnostic {}
 pub(crate) fn in_plain_words(message: &str) -> String {
     let words = [
         ("expected u32", "expected a whole number from 0 to 4294967295"),
+        ("expected usize", "expected a whole number from 0 up"),
         ("expected i64", "expected a whole number"),
         ("expected i32", "expected a whole number"),
         ("expected f64", "expected a number"),

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::bounds;
 use super::diagnostic::{Diagnostic, in_plain_words};
+use super::respell::Respelled;
 use super::text;
 
 /// What a file says.
@@ -98,17 +99,40 @@ pub(crate) fn is_json(text: &str) -> bool {
     inside.map(str::trim_start).is_some_and(|inside| inside.starts_with('"') || starts_with_comment(inside))
 }
 
-/// Reads a `kind` of input. An error points at its place, unless the reason is a newer format.
+/// Reads any of this library's values from JSON, as game engines write it. An error names its place.
+///
+/// Unlike plain serde, it takes `3.0` as 3, and a key whose value is null as absent. Every call that takes JSON as text
+/// reads it this way.
+///
+/// ```
+/// use novikov::{Action, Cell, Logged};
+///
+/// let json = r#"{"time": 0.5, "action": "FD", "cell": {"x": 1.0, "y": 0.0}, "saw": null}"#;
+/// assert_eq!(novikov::read_json::<Logged>(json)?, Logged::new(0.5, Action::Forward).cell(Cell::new(1, 0)));
+/// # Ok::<(), novikov::Diagnostic>(())
+/// ```
+pub fn read_json<T: DeserializeOwned>(text: &str) -> Result<T, Diagnostic> {
+    from_json(text, "JSON")
+}
+
+/// Reads a `kind` of input, as [`read_json`] says. An error points at its place, unless the reason is a newer format.
 pub(crate) fn from_json<T: DeserializeOwned>(json: &str, kind: &str) -> Result<T, Diagnostic> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
+    let json = &*decode(json.as_bytes()).text;
     if json.trim().is_empty() {
         return Err(Diagnostic::error(format!("this is empty, so it holds no {kind}")));
     }
     serde_json::from_str(json).or_else(|error| {
-        if let Ok(Version { format }) = serde_json::from_str(json) {
+        let plain = Respelled::of(json);
+        let error = match plain.is_changed().then(|| serde_json::from_str(&plain.text)) {
+            Some(Ok(value)) => return Ok(value),
+            Some(Err(error)) => error,
+            None => error,
+        };
+        if let Ok(Version { format }) = serde_json::from_str(&plain.text) {
             check_format(format)?;
         }
         let message = in_plain_words(&error.to_string());
@@ -116,8 +140,8 @@ pub(crate) fn from_json<T: DeserializeOwned>(json: &str, kind: &str) -> Result<T
         let unreadable = |reason: &str| Diagnostic::error(format!("this {kind} can't be read: {reason}"));
         // Line 0 stands for a fault in the value as a whole.
         let Some(lines_above) = error.line().checked_sub(1) else { return Err(unreadable(message)) };
-        let line_start: usize = json.split_inclusive('\n').take(lines_above).map(str::len).sum();
-        let offset = text::boundary_before(json, line_start + error.column().saturating_sub(1));
+        let line_start: usize = plain.text.split_inclusive('\n').take(lines_above).map(str::len).sum();
+        let offset = text::boundary_before(json, plain.original_offset(line_start + error.column().saturating_sub(1)));
         let place = offset..offset + 1;
         if error.is_syntax() && starts_with_comment(&json[offset..]) {
             return Err(unreadable("JSON has no comments").with_help("delete the comment").at(json, place));

@@ -5,6 +5,7 @@ pub(crate) mod diagnostic;
 pub(crate) mod error;
 pub(crate) mod input;
 pub(crate) mod limits;
+mod respell;
 #[cfg(feature = "schemars")]
 pub(crate) mod schema;
 pub(crate) mod text;

@@ -1,5 +1,7 @@
 //! Lines, offsets and lists in text. A line ends at LF, CRLF or a lone CR.
 
+use std::borrow::Cow;
+
 /// The nearest character boundary at or before `offset`.
 pub(crate) fn boundary_before(text: &str, offset: usize) -> usize {
     (0..=offset.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
@@ -71,4 +73,21 @@ pub(crate) fn and_list(items: &[String]) -> String {
         [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// `text` as it is safe to show on a terminal: each control character, but for tabs and line breaks, becomes a picture
+/// of itself, such as `␛`.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe =
+        |(at, c): (usize, char)| c.is_control() && !matches!(c, '\t' | '\n') && !text[at..].starts_with("\r\n");
+    if !text.char_indices().any(is_unsafe) {
+        return text.into();
+    }
+    let picture = |c: char| match c {
+        '\0'..' ' => char::from_u32(u32::from('␀') + u32::from(c)),
+        '\x7f' => Some('␡'),
+        _ => None,
+    };
+    let shown = |(at, c)| if is_unsafe((at, c)) { picture(c).unwrap_or(char::REPLACEMENT_CHARACTER) } else { c };
+    text.char_indices().map(shown).collect()
 }

@@ -1,6 +1,7 @@
 //! Worked examples of the library, one behaviour each. The snapshots are the messages as a user reads them.
 
 mod builders;
+mod engines;
 mod format_2;
 mod language;
 mod level_errors;

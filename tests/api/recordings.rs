@@ -152,7 +152,7 @@ fn bad_recordings() {
      |
      = help: upgrade novikov; this version reads up to format 2
 
-    error: this recording can't be read: unknown value `jump`, expected one of `fd`, `lt`, `rt`, `look`, `sleep`, `slp`, `record`, `rewind`, `grab`, `drop`, `north`, `south`, `east`, `west`
+    error: this recording can't be read: unknown action `jump`, expected one of `fd`, `lt`, `rt`, `look`, `sleep`, `record`, `rewind`, `grab`, `drop`, `north`, `south`, `east`, `west`
       |
     1 | {"tick_length": 1, "actions": [{"time": 0, "action": "jump"}]}
       |                                                           ^

@@ -153,3 +153,13 @@ fn deep_files_are_refused_on_a_stack_of_one_megabyte() {
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(read).unwrap().join().unwrap();
 }
+
+#[test]
+fn a_slip_in_one_cell_does_not_change_the_separator() {
+    for (separator, slip) in [("\t", "[;1"), ("\t", "[,1"), (";", "[,1"), (",", "[;1")] {
+        let rows = [["$R:9", "", "#"], ["*:-3", "^:1", slip], ["", "#", "@"]];
+        let error = Level::parse(&rows.map(|row| row.join(separator)).join("\n")).unwrap_err();
+        assert!(error.message().contains(slip) && error.message().contains("row 2, column 3"), "{error}");
+    }
+    assert_eq!(tiles("$R:9,\t\t\t#\n.,\t\t\t@\t\n"), tiles("$R:9,#\n.,@"));
+}

@@ -5,6 +5,9 @@
 #[path = "../common/families.rs"]
 mod families;
 
+#[cfg(unix)]
+mod destinations;
+mod escapes;
 mod files;
 mod folders;
 mod limits;

@@ -63,9 +63,9 @@ fn a_bad_line_gets_an_error_and_changes_nothing() {
         ("", "a JSON object"),
         ("[\"fd\"]", "a JSON object"),
         ("{\"act\": \"fd\"", "at column 12"),
-        ("{\"act\": \"jump\"}", "unknown variant `jump`"),
+        ("{\"act\": \"jump\"}", "unknown action `jump`"),
         ("{\"act\": \"north\"}", "compass"),
-        ("{\"akt\": \"fd\"}", "unknown field `akt`"),
+        ("{\"akt\": \"fd\"}", "unknown key `akt`"),
         ("{\"undo\": 2}", "can't undo 2"),
         ("{\"undo\": -1}", "-1"),
         ("{\"act\": \"fd\", \"undo\": 1}", "at most one"),
@@ -110,4 +110,63 @@ fn a_person_types_actions_and_sees_the_map() {
     assert_snapshot!(ran.out);
     assert_eq!(folder.contents()["door.toml"], DOOR.as_bytes());
     assert!(folder.run("check door.toml log.json").out.starts_with("win"));
+}
+
+#[test]
+fn requests_may_have_floats_nulls_and_capitals() {
+    let open = |number: Value| json!([{"fact": {"fact": "signal", "signal": number, "tick": 2}, "value": true}]);
+    let plain = [json!({"act": "fd"}), json!({"act": "fd", "assume": open(json!(0)), "world": 1}), json!({"undo": 1})];
+    let loose = [
+        json!({"act": "FD", "save": null, "recording": null}),
+        json!({"act": "Fd", "assume": open(json!(0.0)), "world": 1.0}),
+        json!({"undo": 1.0}),
+    ];
+    assert_eq!(replies("play door.toml --json", &loose), replies("play door.toml --json", &plain));
+}
+
+#[test]
+fn a_saved_game_outlives_the_words_of_its_level() {
+    let folder =
+        Folder::with(&[("old.toml", DOOR), ("new.toml", &format!("{DOOR}\nhint = 'Back'\nmeta = {{a = 1.0}}"))]);
+    folder.feed("play old.toml", "fd\nsave game.json\n");
+    let shown = folder.feed("play new.toml", "load game.json\nhint\n").out;
+    assert!(shown.contains("tick 1") && shown.ends_with("Back\n"), "{shown}");
+    let ran = folder.run("solve new.toml --keys --debts --hint game.json");
+    assert_eq!(ran.code, 0, "{}", ran.err);
+}
+
+#[test]
+fn a_programs_warnings_are_in_the_first_line() {
+    let ran = Folder::with(&[("map.csv", "$R:9,[:4,@")]).feed("play map.csv --json", "{}\n");
+    let lines = ran.json_lines();
+    assert!(lines[0]["warnings"][0]["message"].as_str().unwrap().contains("4"), "{}", lines[0]);
+    assert_eq!((lines[1].get("warnings"), &*ran.err), (None, ""));
+}
+
+#[test]
+fn a_bit_has_one_value() {
+    folder().feed("play bits.csv --bit 0=1 --bit 1=1 --bit 0=1", "").out.find("tick 0").unwrap();
+    let folder = Folder::with(&[("bits.csv", "$R:1,|:0:--:++"), ("solution.txt", "fd;")]);
+    for command in ["play", "chance --of win", "sample"] {
+        assert!(
+            folder.run(&format!("{command} bits.csv --bit 0=1 --bit 0=0")).refusal().contains("--bit 0 is given twice")
+        );
+    }
+    assert_eq!(folder.run("chance bits.csv --of bit(0)=1 --bit 0=1e-5").out, "chance: 1/100000\n");
+}
+
+#[test]
+fn log_and_save_replace_only_their_own_kind() {
+    let folder = Folder::with(&[("door.toml", DOOR), ("other.csv", "$R:1"), ("walk.robot", "fd;")]);
+    folder.feed("play door.toml", "log log.json\nsave game.json\nlog solution.txt\n");
+    std::fs::copy(folder.0.path().join("log.json"), folder.0.path().join("solution.txt")).unwrap();
+    let typed = "log keys\nsave keys\nlog other.csv\nsave walk.robot\nlog game.json\nsave log.json\nlog solution.txt\n";
+    folder.save("keys", format!("fd\n{typed}").as_bytes());
+    let before = folder.contents();
+    let keys = std::fs::File::open(folder.0.path().join("keys")).unwrap();
+    let shown = String::from_utf8(folder.command("play door.toml").stdin(keys).output().unwrap().stdout).unwrap();
+    assert_eq!((shown.matches("would be lost").count(), folder.contents()), (7, before.clone()), "{shown}");
+
+    folder.feed("play door.toml", "fd\nlog log.json\nsave game.json\n");
+    assert!(["log.json", "game.json"].iter().all(|&name| folder.contents()[name] != before[name]));
 }

@@ -42,3 +42,33 @@ fn a_damaged_save_is_refused_with_the_place() {
         assert!(error.message().contains(message), "{error}");
     }
 }
+
+#[test]
+fn only_what_bears_on_play_ties_a_game_to_its_level() {
+    const MAP: &str = "map = '^:0 $R:9 [:0 |:2:++:--'";
+    let saved = Game::from_json(SAVED).unwrap();
+    let go_on = |text: String| saved.in_level(&text.parse().unwrap());
+    let words = [
+        "title = 'T'",
+        "author = 'A'",
+        "description = 'D'",
+        "hint = 'H'",
+        "solution = 'fd;'",
+        "meta = {a = 1.0}",
+        "initial_look = 'closed'",
+    ];
+    for words in words {
+        assert_eq!(go_on(format!("rewinds = 1\n{words}\n{MAP}")).unwrap().state(), saved.state());
+    }
+    assert!(go_on(format!("rewinds = 1\nnames = {{0 = 'vault'}}\n{MAP}")).unwrap().debts()[0].text.contains("vault"));
+
+    let rules = ["deadline = 9", "bumps = true", "compass = true", "gate = [{signal = 1, all = [0]}]"];
+    let others = [
+        MAP.into(),
+        format!("rewinds = 1\n{}", MAP.replace("^:0", "+:0")),
+        "rewinds = 1\nmap = \"^:0 $R:9\\n[:0 |:2:++:--\"".into(),
+    ];
+    for text in rules.map(|rule| format!("rewinds = 1\n{rule}\n{MAP}")).into_iter().chain(others) {
+        assert!(go_on(text).unwrap_err().message().contains("another level"));
+    }
+}

@@ -54,7 +54,7 @@ pub fn input_error(py: Python, message: String) -> PyErr {
 }
 
 pub fn from_json<T: DeserializeOwned + Send>(py: Python, json: &str) -> PyResult<T> {
-    py.detach(|| serde_json::from_str(json)).map_err(|error| input_error(py, error.to_string()))
+    py.detach(|| novikov::read_json(json)).or_raise(py)
 }
 
 /// Reads a list of plain data, where `None` is an empty one.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use novikov::{Action, Tick};
+use novikov::Tick;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -16,10 +16,6 @@ use crate::limits::{Call, Keywords, run};
 #[pyclass(module = "novikov", eq)]
 #[derive(PartialEq)]
 pub struct Game(novikov::Game);
-
-fn action_of(py: Python, name: &str) -> PyResult<Action> {
-    serde_json::from_value(name.into()).map_err(|error| input_error(py, error.to_string()))
-}
 
 #[pymethods]
 impl Game {
@@ -40,6 +36,11 @@ impl Game {
     #[staticmethod]
     fn from_json(py: Python, text: &str) -> PyResult<Game> {
         py.detach(|| novikov::Game::from_json(text)).or_raise(py).map(Game)
+    }
+
+    /// This game in another edition of its level. Raises InputError if they differ in anything that bears on play.
+    fn in_level(&self, py: Python, level: &Level) -> PyResult<Game> {
+        py.detach(|| self.0.in_level(&level.0)).or_raise(py).map(Game)
     }
 
     /// Plays a recording as it was lived, assuming as little as will make each action turn out as logged.
@@ -64,13 +65,13 @@ impl Game {
     /// Takes an action, such as "fd", and reports what it read and did. `assume` is a list of claims.
     #[pyo3(signature = (action, assume=None))]
     fn act<'py>(&mut self, py: Python<'py>, action: &str, assume: Option<&Bound<PyAny>>) -> Object<'py> {
-        to_data(py, &self.0.act_assuming(action_of(py, action)?, &list_from_data(py, assume)?).or_raise(py)?)
+        to_data(py, &self.0.act_assuming(action.parse().or_raise(py)?, &list_from_data(py, assume)?).or_raise(py)?)
     }
 
     /// What `act` would report.
     #[pyo3(signature = (action, assume=None))]
     fn preview<'py>(&self, py: Python<'py>, action: &str, assume: Option<&Bound<PyAny>>) -> Object<'py> {
-        to_data(py, &self.0.preview(action_of(py, action)?, &list_from_data(py, assume)?).or_raise(py)?)
+        to_data(py, &self.0.preview(action.parse().or_raise(py)?, &list_from_data(py, assume)?).or_raise(py)?)
     }
 
     /// Takes back the latest action. Returns whether there was one.

@@ -88,3 +88,17 @@ def test_a_walkthrough_pays_the_debt():
     for key in game.walkthrough()["keys"]:
         game.act(key["act"], key.get("assume"))
     assert game.won
+
+
+def test_data_is_read_as_game_engines_write_it():
+    game = Game(DOOR)
+    for action in "FD", "Sleep", "fd", "fd":
+        game.act(action, json.loads(json.dumps(OPEN), parse_int=float))
+    assert game == owing()
+    assert Game.from_json(json.dumps(json.loads(game.to_json(), parse_int=float))) == game
+
+
+def test_a_game_goes_on_in_a_level_with_other_words():
+    assert owing().in_level(Level.parse("title = 'New'\n" + DOOR.to_toml())).level.title == "New"
+    with pytest.raises(novikov.InputError, match="another level"):
+        owing().in_level(Level.parse("$R:9,@"))

@@ -108,6 +108,15 @@ export class Game {
   }
 
   /**
+   * This game in another edition of its level. It throws if they differ in anything that bears on play.
+   * @param {string | Level} level
+   * @returns {Game}
+   */
+  inLevel(level) {
+    return adopt(() => this.#game.in_level(levelText(level)));
+  }
+
+  /**
    * The status, the debts and the robot.
    * @returns {GameState}
    */

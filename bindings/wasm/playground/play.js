@@ -2,7 +2,7 @@
 
 import { place } from "../generated/viewer/camera.js";
 import { spell } from "../generated/viewer/motion.js";
-import { Game, NovikovError, readLevel } from "../js/init.js";
+import { Game, NovikovError } from "../js/init.js";
 import { answerBox } from "./answer.js";
 import { board, keyOf, ring } from "./board.js";
 import { commentary } from "./commentary.js";
@@ -55,9 +55,7 @@ export function playMode(desk) {
   function resume() {
     const { game: saved } = desk.draft;
     try {
-      // Reading it puts its keys in the same order.
-      const isOfThisLevel = saved && JSON.stringify(readLevel(saved.level).level) === JSON.stringify(desk.reading.value?.level);
-      if (isOfThisLevel) return Game.fromJSON(saved);
+      if (saved) return Game.fromJSON(saved).inLevel(desk.reading.text);
     } catch (error) {
       if (!(error instanceof NovikovError)) throw error;
     }

@@ -10,7 +10,7 @@ use crate::json::{Failure, Json, to_json};
 pub struct Game(novikov::Game);
 
 fn key(action: &str, assume: &str) -> Result<(Action, Vec<Claim>), Failure> {
-    Ok((serde_json::from_value(action.into()).map_err(Failure::input)?, from_json(assume)?))
+    Ok((action.parse()?, from_json(assume)?))
 }
 
 #[wasm_bindgen]
@@ -29,6 +29,10 @@ impl Game {
 
     pub fn from_recording(level: &str, recording: &str, bounds: &[f64]) -> Result<Game, Failure> {
         Ok(Game(novikov::Game::from_recording(&Level::parse(level)?, from_json(recording)?, &limits(bounds))?))
+    }
+
+    pub fn in_level(&self, level: &str) -> Result<Game, Failure> {
+        Ok(Game(self.0.in_level(&Level::parse(level)?)?))
     }
 
     pub fn copy(&self) -> Game {

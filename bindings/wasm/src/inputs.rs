@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use crate::json::{Failure, Json, to_json, warnings};
 
 pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Failure> {
-    serde_json::from_str(text).map_err(Failure::input)
+    Ok(novikov::read_json(text)?)
 }
 
 /// `bounds` holds the milliseconds and the MiB. Either is NaN where it was not given.

@@ -53,6 +53,18 @@ test("a game is saved, cloned and followed", () => {
   }
 });
 
+test("a saved game goes on in a level with other words", () => {
+  const saved = JSON.parse(JSON.stringify(new Game(`${DOOR}\n[meta]\nscale = 1.0`)));
+  assert.equal(Game.fromJSON(saved).inLevel(`title = 'New'\n${DOOR}`).toJSON().level.title, "New");
+  assert.throws(() => Game.fromJSON(saved).inLevel(`bumps = true\n${DOOR}`), /another level/);
+});
+
+test("JSON is read as game engines write it", () => {
+  const text = JSON.stringify(owing()).replaceAll(/:(\d+)/g, (found) => (found === ":0" || found === ":9" ? found : `${found}.0`));
+  assert.deepEqual(Game.fromJSON(text.replaceAll('"fd"', '"FD"')).state(), owing().state());
+  assert.equal(new Game({ map: "$R:9 @", rewinds: null }).act("Fd").outcome.cell.x, 1);
+});
+
 test("bits are given or drawn", () => {
   const ones = (options) => new Game("$R:9,|:0:--:++,|:1:--:++", options).toJSON().ones.join();
   assert.deepEqual([ones(), ones({ bits: { 1: 1 } })], ["", "1"]);

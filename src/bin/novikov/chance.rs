@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::failure::{Answer, Failure};
+use crate::inputs;
 use crate::session::Session;
 use crate::topic::Topic;
 
@@ -21,7 +22,7 @@ pub struct Chance {
 
 #[derive(clap::Args)]
 pub struct Coins {
-    /// The chance that a hidden bit is 1, as in 0=1/3 or 0=0.25. It is a half for each bit that is not given.
+    /// The chance that a hidden bit is 1, as in 0=1/3, 0=0.25 or 0=1e-5. It is a half for each bit that is not given.
     #[arg(long = "bit", value_name = "ID=CHANCE", value_parser = parse_coin)]
     pub given: Vec<(u32, novikov::Chance)>,
 }
@@ -34,6 +35,7 @@ fn parse_coin(text: &str) -> Result<(u32, novikov::Chance), String> {
 
 impl Coins {
     pub fn weigh(&self, study: Study) -> Result<Study, Failure> {
+        inputs::check_bits(&self.given)?;
         let weighed = self.given.iter().try_fold(study, |study, (bit, chance)| study.with_chance(*bit, chance.clone()));
         Ok(weighed.map_err(|error| error.in_file("--bit"))?)
     }

@@ -130,7 +130,7 @@ impl Explain {
         session.before_printing();
         let mut out = session.output();
         match self.format.unwrap_or(if session.json() { Format::Json } else { Format::Text }) {
-            Format::Text => out.text(answer.text),
+            Format::Text => out.prose(answer.text),
             Format::Json => out.json(answer),
             Format::Dot => out.text(diagram.to_dot()),
             Format::Mermaid => out.text(diagram.to_mermaid()),

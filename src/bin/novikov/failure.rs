@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use novikov::{Diagnostic, Error, Stop};
+use novikov::{Diagnostic, Error, Stop, render};
 
 /// Whether the answer is yes, which is exit code 0, or no, which is 1.
 pub type Answer = Result<bool, Failure>;
@@ -94,7 +94,7 @@ impl Failure {
                 let flag = if matches!(stop, Stop::Budget { .. }) { "--memory" } else { "--timeout" };
                 format!("stopped without a full answer: {}; {flag} sets this limit", self.message())
             }
-            _ => format!("error: {}", self.message()),
+            _ => format!("error: {}", render::printable(&self.message())),
         };
         // There is nowhere left to report a failure to write this.
         _ = writeln!(anstream::stderr(), "{text}");

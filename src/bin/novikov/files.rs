@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use tempfile::TempPath;
 
+use crate::destination::{Destination, Draft};
 use crate::failure::Failure;
 use crate::session::Session;
 use crate::timed::Timed;
@@ -15,7 +15,7 @@ use crate::timed::Timed;
 pub struct Files<'s> {
     session: &'s Session,
     inputs: Vec<PathBuf>,
-    drafts: Vec<(TempPath, PathBuf)>,
+    drafts: Vec<Draft>,
     outdated: Vec<PathBuf>,
 }
 
@@ -25,8 +25,23 @@ impl<'s> Files<'s> {
         Files { session, inputs, drafts: Vec::new(), outdated: Vec::new() }
     }
 
-    /// Refuses a `path` that is an input under any name. Calling it before the work saves doing that in vain.
+    /// Refuses a `path` that is an input under any name, or is read-only. Calling it before the work saves doing that
+    /// in vain.
     pub fn check(&self, path: &Path) -> Result<(), Failure> {
+        self.destination(path).map(drop)
+    }
+
+    /// Whether writing to `path` would take the place of a file.
+    pub fn would_replace(&self, path: &Path) -> Result<bool, Failure> {
+        Ok(matches!(self.destination(path)?, Destination::File(file) if file.exists()))
+    }
+
+    fn destination(&self, path: &Path) -> Result<Destination, Failure> {
+        self.spare_inputs(path)?;
+        Destination::of(path).map_err(|error| Failure::of_writing(path.display(), error))
+    }
+
+    fn spare_inputs(&self, path: &Path) -> Result<(), Failure> {
         // Opening a named pipe would wait for its other end.
         let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
         let Some(output) = open(path) else { return Ok(()) };
@@ -52,39 +67,36 @@ impl<'s> Files<'s> {
         path: &Path,
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        self.check(path)?;
-        self.draft(path, content).map_err(|error| Failure::of_writing(path.display(), error))
-    }
-
-    fn draft(&mut self, path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let fill = |file: &File| {
             let mut stream = Timed::buffered(file, self.session.deadline());
             content(&mut stream).and_then(|()| stream.flush())
         };
-        // Following a link first replaces its file and keeps the link.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return fill(&File::create(&path)?);
-        }
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let written = match self.destination(path)? {
+            Destination::Standard(mut stream) => fill(stream.as_file_mut()),
+            Destination::Stream(path) => File::options().append(true).open(path).and_then(|stream| fill(&stream)),
+            Destination::File(path) => self.begin_draft(path).and_then(|draft| {
+                fill(draft.file())?;
+                draft.file().sync_all()?;
+                self.drafts.push(draft);
+                Ok(())
+            }),
+        };
+        written.map_err(|error| Failure::of_writing(path.display(), error))
+    }
+
+    /// The watchdog knows of a draft from the moment that it exists.
+    fn begin_draft(&self, path: PathBuf) -> io::Result<Draft> {
         let mut orders = self.session.watchdog.orders();
-        let (file, draft) = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?.into_parts();
-        orders.drafts.push(draft.to_path_buf());
-        drop(orders);
-        fill(&file)?;
-        if let Some(existing) = existing {
-            file.set_permissions(existing.permissions())?;
-        }
-        file.sync_all()?;
-        self.drafts.push((draft, path));
-        Ok(())
+        orders.catch_signals()?;
+        let draft = Draft::of(path)?;
+        orders.drafts.push(draft.own_path().into());
+        Ok(draft)
     }
 
     /// Deletes what an earlier run may have left at `path`.
     pub fn remove(&mut self, path: &Path) -> Result<(), Failure> {
-        self.check(path)?;
-        self.outdated.extend(path.is_file().then(|| path.into()));
+        let is_there = self.would_replace(path)?;
+        self.outdated.extend(is_there.then(|| path.into()));
         Ok(())
     }
 
@@ -93,8 +105,9 @@ impl<'s> Files<'s> {
         for path in self.outdated {
             fs::remove_file(&path).map_err(|error| Failure::of_writing(path.display(), error))?;
         }
-        for (draft, path) in self.drafts {
-            draft.persist(&path).map_err(|failure| Failure::of_writing(path.display(), failure.error))?;
+        for draft in self.drafts {
+            let path = draft.target.clone();
+            draft.commit().map_err(|error| Failure::of_writing(path.display(), error))?;
         }
         Ok(())
     }

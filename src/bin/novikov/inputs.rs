@@ -1,9 +1,10 @@
 //! Finds and reads the level and the program that a command is given.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use novikov::{Diagnostic, Game, Level, Program, Sight};
+use novikov::{Diagnostic, Level, Program, Sight};
 
 use crate::failure::Failure;
 use crate::session::Session;
@@ -98,10 +99,13 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     bytes.map_err(|error| Failure::Usage(format!("can't read {}: {error}", name_of(path))))
 }
 
-/// Refuses a game that was not saved in `level`, which has no solution stored.
-pub fn in_same_level(saved: Game, level: &Level) -> Result<Game, Failure> {
-    let is_same = saved.level().clone().without_solution() == *level;
-    is_same.then_some(saved).ok_or_else(|| Failure::Usage("this game was saved in another level".into()))
+/// Refuses a hidden bit to which `--bit` gives two values.
+pub fn check_bits<V: PartialEq>(given: &[(u32, V)]) -> Result<(), Failure> {
+    let mut values = BTreeMap::new();
+    match given.iter().find(|(bit, value)| *values.entry(bit).or_insert(value) != value) {
+        Some((bit, _)) => Err(Failure::Usage(format!("--bit {bit} is given twice, with different values"))),
+        None => Ok(()),
+    }
 }
 
 /// Reads a file, or standard input for `-`. The program comes with its warnings.

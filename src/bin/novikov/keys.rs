@@ -36,8 +36,10 @@ fn game_so_far(level: &Level, path: &Path, session: &Session) -> Result<Game, Fa
     let (bytes, name) = (inputs::read_bytes(path)?, inputs::name_of(path));
     // Of the two kinds of file, only a saved game carries its level.
     let text = String::from_utf8_lossy(&bytes);
-    if serde_json::from_str::<serde_json::Value>(&text).is_ok_and(|json| json.get("level").is_some()) {
-        return inputs::in_same_level(Game::from_json(&text).map_err(|error| error.in_file(&name))?, level);
+    if novikov::read_json::<serde_json::Value>(&text).is_ok_and(|json| json.get("level").is_some()) {
+        return Ok(Game::from_json(&text)
+            .and_then(|saved| saved.in_level(level))
+            .map_err(|error| error.in_file(&name))?);
     }
     let program = Program::read(&bytes[..]).map_err(|error| error.in_file(&name))?;
     let is_no_log = || Failure::Usage(format!("{name} is a program, but --keys goes on from a recording or a game"));

@@ -7,6 +7,7 @@ mod completions;
 mod consequences;
 mod convert;
 mod count;
+mod destination;
 mod explain;
 mod export;
 mod failure;

@@ -1,11 +1,11 @@
-//! Standard output.
+//! Standard output. No escape code in a user's text gets through it to a terminal.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::time::Instant;
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::AnsiColor;
+use anstyle::{AnsiColor, Reset};
 use novikov::{Level, Timeline, Verdict, render};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -25,12 +25,19 @@ pub struct Versioned<A> {
     answer: A,
 }
 
+/// [`Output::paint`] marks text with these, and they become escape codes only after a user's own have been made
+/// harmless. Unicode sets them aside for such use inside a program.
+const INKS: [(char, AnsiColor); 3] =
+    [('\u{fdd0}', AnsiColor::Green), ('\u{fdd1}', AnsiColor::Red), ('\u{fdd2}', AnsiColor::Magenta)];
+const END_OF_INK: char = '\u{fdd3}';
+
 type Stream = BufWriter<Timed<AutoStream<StdoutLock<'static>>>>;
 
 /// Standard output. Once its reader has gone, writing does nothing, so the exit code still gives the answer.
 pub struct Output {
     stream: Stream,
     coloured: bool,
+    is_terminal: bool,
     closed: bool,
 }
 
@@ -45,7 +52,12 @@ impl Output {
         // Without colour nothing is painted, and a stream that strips would also take control characters out of a
         // user's own text.
         let stream = AutoStream::new(io::stdout().lock(), if coloured { choice } else { ColorChoice::AlwaysAnsi });
-        Output { stream: Timed::buffered(stream, deadline), coloured, closed: false }
+        Output {
+            stream: Timed::buffered(stream, deadline),
+            coloured,
+            is_terminal: io::stdout().is_terminal(),
+            closed: false,
+        }
     }
 
     pub fn is_closed(&self) -> bool {
@@ -61,12 +73,26 @@ impl Output {
         Ok(())
     }
 
+    /// For what may be saved as a file, such as a program. It is passed on exactly, unless it goes to a terminal.
     pub fn text(&mut self, text: impl Display) -> Result<(), Failure> {
-        self.write(|stream| write!(stream, "{text}"))
+        if self.is_terminal { self.prose(text) } else { self.write(|stream| write!(stream, "{text}")) }
     }
 
+    /// For words that are only read by people, perhaps through a pipe. Only these may be [painted](Output::paint).
+    pub fn prose(&mut self, text: impl Display) -> Result<(), Failure> {
+        let mut text = render::printable(&text.to_string()).into_owned();
+        if self.coloured {
+            for (mark, colour) in INKS {
+                text = text.replace(mark, &colour.on_default().bold().to_string());
+            }
+            text = text.replace(END_OF_INK, &Reset.to_string());
+        }
+        self.write(|stream| stream.write_all(text.as_bytes()))
+    }
+
+    /// A line of [`prose`](Output::prose).
     pub fn line(&mut self, text: impl Display) -> Result<(), Failure> {
-        self.text(format_args!("{text}\n"))
+        self.prose(format_args!("{text}\n"))
     }
 
     /// Writes `answer` as one line, with the version of its format.
@@ -76,26 +102,33 @@ impl Output {
 
     /// Writes a value that has a version of its own as one line.
     pub fn stored(&mut self, value: &impl Serialize) -> Result<(), Failure> {
+        let is_terminal = self.is_terminal;
         self.write(|stream| {
-            serde_json::to_writer(&mut *stream, value)?;
+            if is_terminal {
+                // serde leaves the control characters from U+007F up as they are.
+                let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+                stream.write_all(serde_json::to_string(value)?.chars().map(escaped).collect::<String>().as_bytes())?;
+            } else {
+                serde_json::to_writer(&mut *stream, value)?;
+            }
             writeln!(stream)
         })
     }
 
     pub fn map(&mut self, level: &Level, timeline: Option<&Timeline>) -> Result<(), Failure> {
         let draw = if self.coloured { render::path_map_ansi } else { render::path_map };
-        self.text(format_args!("\n{}", draw(level, timeline)))
+        self.write(|stream| write!(stream, "\n{}", draw(level, timeline)))
     }
 
     /// `word` in the colour of `verdict`.
     pub fn paint(&self, word: impl Display, verdict: Verdict) -> String {
-        let colour = match verdict {
-            Verdict::Win => AnsiColor::Green,
-            Verdict::Lose => AnsiColor::Red,
-            Verdict::Paradox => AnsiColor::Magenta,
+        let [green, red, magenta] = INKS.map(|(mark, _)| mark);
+        let ink = match verdict {
+            Verdict::Win => green,
+            Verdict::Lose => red,
+            Verdict::Paradox => magenta,
         };
-        let style = colour.on_default().bold();
-        if self.coloured { format!("{style}{word}{style:#}") } else { word.to_string() }
+        if self.coloured { format!("{ink}{word}{END_OF_INK}") } else { word.to_string() }
     }
 
     /// A timeline for people: how it ends, its hidden bits and its map.

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use novikov::{Diagnostic, Error, Limits, Phase, Progress, Stop};
+use novikov::{Diagnostic, Error, Limits, Phase, Progress, Stop, render};
 
 use crate::output::Output;
 use crate::watchdog::{Orders, Watchdog};
@@ -143,7 +143,7 @@ impl Session {
     /// Says something to the person at the terminal, beside output that is meant for a program.
     pub fn note(&self, text: impl std::fmt::Display) {
         self.clear_progress();
-        _ = writeln!(anstream::stderr(), "{text}");
+        _ = writeln!(anstream::stderr(), "{}", render::printable(&text.to_string()));
     }
 
     pub fn warn(&self, warnings: impl IntoIterator<Item = Diagnostic>) {

@@ -1,11 +1,14 @@
 //! Ends the process when it passes a limit in work that the library's own checks don't reach: reading a huge file,
-//! waiting on a pipe, or allocating more than was estimated.
+//! waiting on a pipe, or allocating more than was estimated. It also deletes the drafts of a process that is interrupted.
 
+use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use novikov::{CancelFlag, Stop};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::failure::Failure;
 
@@ -25,6 +28,22 @@ pub struct Orders {
     pub drafts: Vec<PathBuf>,
     /// Run in order before the end.
     pub last_words: Vec<Box<dyn FnOnce(Stop) + Send>>,
+    /// The signal that has been caught, or 0. It is there once the watchdog runs, since a signal that was caught with
+    /// nobody watching would be lost.
+    pub signal: Option<Arc<AtomicUsize>>,
+}
+
+impl Orders {
+    /// From now on Ctrl-C waits for the watchdog. Until there is a draft, it may as well end the process at once.
+    pub fn catch_signals(&self) -> io::Result<()> {
+        let Some(caught) = self.signal.as_ref().filter(|_| self.drafts.is_empty()) else { return Ok(()) };
+        let catch = |signal| signal_hook::flag::register_usize(signal, caught.clone(), signal as usize).map(drop);
+        [SIGINT, SIGTERM].into_iter().try_for_each(catch)
+    }
+
+    fn delete_drafts(&self) {
+        self.drafts.iter().for_each(|draft| _ = std::fs::remove_file(draft));
+    }
 }
 
 pub struct Watchdog(Arc<Mutex<Orders>>);
@@ -34,8 +53,10 @@ impl Watchdog {
         let orders = Arc::new(Mutex::new(orders));
         let watcher = Watchdog(orders.clone());
         // Where no thread can be had, the library's checks still hold.
-        _ = std::thread::Builder::new().spawn(move || watcher.watch(budget));
-        Watchdog(orders)
+        let is_running = std::thread::Builder::new().spawn(move || watcher.watch(budget)).is_ok();
+        let watchdog = Watchdog(orders);
+        watchdog.orders().signal = is_running.then(Arc::default);
+        watchdog
     }
 
     pub fn orders(&self) -> MutexGuard<'_, Orders> {
@@ -47,6 +68,10 @@ impl Watchdog {
             std::thread::sleep(TIME_BETWEEN_LOOKS);
             let resident = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
             let orders = self.orders();
+            if let Some(signal @ 1..) = orders.signal.as_ref().map(|caught| caught.load(Ordering::Relaxed)) {
+                orders.delete_drafts();
+                _ = signal_hook::low_level::emulate_default_handler(signal as i32);
+            }
             if resident > budget.saturating_add(SPARE_BYTES / 2) {
                 orders.low_memory.cancel();
             }
@@ -60,7 +85,7 @@ impl Watchdog {
 }
 
 fn end(mut orders: MutexGuard<Orders>, stop: Stop, failure: &Failure) -> ! {
-    orders.drafts.iter().for_each(|draft| _ = std::fs::remove_file(draft));
+    orders.delete_drafts();
     orders.last_words.drain(..).for_each(|say| say(stop));
     failure.report();
     std::process::exit(failure.exit_code().into())

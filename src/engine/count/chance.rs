@@ -17,7 +17,8 @@ pub(crate) type Odds<'o, F> = Option<&'o dyn Fn(F) -> Chance>;
 
 /// A fraction from 0 to 1, in lowest terms.
 ///
-/// It displays and serializes as text, such as `1/4`, `0` or `1`, and is parsed from that or from a decimal.
+/// It displays and serializes as text, such as `1/4`, `0` or `1`, and is parsed from that or from a decimal, such as
+/// `0.25` or `1e-5`.
 ///
 /// ```
 /// use novikov::Chance;
@@ -65,20 +66,27 @@ impl FromStr for Chance {
         if text.len() > MOST_CHARACTERS {
             return Err(Diagnostic::error(format!("a chance is over the limit of {MOST_CHARACTERS} characters")));
         }
-        let number = |digits: &str| {
-            Some(digits.trim()).filter(|digits| digits.bytes().all(|c| c.is_ascii_digit()))?.parse::<BigUint>().ok()
-        };
-        let terms = match (text.split_once('/'), text.trim().split_once('.')) {
-            (Some((part, whole)), _) => number(part).zip(number(whole)),
-            (None, Some((units, places))) => {
-                number(&format!("{units}{places}")).zip(Some(BigUint::from(10u8).pow(places.len() as u32)))
-            }
-            (None, None) => number(text).zip(Some(1u8.into())),
-        };
+        let terms = text
+            .split_once('/')
+            .map_or_else(|| decimal(text), |(part, whole)| natural(part.trim()).zip(natural(whole.trim())));
         terms.and_then(|(part, whole)| Chance::new(part, whole)).ok_or_else(|| {
             Diagnostic::error("expected a chance from 0 to 1, such as `1/3` or `0.25`").at(text, 0..text.len())
         })
     }
+}
+
+fn natural(digits: &str) -> Option<BigUint> {
+    digits.bytes().all(|c| c.is_ascii_digit()).then(|| digits.parse().ok())?
+}
+
+/// The exact value of a decimal, as a numerator and a denominator.
+fn decimal(text: &str) -> Option<(BigUint, BigUint)> {
+    let (digits, exponent) = text.trim().split_once(['e', 'E']).unwrap_or((text.trim(), "0"));
+    let exponent =
+        exponent.parse::<i32>().ok().filter(|exponent| exponent.unsigned_abs() as usize <= MOST_CHARACTERS)?;
+    let (units, places) = digits.split_once('.').unwrap_or((digits, ""));
+    let (shift, power) = (exponent - places.len() as i32, |of: i32| BigUint::from(10u8).pow(of.max(0) as u32));
+    Some((natural(&format!("{units}{places}"))? * power(shift), power(-shift)))
 }
 
 impl fmt::Display for Chance {

@@ -47,42 +47,61 @@ fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Er
 impl Game {
     /// Reads a saved game from the text of a file, and plays it again. An error names its place.
     pub fn from_json(text: &str) -> Result<Game, Diagnostic> {
-        input::from_json(&input::decode(text.as_bytes()).text, "game")
+        input::from_json(text, "game")
     }
-}
 
-impl Serialize for Game {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    /// This game in `level`, which is how a saved game goes on in today's edition of its level.
+    ///
+    /// It fails if the two levels differ in anything that bears on play. A title, a hint, `[meta]` and the like don't.
+    pub fn in_level(&self, level: &Level) -> Result<Game, Diagnostic> {
+        // A game has no conditionals to test the initial look.
+        if !self.level().clone().with_initial_look(level.initial_look()).plays_like(level) {
+            return Err(Diagnostic::error("this game was saved in another level"));
+        }
+        SavedGame { level: level.clone(), ..self.saved() }.play().map_err(Diagnostic::error)
+    }
+
+    fn saved(&self) -> SavedGame {
         let actions = self.actions.iter();
-        let saved = SavedGame {
+        SavedGame {
             format: self.level().format(),
             level: self.level().clone(),
             ones: self.ones.iter().copied().collect(),
             actions: actions
                 .map(|lived| SavedAction { act: lived.step.action, assume: lived.assumed.clone() })
                 .collect(),
-        };
-        saved.serialize(serializer)
+        }
     }
 }
 
-impl<'de> Deserialize<'de> for Game {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Game, D::Error> {
-        let SavedGame { level, ones, actions, .. } = SavedGame::deserialize(deserializer)?;
-        let mut game = Game::new(&level, ones.into_iter().map(|bit| (bit, true)))
-            .map_err(|error| de::Error::custom(error.message()))?;
+impl SavedGame {
+    fn play(self) -> Result<Game, String> {
+        let bits = self.ones.into_iter().map(|bit| (bit, true));
+        let mut game = Game::new(&self.level, bits).map_err(|error| error.message().to_owned())?;
         let meter = Meter::start(&Limits::default());
-        for (index, SavedAction { act, assume }) in actions.into_iter().enumerate() {
+        for (index, SavedAction { act, assume }) in self.actions.into_iter().enumerate() {
             let next = check_assumptions(&assume).map_err(Error::from).and_then(|()| {
                 meter.hold(ACTION_BYTES)?;
                 game.after(act, &assume, &meter)
             });
             (game, _) = next.map_err(|error| match error {
-                Error::Input(error) => de::Error::custom(format!("actions[{index}]: {}", error.message())),
-                other => de::Error::custom(other),
+                Error::Input(error) => format!("actions[{index}]: {}", error.message()),
+                other => other.to_string(),
             })?;
         }
         Ok(game)
+    }
+}
+
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.saved().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Game {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Game, D::Error> {
+        SavedGame::deserialize(deserializer)?.play().map_err(de::Error::custom)
     }
 }
 

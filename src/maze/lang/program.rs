@@ -189,8 +189,8 @@ impl Program {
 
     /// What could not be read, and the first 20 places that are legal but doubtful, in the order of the text.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        if self.recording().is_some() {
-            return Vec::new();
+        if let Some(recording) = self.recording() {
+            return recording.warning().into_iter().collect();
         }
         self.0.garbled.iter().cloned().chain(lint::warnings(&self.0.tree.nodes, &self.0.source)).collect()
     }

@@ -136,8 +136,16 @@ impl Logged {
     }
 }
 
-/// A timestamp this close below a tick's start, in ticks, is that start: 0.3 / 0.1 is 2.9999999999999996.
-const ROUNDING: f64 = 1e-6;
+/// How far below a tick's start, in ticks, a timestamp may fall and still be that start, when it is `ticks` ticks in.
+///
+/// Engines keep time in single precision, where 39 ticks of 0.02 are 0.77999997. The time and the tick's length may
+/// each be rounded to it, and again when printed, which is four errors of half an epsilon. The cap keeps a time that is
+/// well inside a tick there, however long the log.
+fn float_error(ticks: f64) -> f64 {
+    (ticks * 2.0 * f64::from(f32::EPSILON)).clamp(1e-6, 0.1)
+}
+
+const LOG_FRAMES: &str = "log frame numbers instead, with a `tick_length` of 1";
 
 impl Recording {
     /// A recording whose ticks last `tick_length`.
@@ -168,8 +176,15 @@ impl Recording {
         for (turn, index) in turns {
             if let Some((_, other)) = previous.filter(|&(earlier, _)| earlier == turn) {
                 let message = format!("{} and {} fall in the same tick", self.name(other), self.name(index));
-                return Err(Diagnostic::error(message)
-                    .with_help("a robot takes one action a tick; use a shorter `tick_length`"));
+                let rounded =
+                    self.rounding_unit().filter(|&unit| [other, index].iter().any(|&it| self.falls_short(it, unit)));
+                return Err(match rounded {
+                    Some(unit) => {
+                        Diagnostic::error(format!("{message}; the times look rounded to {unit}, so {LOG_FRAMES}"))
+                    }
+                    None => Diagnostic::error(message)
+                        .with_help("a robot takes one action a tick; use a shorter `tick_length`"),
+                });
             }
             match turn - previous.map_or(0, |(earlier, _)| earlier + 1) {
                 0 => {}
@@ -185,7 +200,7 @@ impl Recording {
     /// How many actions, sleeps included, come before the logged action `index`, which is checked on the way.
     fn turn(&self, index: usize) -> Result<u32, Diagnostic> {
         let logged = &self.actions[index];
-        let turn = (logged.time / self.tick_length + ROUNDING).floor();
+        let turn = self.whole_ticks(logged.time);
         let flaw = if !(logged.time >= 0.0 && turn < f64::from(bounds::ENERGY)) {
             format!("must have a time from 0 up to the limit of {} ticks", bounds::ENERGY)
         } else if logged.moved_box.is_some() && !matches!(logged.action, Action::Grab | Action::Drop) {
@@ -196,6 +211,35 @@ impl Recording {
             return Ok(turn as u32);
         };
         Err(Diagnostic::error(format!("{} {flaw}", self.name(index))))
+    }
+
+    fn whole_ticks(&self, time: f64) -> f64 {
+        let ticks = time / self.tick_length;
+        (ticks + float_error(ticks)).floor()
+    }
+
+    /// The last decimal place that the times use, such as 0.001, if that is fine enough to be meant for tick starts.
+    fn rounding_unit(&self) -> Option<f64> {
+        let has_places =
+            |scale: f64| self.actions.iter().all(|logged| (logged.time * scale).round() / scale == logged.time);
+        let scale = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6].into_iter().find(|&scale| has_places(scale))?;
+        Some(1.0 / scale).filter(|&unit| unit <= self.tick_length / 4.0)
+    }
+
+    /// Whether the time of an action could be the start of the next tick, cut down to a multiple of `unit`.
+    fn falls_short(&self, index: usize, unit: f64) -> bool {
+        let time = self.actions[index].time;
+        (self.whole_ticks(time) + 1.0) * self.tick_length - time < 0.999 * unit
+    }
+
+    /// Doubts a log in which every time could be a tick's start, rounded, so that some actions come a tick early.
+    pub(super) fn warning(&self) -> Option<Diagnostic> {
+        let unit = self.rounding_unit()?;
+        let is_just_after = |time| time - self.whole_ticks(time) * self.tick_length <= unit / 2.0;
+        let mut others = (0..self.actions.len()).filter(|&index| !is_just_after(self.actions[index].time));
+        let early = others.clone().next().filter(|_| others.all(|index| self.falls_short(index, unit)))?;
+        let message = format!("the times look rounded to {unit}, so {} may be read a tick early", self.name(early));
+        Some(Diagnostic::warning(message).with_help(LOG_FRAMES))
     }
 
     pub(super) fn name(&self, index: usize) -> String {

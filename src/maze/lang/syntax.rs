@@ -2,13 +2,15 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
+use crate::base::diagnostic::{Diagnostic, quoted};
 use crate::maze::geometry::{Heading, Sight};
 
 /// Something a robot does. Each takes one tick and one energy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -25,7 +27,6 @@ pub enum Action {
     /// `look`: sense the cell ahead.
     Look,
     /// `sleep` or `slp`: wait.
-    #[serde(alias = "slp")]
     Sleep,
     /// `record`: save the cell and tick for `rewind`.
     Record,
@@ -46,6 +47,10 @@ pub enum Action {
 }
 
 impl Action {
+    const BASIC: [Action; 9] = {
+        use Action::*;
+        [Forward, Left, Right, Look, Sleep, Record, Rewind, Grab, Drop]
+    };
     pub(crate) const COMPASS: [Action; 4] = [Action::North, Action::South, Action::East, Action::West];
 
     /// The way that it goes, if it is a compass move.
@@ -88,6 +93,41 @@ impl Action {
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.keyword())
+    }
+}
+
+/// Reads its name in any letter case.
+impl FromStr for Action {
+    type Err = Diagnostic;
+
+    fn from_str(name: &str) -> Result<Action, Diagnostic> {
+        let all = || Action::BASIC.into_iter().chain(Action::COMPASS);
+        let mut names = all().map(|action| (action.keyword(), action)).chain([("slp", Action::Sleep)]);
+        names.find_map(|(known, action)| known.eq_ignore_ascii_case(name).then_some(action)).ok_or_else(|| {
+            let known: Vec<_> = all().map(|action| quoted(action.keyword())).collect();
+            Diagnostic::error(format!("unknown action {}, expected one of {}", quoted(name), known.join(", ")))
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for Action {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Action, D::Error> {
+        deserializer.deserialize_str(ActionName)
+    }
+}
+
+/// An error that a visitor raises is placed at its value, and not at the end of the object round it.
+struct ActionName;
+
+impl de::Visitor<'_> for ActionName {
+    type Value = Action;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an action's name, such as \"fd\"")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Action, E> {
+        name.parse().map_err(|error: Diagnostic| E::custom(error.message()))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Paradox Maze's own format, as its author and as spreadsheets write it.
 
+use std::convert::Infallible;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -107,17 +108,27 @@ fn named_separator(source: &str) -> Option<(u8, usize)> {
     Some((separator, start))
 }
 
+/// Of the separators that occur, the one that makes the most sense of the cells. A slip in one cell can't outvote it.
 fn likely_separator(source: &str) -> u8 {
     // No cell holds a separator, but a title may, so the first line counts only if nothing else tells.
     let below_first_line = source.trim_start().split_once(['\n', '\r']).map_or("", |(_, rest)| rest);
-    let separator = [below_first_line, source].into_iter().find_map(|part| {
-        let count = |separator: u8| part.bytes().filter(|&byte| byte == separator).count();
-        match (count(b','), count(b';')) {
-            (0, 0) => part.contains('\t').then_some(b'\t'),
-            (commas, semicolons) => Some(if commas >= semicolons { b',' } else { b';' }),
+    let found_in =
+        |part: &str| b",;\t".iter().copied().filter(|byte| part.as_bytes().contains(byte)).collect::<Vec<_>>();
+    let candidates = [below_first_line, source].into_iter().map(found_in).find(|found| !found.is_empty());
+    let bad_less_good = |&separator: &u8| {
+        let (mut splitter, mut balance) = (Splitter::new(separator), 0i64);
+        for line in text::lines(source) {
+            let Ok(()) = splitter.split::<Infallible>(line, |field, _| {
+                balance += if notation::parse(field).is_err() { 1 } else { -i64::from(!field.is_empty()) };
+                Ok(())
+            });
         }
-    });
-    separator.unwrap_or(b',')
+        balance
+    };
+    match candidates.as_deref() {
+        Some(&[only]) => only,
+        several => several.unwrap_or_default().iter().copied().min_by_key(bad_less_good).unwrap_or(b','),
+    }
 }
 
 /// Splits one line at a time, since a CSV reader would drop the blank lines that are rows of floor.

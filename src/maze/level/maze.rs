@@ -122,6 +122,30 @@ impl Level {
         keys.into_iter().filter_map(|(is_used, key)| is_used.then_some(key))
     }
 
+    /// Whether every program has the same timelines in both. They may differ in all that is only words for people.
+    pub(crate) fn plays_like(&self, other: &Level) -> bool {
+        let rules = |level: &Level| {
+            // Each field is named, so that a new setting must be put on one side or the other.
+            let Settings {
+                rewinds,
+                deadline,
+                initial_look,
+                ref gates,
+                compass,
+                bumps,
+                title: _,
+                solution: _,
+                author: _,
+                description: _,
+                hint: _,
+                names: _,
+                meta: _,
+            } = level.0.settings;
+            (level.width(), rewinds, deadline, initial_look, gates.clone(), compass, bumps)
+        };
+        self.0.tiles == other.0.tiles && rules(self) == rules(other)
+    }
+
     /// The same level with no stored solution.
     #[must_use]
     pub fn without_solution(mut self) -> Level {

@@ -39,7 +39,7 @@ fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Er
 impl Timeline {
     /// Reads the stored form from the text of a file, and replays it. An error names its place.
     pub fn from_json(text: &str) -> Result<Timeline, Diagnostic> {
-        input::from_json(&input::decode(text.as_bytes()).text, "timeline")
+        input::from_json(text, "timeline")
     }
 }
 

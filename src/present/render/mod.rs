@@ -14,5 +14,6 @@
 
 mod map;
 
+pub use crate::base::text::printable;
 pub use crate::maze::check::wording::{reason, summary};
 pub use map::{path_map, path_map_ansi};

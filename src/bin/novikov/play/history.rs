@@ -3,7 +3,6 @@
 use novikov::Game;
 
 use crate::failure::Failure;
-use crate::inputs;
 
 pub fn take_back(game: &mut Game, count: usize) -> Result<(), Failure> {
     let mut earlier = game.clone();
@@ -15,6 +14,6 @@ pub fn take_back(game: &mut Game, count: usize) -> Result<(), Failure> {
 }
 
 pub fn resume(game: &mut Game, saved: Game) -> Result<(), Failure> {
-    *game = inputs::in_same_level(saved, game.level())?;
+    *game = saved.in_level(game.level())?;
     Ok(())
 }

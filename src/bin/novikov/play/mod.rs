@@ -11,7 +11,7 @@ use std::io::{self, BufRead};
 use novikov::{Game, Level};
 
 use crate::failure::{Answer, Failure};
-use crate::inputs::LevelInput;
+use crate::inputs::{self, LevelInput};
 use crate::session::Session;
 use person::Console;
 
@@ -37,14 +37,17 @@ fn parse_bit(text: &str) -> Result<(u32, bool), &'static str> {
 impl Play {
     pub fn run(self, session: &Session) -> Answer {
         let level = self.level.read()?;
-        session.warn(level.warnings());
+        inputs::check_bits(&self.bit)?;
+        let warnings = level.warnings();
         // A saved game carries its level, and should not give its solution away.
         let mut game = self.begin(&level.without_solution())?;
         let (mut out, console) = (session.output(), Console { session, level_file: &self.level.path });
         if session.json() {
-            out.json(&protocol::Reply::of(&game))?;
+            // An engine may never read standard error, and a full pipe would stop the game.
+            out.json(&protocol::Reply::opening(&game, warnings))?;
         } else {
-            out.text(screen::opening(&game))?;
+            session.warn(warnings);
+            out.prose(screen::opening(&game))?;
         }
         for (line, number) in io::stdin().lock().split(b'\n').zip(1..) {
             let line = line.map_err(|error| Failure::Usage(format!("can't read standard input: {error}")))?;
@@ -56,7 +59,7 @@ impl Play {
                 out.json(&protocol::answer(&mut game, line, number, session)?)?;
             } else {
                 let Some(text) = console.answer(&mut game, line)? else { break };
-                out.text(text)?;
+                out.prose(text)?;
             }
             if out.is_closed() {
                 break;

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use novikov::{Action, Claim, Game};
-use serde::de::value::{Error as WordError, StrDeserializer};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::history::{resume, take_back};
 use super::screen;
 use crate::failure::Failure;
 use crate::files::Files;
+use crate::inputs::SOLUTION_FILE;
 use crate::session::Session;
 
 const HELP: &str = "\
@@ -53,8 +54,8 @@ impl Console<'_> {
             ("hint", _) => return Ok(format!("{}\n", game.level().hint().unwrap_or("This level has no hint."))),
             ("at", tick) => return Ok(screen::at(game, tick.parse().map_err(|_| needs("a tick"))?)),
             ("save" | "load" | "log", "") => return Err(needs("a file's name")),
-            ("save", path) => return self.write(path, game),
-            ("log", path) => return self.write(path, &game.recording()),
+            ("save", path) => return self.write(path, "saved game", game),
+            ("log", path) => return self.write(path, "recording", &game.recording()),
             ("load", path) => resume(game, load(path)?)?,
             ("undo", "") => take_back(game, 1)?,
             ("undo", count) => take_back(game, count.parse().map_err(|_| needs("a count, or nothing,"))?)?,
@@ -63,8 +64,15 @@ impl Console<'_> {
         Ok(said + &screen::now(game))
     }
 
-    fn write(&self, path: &str, value: &impl Serialize) -> Result<String, Failure> {
-        let mut files = Files::sparing(vec![self.level_file.into()], self.session);
+    /// A slip in the file's name must not cost the player a level or a program, so only a file of the same `kind` is
+    /// replaced.
+    fn write<T: Serialize + DeserializeOwned>(&self, path: &str, kind: &str, value: &T) -> Result<String, Failure> {
+        let inputs = vec![self.level_file.into(), self.level_file.with_file_name(SOLUTION_FILE), "-".into()];
+        let mut files = Files::sparing(inputs, self.session);
+        let is_expendable = |text: String| text.is_empty() || novikov::read_json::<T>(&text).is_ok();
+        if files.would_replace(Path::new(path))? && !std::fs::read_to_string(path).is_ok_and(is_expendable) {
+            return Err(Failure::Usage(format!("{path} is not a {kind}, and would be lost; name another file")));
+        }
         files.write(Path::new(path), |file| {
             serde_json::to_writer(&mut *file, value)?;
             writeln!(file)
@@ -102,12 +110,13 @@ fn take_actions(mut game: Game, line: &str) -> Result<(Game, String), Failure> {
 }
 
 fn action_named(name: &str) -> Result<Action, Failure> {
-    match name {
+    match &*name.to_ascii_lowercase() {
         "n" => Ok(Action::North),
         "s" => Ok(Action::South),
         "e" => Ok(Action::East),
         "w" => Ok(Action::West),
-        _ => Action::deserialize(StrDeserializer::<WordError>::new(name))
+        _ => name
+            .parse()
             .map_err(|_| Failure::Usage(format!("`{}` is no action; `help` lists them", name.escape_debug()))),
     }
 }

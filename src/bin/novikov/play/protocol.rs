@@ -1,6 +1,6 @@
 //! Playing by JSON lines: one reply for each request.
 
-use novikov::{Action, ActionReport, Claim, Game, GameState, Glide, Recording, Tick, World};
+use novikov::{Action, ActionReport, Claim, Diagnostic, Game, GameState, Glide, Recording, Tick, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -74,10 +74,17 @@ pub struct Reply {
     /// What `load` takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     save: Option<Game>,
+    /// On the first line only: what is doubtful in the level.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<Diagnostic>,
 }
 
 impl Reply {
-    pub fn of(game: &Game) -> Reply {
+    pub fn opening(game: &Game, warnings: Vec<Diagnostic>) -> Reply {
+        Reply { warnings, ..Reply::of(game) }
+    }
+
+    fn of(game: &Game) -> Reply {
         Reply {
             state: game.state(),
             report: None,
@@ -86,6 +93,7 @@ impl Reply {
             positions: None,
             recording: None,
             save: None,
+            warnings: Vec::new(),
         }
     }
 }
@@ -103,8 +111,10 @@ fn parse(line: &str) -> Result<Request, Failure> {
     if !line.starts_with('{') {
         return Err(Failure::Usage(r#"a request is a JSON object on one line, such as {"act": "fd"}"#.into()));
     }
-    serde_json::from_str(line)
-        .map_err(|error| Failure::Usage(error.to_string().replace(" at line 1 column ", " at column ")))
+    novikov::read_json(line).map_err(|error| {
+        let place = error.column().map_or(String::new(), |column| format!(" at column {column}"));
+        Failure::Usage(format!("{}{place}", error.message()))
+    })
 }
 
 impl Request {
