@@ -21,7 +21,10 @@ impl Shortcuts {
         session.warn(level.warnings());
         let mut found =
             solve::shortcuts(&level, &session.limits_of_search()).map_err(|error| session.cause_of(error))?;
-        found.needs.iter_mut().for_each(|need| need.stopped = need.stopped.map(|stop| session.limit_behind(stop)));
+        found
+            .needs
+            .iter_mut()
+            .for_each(|need| need.stopped = need.stopped.take().map(|stop| session.limit_behind(stop)));
         session.clear_progress();
         let mut out = Output::new();
         match found.whole {
@@ -42,7 +45,7 @@ impl Shortcuts {
 }
 
 fn words(need: &Need) -> String {
-    let (answer, why) = match (need.is_needed, &need.shortcut, need.stopped) {
+    let (answer, why) = match (need.is_needed, &need.shortcut, &need.stopped) {
         (_, Some(shortcut), _) => ("not needed", format!("a program of cost {} does without", shortcut.cost)),
         (Some(true), ..) => ("needed", need.obstacle.clone().unwrap_or("every program without it fails".into())),
         (.., Some(stop)) => ("unknown", format!("no way round was found before {stop}")),

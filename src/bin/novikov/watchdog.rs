@@ -86,7 +86,7 @@ impl Watchdog {
 
 fn end(mut orders: MutexGuard<Orders>, stop: Stop, failure: &Failure) -> ! {
     orders.delete_drafts();
-    orders.last_words.drain(..).for_each(|say| say(stop));
+    orders.last_words.drain(..).for_each(|say| say(stop.clone()));
     failure.report();
     std::process::exit(failure.exit_code().into())
 }

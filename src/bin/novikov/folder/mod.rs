@@ -27,7 +27,7 @@ pub fn check(inputs: &Inputs, skip_without_program: bool, session: &Session) -> 
     let (so_far, json) = (rows.clone(), session.json());
     session.watchdog.orders().last_words.push(Box::new(move |stop| {
         let mut rows = so_far.lock();
-        rows.iter_mut().filter(|row| row.is_open()).for_each(|row| row.outcome = Outcome::Failed(stop.into()));
+        rows.iter_mut().filter(|row| row.is_open()).for_each(|row| row.outcome = Outcome::Failed(stop.clone().into()));
         _ = table::print(&rows, json);
     }));
 
@@ -75,7 +75,7 @@ impl Checker<'_> {
         while !open.is_empty() {
             workers = workers.min(open.len());
             let share = Share::of(self.session, open.len(), workers);
-            open.retain(|(_, tried)| tried.is_none_or(|(before, stop)| share.relieves(before, stop)));
+            open.retain(|(_, tried)| tried.clone().is_none_or(|(before, stop)| share.relieves(before, stop)));
             let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build();
             let pool = pool.map_err(|error| Failure::Usage(format!("can't start threads: {error}")))?;
             let attempt = |(number, _)| Some((number, Some((share, self.attempt(rows, number, share)?))));
