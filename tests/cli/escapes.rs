@@ -5,7 +5,7 @@ use crate::Folder;
 #[test]
 fn no_control_code_of_a_users_gets_into_words_for_people() {
     const CODES: &str = "\x1b]0;x\x07\x1b[8m\u{9b}2J";
-    let spelled = r"\u001b]0;x\u0007\u001b[8m\u009b2J\r";
+    let spelled = r"\u001b]0;x\u0007\u001b[8m\r\u009b2J";
     let level = format!("title = \"{spelled}\"\ndescription = \"{spelled}\"\nhint = \"{spelled}\"\nmap = '$R:9 # @'");
     let folder = Folder::with(&[
         ("level.toml", &level),

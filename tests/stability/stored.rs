@@ -123,3 +123,37 @@ fn a_graph_that_was_tampered_with_is_refused() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn a_saved_game_of_format_2() {
+    use novikov::{Action, Game, GameStatus};
+
+    let json = text("format-2/game.json");
+    let mut game = Game::from_json(&json).unwrap();
+    assert_eq!(game, opens_whole(&json));
+    assert_eq!((game.status(), game.tick(), game.bits().collect()), (GameStatus::Owing, 0, vec![(3, true)]));
+    assert_eq!(game.act(Action::West).unwrap().status, GameStatus::Owing);
+    assert_eq!(game.act(Action::Sleep).unwrap().status, GameStatus::Consistent);
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn evidence_of_format_2_verifies_for_its_own_level_alone() {
+    let verify = |level: &str, program: &str, stem: &str| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_novikov"));
+        command.args(["verify", &format!("{level}.toml"), &format!("{program}.robot"), "--evidence", stem]);
+        let output = command.current_dir(path("format-2/evidence")).output().unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    for (level, program, stem, says) in [
+        ("win", "win", "win", "valid: win"),
+        ("lose", "walk", "lose", "valid: lose"),
+        ("paradox", "walk", "paradox", "valid: paradox"),
+        ("claim", "walk", "claim", "valid: `win <-> bit(1) = 0` is true in every timeline where `bit(0) = 0`"),
+        ("claim", "walk", "refuted", "valid: `win` is false in some timeline"),
+    ] {
+        let (code, said) = verify(level, program, stem);
+        assert!(code == Some(0) && said.starts_with(says), "{stem}: {said}");
+        assert_eq!(verify(if level == "win" { "lose" } else { "win" }, program, stem).0, Some(1), "{stem}");
+    }
+}

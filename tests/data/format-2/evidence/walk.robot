@@ -1,0 +1,1 @@
+repeat(4) { fd; } // straight on

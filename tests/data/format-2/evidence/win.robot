@@ -1,0 +1,3 @@
+look;
+ifOpen { fd; fd; }
+ifClosed { rt; fd; lt; fd; fd; lt; fd; }
