@@ -1,5 +1,5 @@
 // The public face of the package. Answers are plain data with the keys of the JSON formats, so they can be stored or
-// posted from a worker. Only `Study`, `Playback` and `Game` hold memory in the module.
+// posted from a worker. Only a `Study`, `Playback`, `Game` or `List` holds memory in the module.
 
 /// <reference lib="esnext.disposable" preserve="true" />
 
@@ -45,6 +45,12 @@ export * from "./study.js";
 /**
  * What the viewer's `mount` takes. Its other keys may change between versions.
  * @typedef {{verdict: Verdict, reason: string, explanation: string}} Page
+ */
+
+/**
+ * An iterator that works out each item as it is asked for. It holds memory in the module until it ends or is freed.
+ * @template T
+ * @typedef {IteratorObject<T, undefined> & {free(): void}} List
  */
 
 /**
@@ -104,7 +110,7 @@ export function check(level, program, { witness = true, ...limits } = {}) {
  * @param {string | Level} level
  * @param {string | Recording | null} [program]
  * @param {Limits} [limits]
- * @returns {IteratorObject<Timeline, undefined>}
+ * @returns {List<Timeline>}
  */
 export function timelines(level, program, limits) {
   return listed(() => wasm.timelines(levelText(level), programText(program), bounds(limits)));

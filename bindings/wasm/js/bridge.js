@@ -80,10 +80,10 @@ export function bounds(limits = {}) {
 }
 
 /**
- * Frees the list once it ends or a loop over it is left. After an error it throws that error again at each step, so
+ * Frees the list once it ends or a loop over it is left. After an error or an early `free` it throws at each step, so
  * that a list that was cut short never looks complete.
  * @param {() => Listing} start
- * @returns {IteratorObject<any, undefined>}
+ * @returns {import("./api.js").List<any>}
  */
 export function listed(start) {
   /** @type {Listing | undefined} */
@@ -109,6 +109,13 @@ export function listed(start) {
       }
     },
     return: close,
+    free() {
+      if (listing) failure = new TypeError("it has been freed");
+      close();
+    },
+    [Symbol.dispose]() {
+      iterator.free();
+    },
   };
   // The prototype of all built-in iterators has `Symbol.iterator`, and `take` and the like where they exist.
   return Object.setPrototypeOf(iterator, Object.getPrototypeOf(Object.getPrototypeOf([].values())));

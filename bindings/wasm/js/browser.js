@@ -1,7 +1,7 @@
-// The entry for pages, which fetches the module from beside the scripts as it is imported.
+// The entry for pages, which fetches the module as it is imported.
 
-import { load } from "./instance.js";
+import { init } from "./init.js";
 
-await load();
+await init();
 
-export * from "./api.js";
+export * from "./init.js";

@@ -9,16 +9,50 @@ import { NovikovError } from "./error.js";
 /** The handles into the present instance. There is none until the module is loaded. @type {WeakSet<Handle> | undefined} */
 let handles;
 
+/** What `init` has under way or has done. @type {Promise<void> | undefined} */
+let loading;
+
+/** Node.js has it, and needs it because its `fetch` reads no files. An import would trouble a page's bundler. */
+const fs = globalThis.process?.getBuiltinModule?.("node:fs");
+
+const besideTheScripts = () => new URL("../generated/novikov_wasm_bg.wasm", import.meta.url);
+
+/** @param {Source} source @returns {Source} */
+function readIfFile(source) {
+  if (!fs || !(typeof source === "string" || source instanceof URL) || /^(https?|data|blob):/.test(String(source))) return source;
+  return fs.readFileSync(String(source).startsWith("file:") ? new URL(source) : source);
+}
+
 /** @param {Source | Promise<Source>} [source] */
-export async function load(source) {
-  await fetchModule(source === undefined ? undefined : { module_or_path: source });
+async function load(source) {
+  await fetchModule({ module_or_path: readIfFile((await source) ?? besideTheScripts()) });
   handles ??= new WeakSet();
 }
 
-/** @param {BufferSource} module */
-export function loadNow(module) {
+/**
+ * Loads the WebAssembly module, once however often it is called. In a browser that must be done before any other call.
+ * @param {Source | Promise<Source>} [source] The address or the content of `novikov/novikov.wasm`. By default, it is
+ *   the file that lies beside the package's scripts.
+ * @returns {Promise<void>}
+ */
+export function init(source) {
+  return (loading ??= load(source).catch((error) => {
+    loading = undefined;
+    throw error;
+  }));
+}
+
+/** Where there are files, the first call needs no `init`. */
+function loadNow() {
+  if (!fs || loading) throw new TypeError("the module is not loaded yet; `await init()` first");
+  let module;
+  try {
+    module = fs.readFileSync(besideTheScripts());
+  } catch (cause) {
+    throw new TypeError("the module is not beside the scripts; in a bundle, give `novikov/novikov.wasm` to `init` first", { cause });
+  }
   initSync({ module });
-  handles ??= new WeakSet();
+  handles = new WeakSet();
 }
 
 /** Engines report a full stack as an error of their own. @param {unknown} thrown @returns {thrown is Error} */
@@ -29,7 +63,7 @@ function isTrap(thrown) {
 
 /** @template T @param {() => T} job @returns {T} */
 export function call(job) {
-  if (!handles) throw new TypeError("the module is not loaded yet; `await init()` first");
+  if (!handles) loadNow();
   try {
     return job();
   } catch (thrown) {

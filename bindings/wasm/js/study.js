@@ -7,7 +7,7 @@ import { bounds, data, levelText, listed, programText, queryTexts, seedOf, text 
 import { acquire, alive, release } from "./instance.js";
 
 /** @import * as Data from "../generated/library.js" */
-/** @import { Best, Consequence, Finding, Level, Limits, Proof, Recording, Report, Timeline, Warning } from "./api.js" */
+/** @import { Best, Consequence, Finding, Level, Limits, List, Proof, Recording, Report, Timeline, Warning } from "./api.js" */
 
 /** A level and a program, encoded once for any number of questions. */
 export class Study {
@@ -193,7 +193,7 @@ export class Study {
   /**
    * Every timeline, each exactly once, lazily.
    * @param {Limits} [limits]
-   * @returns {IteratorObject<Timeline, undefined>}
+   * @returns {List<Timeline>}
    */
   timelines(limits) {
     return listed(() => this.#study.timelines(bounds(limits)));
@@ -203,7 +203,7 @@ export class Study {
    * One timeline for each combination of values that the queries take, lazily.
    * @param {string[]} queries
    * @param {Limits} [limits]
-   * @returns {IteratorObject<Timeline, undefined>}
+   * @returns {List<Timeline>}
    */
   distinct(queries, limits) {
     const texts = queryTexts(queries);
@@ -214,7 +214,7 @@ export class Study {
    * An endless stream of timelines, drawn uniformly. The same seed gives the same draws.
    * @param {number | bigint} seed
    * @param {Limits} [limits]
-   * @returns {IteratorObject<Timeline, undefined>}
+   * @returns {List<Timeline>}
    */
   samples(seed, limits) {
     const whole = seedOf(seed);
@@ -225,7 +225,7 @@ export class Study {
    * The same, but each timeline is drawn in proportion to its weight, as `chance` has it.
    * @param {number | bigint} seed
    * @param {Limits} [limits]
-   * @returns {IteratorObject<Timeline, undefined>}
+   * @returns {List<Timeline>}
    */
   weightedSamples(seed, limits) {
     const whole = seedOf(seed);

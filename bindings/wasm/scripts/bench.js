@@ -2,14 +2,14 @@
 
 import { readFileSync } from "node:fs";
 
-import { Game, check } from "../js/node.js";
+import { Game, check } from "../js/init.js";
 
 const [RUNS, STRETCH] = [11, 1000];
 
 /** @param {string} name */
 const read = (name) => readFileSync(new URL(`../../../tests/data/play/${name}`, import.meta.url), "utf8");
 const level = read("depot.toml");
-/** @type {import("../js/node.js").Recording} */
+/** @type {import("../js/init.js").Recording} */
 const log = JSON.parse(read("depot.json"));
 
 /** @param {() => unknown} job */

@@ -1,23 +1,23 @@
-// Fills generated/ with the module, the viewer and the types.
+// Fills generated/ with the module, the viewer and the types, and writes the licences.
 
 import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { compile } from "json-schema-to-typescript";
 
-import { PACKAGE, ROOT, TARGET, ask, run, rustEnvironment, wasmBindgen } from "./toolchain.js";
+import { NOTICES, cratesIn, notices } from "./notices.js";
+import { PACKAGE, ROOT, TARGET, cargo, run, rustEnvironment } from "./toolchain.js";
 
 const OUT = join(PACKAGE, "generated");
 
 function buildModule() {
   const env = rustEnvironment();
   // A folder of its own, since this may be another Rust than the one that builds the rest.
-  const metadata = JSON.parse(ask("cargo", ["metadata", "--no-deps", "--format-version", "1"], env));
+  const metadata = JSON.parse(cargo("metadata", "--no-deps", "--format-version", "1"));
   const folder = join(metadata.target_directory, "wasm");
   run("cargo", ["build", "--locked", "--profile", "wasm", "--target", TARGET, "--target-dir", folder], env);
   const module = join(folder, TARGET, "wasm/novikov_wasm.wasm");
-  const options = ["--target", "web", "--remove-name-section", "--experimental-reset-state-function"];
-  run(wasmBindgen(), [module, ...options, "--out-dir", OUT]);
+  run("cargo", ["run", "--locked", "--profile", "tool", "--package", "novikov-bindgen", "--target-dir", folder, "--", module, OUT], env);
 }
 
 function copyViewer() {
@@ -50,3 +50,4 @@ buildModule();
 copyViewer();
 await writeTypes();
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) copyFileSync(join(ROOT, licence), join(PACKAGE, licence));
+writeFileSync(join(PACKAGE, NOTICES), notices(cratesIn("novikov-wasm", TARGET)));

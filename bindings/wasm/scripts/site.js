@@ -5,8 +5,9 @@ import { join } from "node:path";
 
 import { build } from "esbuild";
 
-import { readLevel } from "../js/node.js";
-import { PACKAGE, ROOT } from "./toolchain.js";
+import { readLevel } from "../js/init.js";
+import { cratesIn, notices, npmPackageIn } from "./notices.js";
+import { PACKAGE, ROOT, TARGET } from "./toolchain.js";
 
 const SITE = join(PACKAGE, "site");
 
@@ -14,13 +15,15 @@ rmSync(SITE, { recursive: true, force: true });
 /** @type {import("esbuild").BuildOptions} */
 const options = { absWorkingDir: PACKAGE, outdir: SITE, bundle: true, minify: true, format: "esm", metafile: true };
 const page = await build({ ...options, entryPoints: ["playground/boot.js", "playground/playground.css"], splitting: true });
-await build({ ...options, entryPoints: ["playground/worker.js"] });
+const worker = await build({ ...options, entryPoints: ["playground/worker.js"] });
 copyFileSync(join(PACKAGE, "playground/index.html"), join(SITE, "index.html"));
 copyFileSync(join(PACKAGE, "generated/novikov_wasm_bg.wasm"), join(SITE, "novikov.wasm"));
 
-const bundled = Object.keys(page.metafile?.inputs ?? {}).flatMap((path) => path.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
-const licences = [...new Set(bundled)].map((folder) => `${folder}\n\n${readFileSync(join(PACKAGE, folder, "LICENSE"), "utf8")}`);
-writeFileSync(join(SITE, "licences.txt"), licences.join("\n\n"));
+const inputs = [page, worker].flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+const bundled = [...folders].sort().map((folder) => npmPackageIn(join(PACKAGE, folder)));
+const own = ["LICENSE-MIT", "LICENSE-APACHE"].map((name) => `\n======== novikov's ${name} ========\n\n${readFileSync(join(ROOT, name), "utf8")}`);
+writeFileSync(join(SITE, "licences.txt"), [notices([...cratesIn("novikov-wasm", TARGET), ...bundled]), ...own].join(""));
 
 // The levels' own page lists them in teaching order, by chapters.
 const chapters = readFileSync(join(ROOT, "levels/README.md"), "utf8").split(/^## /m).slice(1);

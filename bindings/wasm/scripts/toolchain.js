@@ -1,7 +1,7 @@
-// Finds or installs a Rust that builds for WebAssembly, and the wasm-bindgen command that matches the crate.
+// Finds or installs a Rust that builds for WebAssembly.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -22,8 +22,13 @@ export function run(command, args, env = process.env) {
 }
 
 /** What a command prints, or nothing if it is missing. @param {string} command @param {string[]} args */
-export function ask(command, args, env = process.env) {
+function ask(command, args, env = process.env) {
   return spawnSync(command, args, { cwd: PACKAGE, env, encoding: "utf8" }).stdout?.trim() ?? "";
+}
+
+/** What Cargo answers about the locked workspace. @param {string[]} args */
+export function cargo(...args) {
+  return execFileSync("cargo", [...args, "--locked", "--quiet"], { cwd: PACKAGE, encoding: "utf8", maxBuffer: Infinity });
 }
 
 /** @param {NodeJS.ProcessEnv} env */
@@ -45,16 +50,4 @@ export function rustEnvironment() {
   if (!ask("rustup", ["--version"])) throw new Error(`Rust has no ${TARGET} target; install rustup or micromamba`);
   run("rustup", ["target", "add", TARGET]);
   return process.env;
-}
-
-/** @returns {string} The command. */
-export function wasmBindgen() {
-  const lock = readFileSync(join(ROOT, "Cargo.lock"), "utf8");
-  const version = lock.match(/^name = "wasm-bindgen"\r?\nversion = "(.+)"/m)?.[1] ?? "";
-  const own = join(TOOLS, "bin", "wasm-bindgen");
-  const found = ["wasm-bindgen", own].find((command) => ask(command, ["--version"]).split(" ")[1] === version);
-  if (found) return found;
-  console.error(`Installing wasm-bindgen ${version} in ${TOOLS}`);
-  run("cargo", ["install", "--quiet", "--root", TOOLS, "wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen"]);
-  return own;
 }

@@ -29,7 +29,7 @@ test("the names that are kept for good", () => {
   const names = (object) => Object.getOwnPropertyNames(object).sort().join(" ");
   assert.equal(
     names(novikov),
-    "Game NovikovError Playback Study chart check explain mend objection obstacle rangeOf readLevel readProgram shortcuts solve timelines view",
+    "Game NovikovError Playback Study chart check explain init mend objection obstacle rangeOf readLevel readProgram shortcuts solve timelines view",
   );
   assert.equal(
     names(Study.prototype),
@@ -63,6 +63,30 @@ test("counts are exact, and lists lazy", () => {
   assert.equal(new Set(take(5, listing).map(({ facts }) => JSON.stringify(facts))).size, 5);
   for (const timeline of listing) if (timeline.won) break;
   assert.equal(listing.next().done, true);
+});
+
+test("every kind of list can be freed, and then doesn't pass for complete", () => {
+  const study = new Study(...bits(3));
+  const starts = [
+    () => timelines(...bits(3)),
+    () => study.timelines(),
+    () => study.distinct(["bit(0) = 1"]),
+    () => study.samples(1),
+    () => study.weightedSamples(1),
+  ];
+  // The second is what `using` calls.
+  for (const method of ["free", Symbol.dispose]) {
+    for (const list of starts.map((start) => start())) {
+      assert.equal(list.next().done, false);
+      list[method]();
+      list[method]();
+      assert.throws(() => list.next(), /freed/);
+    }
+    const finished = study.timelines();
+    assert.equal([...finished].length, 8);
+    finished[method]();
+    assert.equal(finished.next().done, true);
+  }
 });
 
 test("queries", () => {

@@ -33,6 +33,8 @@ const parts: [N.Action, N.Cell, N.Heading, N.Presence, N.Door] = [
 const range = (span: N.Span): [number, number] => rangeOf("fd;", span);
 
 using study = new Study(level).given("win");
+using list: N.List<N.Timeline> = study.timelines();
+list.free();
 const count: bigint = study.count().timelines;
 const finding: N.Finding = study.always("win");
 const consequences: N.Consequence[] | null = study.consequences();

@@ -14,12 +14,22 @@ function inNewProcess(entry, job, ...flags) {
 
 test("`novikov/init` has the same names, and works once `init` is done", () => {
   inNewProcess("novikov/init", async ({ init, ...others }) => {
-    assert.throws(() => others.check("$R:1,@", "fd;"), /await init\(\)/);
     await assert.rejects(init(new Uint8Array(8)), WebAssembly.CompileError);
-    await Promise.all([init(), init()]);
+    const loads = [init(), init()];
+    assert.throws(() => others.check("$R:1,@", "fd;"), /await init\(\)/);
+    await Promise.all(loads);
     const study = new others.Study("$R:1,@", "fd;");
     await init();
-    assert.deepEqual({ ...(await import("novikov")) }, others);
+    assert.deepEqual({ ...(await import("novikov")) }, { init, ...others });
+    assert.equal(study.check().verdict, "win");
+  });
+});
+
+test("`require` works, and an `init` after the first call loses nothing", () => {
+  inNewProcess("node:module", async ({ createRequire }) => {
+    const { Study, init } = createRequire(import.meta.url)("novikov");
+    const study = new Study("$R:1,@", "fd;");
+    await init();
     assert.equal(study.check().verdict, "win");
   });
 });
