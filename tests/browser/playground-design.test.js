@@ -74,10 +74,16 @@ onEachScreen("it says whether a level can be won, at what cost, and without whic
   await shows("win");
 });
 
-onDesktop("files open beside what is there, and save as they are", async ({ page, go, press, sees, shows, program }) => {
-  /** @param {Record<string, Buffer>} files */
-  const open = (files) =>
-    page.locator("#files").setInputFiles(Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: "text/plain" })));
+onDesktop("the least cost without a tile is not passed off as the level's", async ({ go, press, stroke, sees }) => {
+  await go(linkTo("map = '''\n$R:12 . @\n. . .\n'''", "", "design"));
+  await press("Can it be won?");
+  await sees("#design-answer", "at a cost of 2 of 12 energy. No program costs less.");
+  await stroke([1, 0]);
+  await press("Without . at (1, 0)?");
+  await sees("#design-answer", "at a cost of 7 of 12 energy. No program without it costs less.");
+});
+
+onDesktop("files open beside what is there, and save as they are", async ({ page, go, open, press, sees, shows, program }) => {
   const text = 'title = "Café 1"\nmap = "$R:1 @"\n';
   await go();
   await open({ "solution.txt": Buffer.from("fd;"), "level.toml": Buffer.from(`\ufeff${text}`, "utf16le") });

@@ -79,6 +79,10 @@ export function driver(page, hasTouch) {
     /** @param {string} id */
     pick: (id) => page.locator("#levels").selectOption(id),
 
+    /** @param {Record<string, string | Buffer>} files By their names. */
+    open: (files) =>
+      page.locator("#files").setInputFiles(Object.entries(files).map(([name, text]) => ({ name, buffer: Buffer.from(text), mimeType: "text/plain" }))),
+
     /** Waits for an element to hold a text. @param {string} selector @param {string | RegExp} hasText */
     sees: (selector, hasText) => page.locator(selector, { hasText }).first().waitFor(),
 

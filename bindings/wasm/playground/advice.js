@@ -5,7 +5,8 @@ import { button, html, onClick } from "./elements.js";
 
 /** @import { Desk } from "./desk.js" */
 
-export const UNDECIDED = "No program that the search can try wins, but there are others.";
+/** @param {string} how The condition on the programs, if there is one. */
+export const undecided = (how = "") => `No program that the search can try wins${how}, but there are others.`;
 
 /** A program to read, and to take if one likes. @param {Desk} desk @param {string} program */
 export function offer(desk, program, shown = program) {
@@ -22,7 +23,7 @@ export function advice(desk) {
       "goOn",
       desk.draft,
       ({ outcome, rest }) => {
-        if (outcome === "undecided") return [UNDECIDED];
+        if (outcome === "undecided") return [undecided(" from this beginning")];
         if (outcome === "impossible") return ["No program that begins like this one wins. Take something back, or try Mend."];
         if (rest.length === 0) return ["It needs nothing more."];
         const more = rest.length > 1 ? `, and takes ${rest.length - 1} more ${rest.length > 2 ? "lines" : "line"}` : "";
@@ -45,7 +46,7 @@ export function advice(desk) {
     if (known) return answer.say("The level's own solution:", ...offer(desk, known));
     answer.ask("solve", { level: desk.draft.level }, ({ found, obstacle }) => {
       if (found.outcome === "solved") return ["The solver's program:", ...offer(desk, String(found.program))];
-      return [found.outcome === "undecided" ? UNDECIDED : `No program wins${obstacle ? `: ${obstacle}` : ""}.`];
+      return [found.outcome === "undecided" ? undecided() : `No program wins${obstacle ? `: ${obstacle}` : ""}.`];
     });
   });
 

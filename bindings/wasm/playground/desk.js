@@ -12,7 +12,7 @@
  * @property {Example | undefined} example The example that the level is, unless it has been changed.
  * @property {{level: Editor, program: Editor}} editors
  * @property {() => Solver} newSolver
- * @property {(changes: Partial<Draft>) => void} keep Stores more of the draft.
+ * @property {(changes: Partial<Draft>) => void} keep Stores what the user has changed.
  * @property {() => void} markWon
  * @property {(program: string) => void} useProgram Goes to the program, and puts this one in its place.
  * @property {(mode: string) => void} turnTo

@@ -20,6 +20,9 @@ const COLOURS = HighlightStyle.define([
   { tag: [tags.comment, tags.meta], class: "is-comment" },
 ]);
 
+/** As an editor holds it. @param {string} text */
+export const withLf = (text) => text.replace(/\r\n?/g, "\n");
+
 /** The one change that makes `next` of `text`, and leaves alone what they start and end with. @param {string} text @param {string} next */
 function changeTo(text, next) {
   let [from, tail] = [0, 0];
@@ -79,7 +82,7 @@ export function editor(name, { language, prompt, wraps }, onEdit) {
 
     /** One edit, which undo takes back whole. @param {string} text */
     replace(text) {
-      view.dispatch({ changes: changeTo(this.text, text), annotations: isolateHistory.of("full") });
+      view.dispatch({ changes: changeTo(this.text, withLf(text)), annotations: isolateHistory.of("full") });
     },
 
     /** Writes a statement on a line of its own, at the caret or, if that was never placed, at the end. @param {string} template */

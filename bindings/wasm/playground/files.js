@@ -1,7 +1,8 @@
 // Reads and writes the user's files.
 
 import { html } from "./elements.js";
-import { inspectLevel } from "./reading.js";
+import { COMMANDS } from "./glossary.js";
+import { inspectLevel, inspectProgram } from "./reading.js";
 
 const LARGEST_MIB = 8;
 
@@ -17,13 +18,28 @@ async function textOf(file) {
   }
 }
 
-/** A level, a program, or one of each. Where its name doesn't tell, a file is a level if it reads as one. @param {File[]} files */
+/** A level's start tile or its `map` key. */
+const SIGN_OF_LEVEL = /\$[A-Z]:|\bmap["']?\s*[=:]/i;
+/** A command, or a recording's `actions` key. */
+const SIGN_OF_PROGRAM = new RegExp(`\\b(${COMMANDS.map(({ word }) => word).join("|")}|actions)\\b`, "i");
+
+/**
+ * By its name, or else by what it reads as, or else by what it looks like. In doubt it is a level, which replaces nothing.
+ * @param {string} name @param {string} text
+ */
+function isLevel(name, text) {
+  if (/\.(toml|csv|tsv)$/i.test(name) || inspectLevel(text).value) return true;
+  if (/\.robot$/i.test(name) || inspectProgram(text).value) return false;
+  return SIGN_OF_LEVEL.test(text.replace(/\/\/.*/g, "")) || !SIGN_OF_PROGRAM.test(text);
+}
+
+/** A level, a program, or one of each. @param {File[]} files */
 export async function readFiles(files) {
   /** @type {{level?: string, program?: string}} */
   const texts = {};
   for (const file of files) {
     const text = await textOf(file);
-    const kind = /\.(toml|csv)$/i.test(file.name) || inspectLevel(text).value ? "level" : "program";
+    const kind = isLevel(file.name, text) ? "level" : "program";
     if (kind in texts) throw new Error(`${file.name} is a second ${kind}; open one level and one program at a time`);
     texts[kind] = text;
   }

@@ -4,14 +4,16 @@ import { init } from "../js/init.js";
 import { readAddress, writeAddress, writeAddressSoon } from "./address.js";
 import { designMode } from "./design.js";
 import { drafts } from "./drafts.js";
-import { editor } from "./editor.js";
+import { editor, withLf } from "./editor.js";
 import { byId, prose, set } from "./elements.js";
 import { levelLanguage, robotLanguage } from "./languages.js";
 import { setUpMenu } from "./menu.js";
+import { announce } from "./notice.js";
 import { playMode } from "./play.js";
 import { programMode } from "./program.js";
 import { inspectLevel, lessonOf } from "./reading.js";
 import { setUpReference } from "./reference.js";
+import { historyAfter } from "./replaced.js";
 import { shelf } from "./shelf.js";
 import { solver } from "./solver.js";
 
@@ -23,9 +25,10 @@ export async function start(examples, module) {
   await init(module);
   const store = drafts(examples, {
     onUnsaved: (isUnsaved) => (byId("unsaved").hidden = !isUnsaved),
-    onChangedElsewhere(id) {
-      if (id === desk.draft.id) open(store.find(id) ?? store.save(desk.draft), mode);
-      else levels.show(desk.draft.id);
+    onChangedElsewhere: (id) => (id === desk.draft.id ? catchUp() : levels.show(desk.draft.id)),
+    onWonElsewhere() {
+      desk.draft = { ...desk.draft, won: store.find(desk.draft.id)?.won };
+      showHeading();
     },
   });
   const levels = shelf(store, visit);
@@ -37,8 +40,8 @@ export async function start(examples, module) {
     draft: store.all()[0],
     reading: { text: "", problems: [] },
     editors: {
-      level: editor("level", { language: levelLanguage, prompt: "A level, in TOML or CSV", wraps: false }, edited),
-      program: editor("program", { language: robotLanguage, prompt: "Type here, or press the commands below.", wraps: true }, edited),
+      level: editor("level", { language: levelLanguage, prompt: "A level, in TOML or CSV", wraps: false }, levelEdited),
+      program: editor("program", { language: robotLanguage, prompt: "Type here, or press the commands below.", wraps: true }, programEdited),
     },
     get example() {
       const example = store.exampleOf(desk.draft.id);
@@ -48,19 +51,22 @@ export async function start(examples, module) {
       return levels.goToNext;
     },
     newSolver: () => solver(module),
-    keep: (changes) => (desk.draft = store.save({ ...desk.draft, ...changes })),
     turnTo,
+
+    keep(changes) {
+      const { won } = store.update(desk.draft, changes);
+      desk.draft = { ...desk.draft, ...changes, won };
+    },
 
     markWon() {
       if (desk.draft.won || (store.exampleOf(desk.draft.id) && !desk.example)) return;
-      desk.keep({ won: true });
+      store.markWon(desk.draft);
+      desk.draft = { ...desk.draft, won: true };
       showHeading();
     },
 
     useProgram(program) {
-      const { program: present, earlier, offered } = desk.draft;
-      const isOwnWork = present.trim() !== "" && present !== offered;
-      desk.keep({ earlier: isOwnWork ? present : earlier, offered: program === earlier ? undefined : program });
+      desk.keep({ replaced: historyAfter(desk.draft, program), offered: withLf(program) });
       desk.editors.program.replace(program);
       turnTo("program");
     },
@@ -77,20 +83,26 @@ export async function start(examples, module) {
     levels.show(id);
   }
 
-  function readLevel() {
-    desk.reading = inspectLevel(desk.draft.level);
-    const title = desk.reading.value ? (desk.reading.value.level.title ?? "Untitled level") : desk.draft.title;
-    if (title !== desk.draft.title) desk.keep({ title });
+  /** A level with an error keeps the title that it had. */
+  const titleRead = () => (desk.reading.value ? (desk.reading.value.level.title ?? "Untitled level") : desk.draft.title);
+
+  function levelEdited() {
+    const level = desk.editors.level.text;
+    desk.reading = inspectLevel(level);
+    // An example's mark is for the level as it came.
+    const won = desk.draft.won && (level === desk.draft.level || Boolean(store.exampleOf(desk.draft.id)));
+    edited({ level, title: titleRead(), won });
     showHeading();
   }
 
-  function edited() {
-    const [level, program] = [desk.editors.level.text, desk.editors.program.text];
-    const isNewLevel = level !== desk.draft.level;
-    // An example's mark is for the level as it came.
-    desk.keep({ level, program, won: desk.draft.won && (!isNewLevel || Boolean(store.exampleOf(desk.draft.id))) });
+  function programEdited() {
+    edited({ program: desk.editors.program.text });
+  }
+
+  /** @param {Partial<Draft>} changes */
+  function edited(changes) {
+    desk.keep(changes);
     writeAddressSoon(desk.draft, mode);
-    if (isNewLevel) readLevel();
     modes[mode].show();
   }
 
@@ -111,20 +123,40 @@ export async function start(examples, module) {
     writeAddress(desk.draft, mode);
   }
 
-  /** @param {Draft} draft @param {string} inMode */
-  function open(draft, inMode) {
+  /** Writes nothing to the storage. @param {Draft} draft @param {string} inMode */
+  function show(draft, inMode) {
     desk.draft = draft;
-    store.latest = draft.id;
     desk.editors.level.open(draft.id, draft.level);
     desk.editors.program.open(draft.id, draft.program);
-    readLevel();
+    desk.reading = inspectLevel(draft.level);
+    showHeading();
     enter(inMode);
+  }
+
+  /** @param {Draft} draft @param {string} inMode */
+  function open(draft, inMode) {
+    store.latest = draft.id;
+    show(draft, inMode);
+    if (titleRead() === draft.title) return;
+    desk.keep({ title: titleRead() });
+    showHeading();
+  }
+
+  /** Takes up what another tab has done to the draft. */
+  function catchUp() {
+    if (store.isDeleted(desk.draft.id)) {
+      announce(`“${desk.draft.title}” was deleted in another tab.`);
+      show(store.all()[0], mode);
+      writeAddress(desk.draft, mode);
+    } else {
+      show(store.find(desk.draft.id) ?? desk.draft, mode);
+      writeAddressSoon(desk.draft, mode);
+    }
   }
 
   /** Opens a draft in such a way that Back leaves it. @param {Draft} draft */
   function visit(draft, inMode = mode) {
-    // The entry of a deleted draft must not hold its texts, or Back would bring them in again.
-    const how = store.find(desk.draft.id) ? "pushState" : "replaceState";
+    const how = store.isDeleted(desk.draft.id) ? "replaceState" : "pushState";
     writeAddress(desk.draft, mode);
     open(draft, inMode);
     writeAddress(desk.draft, mode, how);
@@ -132,7 +164,9 @@ export async function start(examples, module) {
 
   function followAddress() {
     const { id, mode: wanted = "play", texts } = readAddress();
-    const named = store.kept(id ?? "") ?? (texts ? store.adopt(texts) : undefined);
+    const isDeleted = store.isDeleted(id ?? "");
+    if (isDeleted) announce("That level was deleted.");
+    const named = store.kept(id ?? "") ?? (texts && !isDeleted ? store.adopt(texts) : undefined);
     open(named ?? store.find(id ?? store.latest) ?? store.all()[0], wanted);
     writeAddress(desk.draft, mode);
   }
@@ -144,6 +178,8 @@ export async function start(examples, module) {
     if (detail > 0 && focused instanceof HTMLButtonElement && !focused.closest("#viewer, dialog")) focused.blur();
   });
   addEventListener("popstate", followAddress);
+  // A page that the browser has kept for Back heard of no changes meanwhile.
+  addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
   byId("app").hidden = false;
   followAddress();
 }

@@ -3,12 +3,12 @@
 import { linkTo } from "./address.js";
 import { byId, onClick } from "./elements.js";
 import { readFiles, saveFile } from "./files.js";
+import { announce } from "./notice.js";
 import { formatOf } from "./reading.js";
 
 /** @import { Desk } from "./desk.js" */
 /** @import { Draft, Drafts } from "./drafts.js" */
 
-const NOTICE_MS = 8000;
 const NEW_LEVEL = `title = "My level"
 
 map = """
@@ -25,16 +25,7 @@ $R:20 . . . . . .
  * @param {{visit: (draft: Draft, mode?: string) => void, mode: () => string}} page
  */
 export function setUpMenu(desk, store, { visit, mode }) {
-  const [menu, notice, picker] = [byId("menu"), byId("notice"), /** @type {HTMLInputElement} */ (byId("files"))];
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let timer;
-
-  /** @param {string} text */
-  function announce(text) {
-    clearTimeout(timer);
-    notice.textContent = text;
-    timer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
-  }
+  const [menu, picker] = [byId("menu"), /** @type {HTMLInputElement} */ (byId("files"))];
 
   picker.addEventListener("change", async () => {
     const files = [...(picker.files ?? [])];
@@ -61,7 +52,7 @@ export function setUpMenu(desk, store, { visit, mode }) {
   });
   const restore = onClick("restore", () => {
     const { id, level, program, title } = desk.draft;
-    store.save({ ...store.create({ level, program }), title });
+    store.create({ level, program, title });
     desk.editors.level.replace(store.exampleOf(id)?.level ?? level);
     announce("Your version is kept among your levels.");
   });

@@ -8,6 +8,7 @@ import { COMMANDS, isOfUse } from "./glossary.js";
 import { templateOf } from "./languages.js";
 import { inspectProgram, problemIn } from "./reading.js";
 import { showKey } from "./reference.js";
+import { replacedPrograms } from "./replaced.js";
 
 /** @import { Page } from "../js/api.js" */
 /** @import { Data } from "../generated/viewer/types.js" */
@@ -23,6 +24,7 @@ export function programMode(desk) {
   const [status, result, viewer, chooser] = ["status", "result", "viewer", "first-timeline"].map(byId);
   const firstTimeline = /** @type {HTMLInputElement} */ (chooser.querySelector("input"));
   const [solver, answer, { program: editor }] = [desk.newSolver(), advice(desk), desk.editors];
+  const showReplaced = replacedPrograms(desk);
   /** Takes away the playback, or the bare map that stands in for it. @type {(() => void) | undefined} */
   let clear;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -100,7 +102,7 @@ export function programMode(desk) {
     const problems = isEmpty ? [] : inspectProgram(desk.draft.program).problems;
     const error = problems.find(({ severity }) => severity === "error");
     editor.show(problems);
-    earlier.hidden = !desk.draft.earlier || desk.draft.earlier === desk.draft.program;
+    showReplaced();
     if (!clear && level) showWords(level);
     if (!clear || (isEmpty && !level?.level.solution)) drawBareMap(level);
     if (result.dataset.shows === "current") result.dataset.shows = "outdated";
@@ -118,7 +120,6 @@ export function programMode(desk) {
     [clear, isSlowToDraw, firstTimeline.value] = [undefined, false, "1"];
   }
 
-  const earlier = onClick("earlier", () => desk.useProgram(desk.draft.earlier ?? ""));
   onClick("program-undo", editor.undo);
   firstTimeline.addEventListener("change", () => firstTimeline.reportValidity() && show());
   // The editor keeps the focus, and a phone its keyboard.

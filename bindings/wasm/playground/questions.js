@@ -1,6 +1,6 @@
 // What a designer can ask of a level.
 
-import { UNDECIDED, offer } from "./advice.js";
+import { offer, undecided } from "./advice.js";
 import { answerBox } from "./answer.js";
 import { html, onClick, prose, spellCell } from "./elements.js";
 
@@ -19,10 +19,12 @@ export function questions(desk) {
   function ask(avoided) {
     const how = avoided ? ` without ${avoided.name}` : "";
     answer.ask("solve", { level: desk.draft.level, avoided: avoided?.cell }, ({ found, obstacle }) => {
-      if (found.outcome === "undecided") return [UNDECIDED];
+      if (found.outcome === "undecided") return [undecided(how)];
       if (found.outcome === "impossible") return [`It can't be won${how}${obstacle ? `: ${obstacle}` : ""}.`];
       const { cost, energy, minimal, lower_bound, unused } = found;
-      const bound = minimal ? "No program costs less." : `One may cost less${lower_bound ? `, but none under ${lower_bound}` : ""}.`;
+      // The bounds hold only among the programs that were asked about.
+      const among = avoided ? " without it" : "";
+      const bound = minimal ? `No program${among} costs less.` : `One${among} may cost less${lower_bound ? `, but none under ${lower_bound}` : ""}.`;
       const more = unused.length > MOST_UNUSED ? `, and ${unused.length - MOST_UNUSED} more` : "";
       const spare = `It never needs the ${unused.length > 1 ? "tiles" : "tile"} at ${unused.slice(0, MOST_UNUSED).map(spellCell).join(", ")}${more}.`;
       return [
