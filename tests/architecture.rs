@@ -8,7 +8,7 @@ use syn::visit::Visit;
 
 /// The layers of the crate, and of the folders that have them. A module may import only from itself and from earlier
 /// layers.
-const LAYERS: [(&[&str], &[&[&str]]); 3] = [
+const LAYERS: [(&[&str], &[&[&str]]); 4] = [
     (&[], &[&["base"], &["engine"], &["maze"], &["present", "synth"], &["testing"]]),
     (&["engine"], &[&["unroll"], &["encode"], &["count", "sat"], &["study"], &["explain"], &["rules"]]),
     (
@@ -24,6 +24,18 @@ const LAYERS: [(&[&str], &[&[&str]]); 3] = [
             &["query"],
             &["study"],
             &["explain", "phases"],
+        ],
+    ),
+    // What proves and what proposes know nothing of each other.
+    (
+        &["synth"],
+        &[
+            &["plan", "problem"],
+            &["bounds"],
+            &["exact", "planners"],
+            &["portfolio", "walkthrough"],
+            &["necessity"],
+            &["mend", "solve"],
         ],
     ),
 ];

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 
 use novikov::{Action, Level, Limits, Program, Sight, Statement, Verdict};
+use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::common::generate::{Case, cases, for_all};
 
@@ -13,7 +15,13 @@ fn wins(level: &Level, program: &Program) -> bool {
 fn words() -> Vec<Statement> {
     use Action::*;
     let actions = [Forward, Left, Right, Look, Sleep, Record, Rewind, Grab, Drop, North, South, East, West];
-    actions.map(Statement::Act).into_iter().chain([Statement::Break, Statement::Continue, Statement::Stop]).collect()
+    let calls = ["f", "g"].map(|name| Statement::Call(name.into()));
+    actions
+        .map(Statement::Act)
+        .into_iter()
+        .chain([Statement::Break, Statement::Continue, Statement::Stop])
+        .chain(calls)
+        .collect()
 }
 
 fn variants(statement: &Statement) -> Vec<Statement> {
@@ -52,12 +60,12 @@ fn wins_within(level: &Level, statements: &[Statement], edits: usize) -> bool {
 }
 
 /// Cuts programs to the `longest` number of statements. Gives how many programs needed all of `most_edits`.
-fn compare(count: u32, most_edits: usize, longest: usize) -> usize {
+fn compare(count: u32, cases: impl Strategy<Value = Case>, most_edits: usize, longest: usize) -> usize {
     let needed_all = Cell::new(0);
-    for_all(count, cases(), |case| {
+    for_all(count, cases, |case| {
         let statements = case.program.statements();
         let mut starts =
-            (0..=statements.len()).rev().map(|count| Program::from_statements(&statements[..count]).unwrap());
+            (0..=statements.len()).rev().filter_map(|count| Program::from_statements(&statements[..count]).ok());
         let program = starts.find(|start| start.source().matches([';', '{']).count() <= longest).unwrap();
         let case = Case { program, ..case };
         let mend = novikov::mend(&case.level, &case.program, most_edits as u32, &Limits::default()).unwrap();
@@ -71,12 +79,37 @@ fn compare(count: u32, most_edits: usize, longest: usize) -> usize {
 
 #[test]
 fn one_edit_is_found_wherever_one_wins() {
-    let mended = compare(400, 1, 16);
+    let mended = compare(400, cases(), 1, 16);
     assert!(mended >= 30, "the cases are too tame: {mended}");
 }
 
 #[test]
 fn two_edits_are_found_wherever_two_win() {
-    let mended = compare(300, 2, 2);
+    let mended = compare(300, cases(), 2, 2);
     assert!(mended >= 3, "the cases are too tame: {mended}");
+}
+
+/// Short walks, by programs in which much hangs on which definition was run last.
+fn cases_with_functions() -> impl Strategy<Value = Case> {
+    let word = select(
+        &["fd;fd;", "fd;fd;", "fd;", "rt;fd;", "lt;lt;", "fun(f);", "fun(f);", "fun(g);", "break;", "stop;"][..],
+    );
+    let statement = word.prop_map(String::from).prop_recursive(3, 6, 2, |inner| {
+        let head = select(&["def(f)", "def(f)", "def(f)", "def(g)", "def(g)", "repeat(2)", "ifOpen"][..]);
+        (head, proptest::collection::vec(inner, 0..=2)).prop_map(|(head, body)| format!("{head}{{{}}}", body.concat()))
+    });
+    let first = select(&["def(f){fd;fd;}", "def(f){fd;fd;}def(f){lt;lt;}", "def(g){fd;}def(f){fun(g);fun(g);}"][..]);
+    let level = select(&["$R:2,,@", "$R:4,,,,@", "$U:3,,@", "$R:4,,\n#,#,@"][..]);
+    (level, first, proptest::collection::vec(statement, 1..=3)).prop_filter_map(
+        "it is no program",
+        |(level, first, rest)| {
+            Some(Case { level: level.parse().unwrap(), program: format!("{first}{}", rest.concat()).parse().ok()? })
+        },
+    )
+}
+
+#[test]
+fn edits_of_definitions_and_calls_are_found_too() {
+    let mended = [compare(400, cases_with_functions(), 1, 16), compare(20, cases_with_functions(), 2, 8)];
+    assert!(mended[0] >= 30 && mended[1] >= 3, "the cases are too tame: {mended:?}");
 }

@@ -31,6 +31,32 @@ fn each_kind_of_edit_is_found() {
 }
 
 #[test]
+fn a_definition_can_be_deleted_or_have_a_call_put_before_it() {
+    let twice = "def(go) { fd; fd; }\ndef(go) { lt; lt; }\nfun(go);";
+    assert_eq!(mended("$R:2,,@", twice, 1).edits.len(), 1);
+    let late = "def(go) { fd; fd; }\ndef(go) { lt; lt; }\nrt; fun(go);";
+    assert_eq!(edits("$U:3,,@", late), ["line 2: delete `def(go)`"]);
+    let both = "def(go) { fd; fd; }\ndef(go) { rt; fd; fd; }\nfun(go);";
+    assert_eq!(edits("$R:5,,\n#,#,\n#,#,@", both), ["line 2: insert `fun(go)`"]);
+}
+
+#[test]
+fn a_count_can_be_higher_than_the_energy_where_laps_only_redefine() {
+    // Each call peels off one definition. Only the seventh gives a `g` that walks, and the eighth takes it away.
+    let peeled = format!("{}def(g) {{ fd; fd; }} def(f) {{ def(g) {{ }} }}{}", "def(f) { ".repeat(7), " }".repeat(7));
+    let program = format!("def(g) {{ }} {peeled}\nrepeat(1) {{ fun(f); }}\nfun(g);");
+    assert_eq!(edits("$R:2,,@", &program), ["line 2: replace `repeat(1)` with `repeat(7)`"]);
+}
+
+#[test]
+fn two_edits_may_lead_through_a_text_that_is_no_program() {
+    // Line 2 spoils `g`, and holds the only definition of `f`, whose call no robot comes to.
+    let spoiler = "def(g) { def(f) { } lt; lt; }";
+    let program = format!("def(g) {{ fd; fd; fd; }}\n{spoiler}\nrt; fun(g); sleep; sleep; fun(f);");
+    assert_eq!(edits("$U:4,,,@", &program).len(), 2);
+}
+
+#[test]
 fn two_edits_are_named_by_the_lines_of_the_given_program() {
     let mend = mended("$R:5,,#\n#,,@", "fd;\nfd;\nfd;\n", 2);
     assert_eq!(mend.program.unwrap().source(), "fd;\nrt;\nfd;\nlt;\nfd;\n");

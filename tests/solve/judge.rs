@@ -1,6 +1,6 @@
 //! What the brute-force oracle makes of programs, and every small program to show it.
 
-use novikov::{Cell, Level, LevelBuilder, Program, Tile, Verdict};
+use novikov::{Cell, Level, LevelBuilder, Program, Tile};
 use proptest::prelude::*;
 use proptest::strategy::Union;
 
@@ -9,14 +9,11 @@ use crate::common::oracle;
 
 /// The cost of `program` if it wins, and `None` inside if it doesn't. `None` if the oracle gives up.
 pub fn judge(level: &Level, program: &Program) -> Option<Option<u32>> {
-    let timelines = oracle::timelines(level, program)?;
-    let robots = timelines.iter().flat_map(|timeline| &timeline.robots);
-    let cost = robots.map(|robot| robot.steps.iter().filter(|step| !step.idle).count() as u32).max();
-    Some(cost.filter(|_| oracle::verdict(&timelines) == Verdict::Win))
+    oracle::cost_without(level, program, &[])
 }
 
 /// The level with other tiles, and without its gates.
-pub fn retiled(level: &Level, retile: impl Fn(Cell, Tile) -> Tile) -> LevelBuilder {
+fn retiled(level: &Level, retile: impl Fn(Cell, Tile) -> Tile) -> LevelBuilder {
     let tiles: Vec<_> = oracle::cells(level).map(|(cell, tile)| retile(cell, tile)).collect();
     let builder = Level::builder(tiles.chunks(level.width()).map(<[Tile]>::to_vec));
     let builder = builder.rewinds(level.rewinds()).initial_look(level.initial_look());

@@ -10,8 +10,11 @@ mod ideas;
 mod judge;
 mod keys;
 mod levels;
+mod planted;
 mod puzzles;
 mod shortcuts;
+
+use std::time::Duration;
 
 use novikov::solve::{self, Options, Outcome};
 use novikov::{Error, Level, Limits, Program, Stop, Verdict};
@@ -21,6 +24,19 @@ fn solve_within(level: &Level, options: &Options, mebibytes: usize) -> Option<Ou
     match solve::solve(level, options, &Limits::default().with_budget(mebibytes << 20)) {
         Err(Error::Stopped(Stop::Budget { .. })) => None,
         outcome => Some(outcome.unwrap_or_else(|error| panic!("{error}\n{level:?}"))),
+    }
+}
+
+/// For one of many random cases. The budget is what normally ends a search, and the time-out is for one that is hard in
+/// little memory. Either way it counts as unknown.
+fn quick_limits() -> Limits {
+    Limits::default().with_budget(4 << 20).with_timeout(Duration::from_secs(2))
+}
+
+fn unless_stopped<T>(result: Result<T, Error>) -> Option<T> {
+    match result {
+        Err(Error::Stopped(_)) => None,
+        result => Some(result.unwrap()),
     }
 }
 

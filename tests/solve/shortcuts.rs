@@ -3,81 +3,96 @@
 use std::cell::Cell as Counter;
 
 use novikov::solve::{self, Mechanism, Options, Outcome};
-use novikov::{Cell, Level, LevelBuilder, Limits, Program, Tile};
+use novikov::{Level, Limits, Program};
 
 use crate::common::generate::{FLAVOURS, for_all};
-use crate::common::oracle;
-use crate::judge::{SmallPrograms, judge, retiled, tiny_levels};
-use crate::solve_within;
+use crate::common::oracle::cost_without;
+use crate::judge::{SmallPrograms, tiny_levels};
+use crate::{quick_limits, solve_within, unless_stopped};
 
-/// The levels that a program wins too if it does without `mechanism`, even in the branches that never run.
-fn lacking(level: &Level, mechanism: &Mechanism) -> Vec<Level> {
-    let build = |builder, silenced: Option<u32>| {
-        let gates = level.gates().iter().filter(|gate| Some(gate.signal) != silenced);
-        gates.cloned().fold(builder, LevelBuilder::gate).build().unwrap()
-    };
-    let blocked = |is_gone: &dyn Fn(Cell, Tile) -> bool, rewinds| {
-        let with = |block| retiled(level, |cell, tile| if is_gone(cell, tile) { block } else { tile }).rewinds(rewinds);
-        [Tile::Wall, Tile::Lava].map(|block| build(with(block), None)).into()
-    };
-    match *mechanism {
-        Mechanism::Cells { ref cells } => blocked(&|cell, _| cells.contains(&cell), level.rewinds()),
-        Mechanism::Rewinds { beyond } => blocked(&|_, _| false, beyond),
-        Mechanism::GoingBack => {
-            blocked(&|_, tile| matches!(tile, Tile::TimeGate { .. } | Tile::TimePortal { shift: ..0 }), 0)
-        }
-        Mechanism::Signal { signal: silenced } => {
-            let quiet = retiled(level, |_, tile| match tile {
-                Tile::Button { signal }
-                | Tile::OnToggle { signal }
-                | Tile::OffToggle { signal }
-                | Tile::Switch { signal }
-                | Tile::Plate { signal }
-                | Tile::TimedButton { signal, .. }
-                    if signal == silenced =>
-                {
-                    Tile::Floor
+#[test]
+fn what_is_needed_agrees_with_trying_every_small_program() {
+    let (programs, [needed, spare, unknown]) = (SmallPrograms::new(), [0; 3].map(Counter::new));
+    for_all(300, tiny_levels(FLAVOURS.into_iter()), |level| {
+        let found = unless_stopped(solve::shortcuts(&level, &quick_limits()));
+        for need in found.map_or(Vec::new(), |found| found.needs) {
+            let cost = |program: &Program| cost_without(&level, program, std::slice::from_ref(&need.mechanism));
+            let counter = match (&need.shortcut, need.is_needed) {
+                (Some(shortcut), _) => cost(&shortcut.program).map_or(&unknown, |cost| {
+                    assert_eq!(cost, Some(shortcut.cost), "{need:?}");
+                    &spare
+                }),
+                (None, Some(true)) => {
+                    let shortcut = programs.for_level(&level).iter().find(|program| cost(program).flatten().is_some());
+                    assert_eq!(shortcut, None, "{need:?}");
+                    &needed
                 }
-                _ => tile,
-            });
-            vec![build(quiet, Some(silenced))]
+                _ => &unknown,
+            };
+            counter.update(|count| count + 1);
         }
-        _ => unreachable!("{mechanism:?} is new"),
-    }
+    });
+    let [needed, spare, unknown] = [needed, spare, unknown].map(Counter::into_inner);
+    println!("{needed} needed, {spare} not, {unknown} unknown");
+    assert!(needed >= 10 && spare >= 50 && 10 * unknown < needed + spare);
 }
 
-/// Whether `program` is seen to use `mechanism`, as far as the oracle can tell.
-fn uses(level: &Level, program: &Program, mechanism: &Mechanism) -> bool {
-    let timelines = oracle::timelines(level, program).unwrap_or_default();
-    let mut steps = timelines.iter().flat_map(oracle::Timeline::steps);
-    match mechanism {
-        Mechanism::Cells { cells } => steps.any(|step| cells.contains(&step.cell)),
-        Mechanism::GoingBack => steps.any(|step| step.landing.is_some_and(|(_, tick)| tick < step.tick)),
-        _ => lacking(level, mechanism).iter().any(|level| judge(level, program) == Some(None)),
+/// Whether the one mechanism of `level` that is called `name` is needed. The oracle confirms a way round.
+#[track_caller]
+fn is_needed(level: &str, name: &str) -> bool {
+    let level = Level::parse(level).unwrap();
+    let needs = solve::shortcuts(&level, &Limits::default().with_budget(64 << 20)).unwrap().needs;
+    let need = needs.into_iter().find(|need| need.name == name).expect(name);
+    if let Some(found) = &need.shortcut {
+        assert_eq!(cost_without(&level, &found.program, &[need.mechanism]), Some(Some(found.cost)), "{found:?}");
+    }
+    need.is_needed.expect("it is settled")
+}
+
+#[test]
+fn a_silenced_button_is_still_no_floor_to_clash_over() {
+    assert!(!is_needed("$R:3,^:0,$L:3\n#,#,#\n$R:3,%,@", "signal 0"));
+}
+
+#[test]
+fn a_bump_on_a_gate_goes_back_and_one_into_a_box_leaves_it_alone() {
+    assert!(is_needed("bumps = true\nmap = '''\n$R:2 >:5 #\n# # #\n$R:2 . @'''", "going back in time"));
+    assert!(!is_needed("bumps = true\nmap = '''\n$R:1 %\n$R:1 @'''", "% at (1, 0)"));
+}
+
+#[test]
+fn a_signal_that_only_obstructs_is_waited_out() {
+    let level = "$R:9,~:1:4,.,]:1,@";
+    assert!(!is_needed(level, "signal 1"));
+    assert!(without(level, "signal:1").solution().is_some_and(|found| found.is_minimal && found.cost == 6));
+}
+
+#[test]
+fn a_branch_that_never_runs_still_needs_its_way_back() {
+    assert!(is_needed("@,|:0:--:++,$L:20,.,.,.,.,]:1,>:-9,+:1", "going back in time"));
+}
+
+#[test]
+fn an_idle_robot_goes_back_on_a_gate() {
+    // The upper robot has energy left when the lower one has won, and must be taken off the gate.
+    assert_eq!(without("$R:2,>:5,#\n#,#,#\n$R:1,@,#", "going-back"), Outcome::Impossible);
+    assert_eq!(without("$R:2,>:5,.\n#,#,#\n$R:1,@,#", "going-back").solution().map(|found| found.cost), Some(2));
+}
+
+#[test]
+fn a_hint_that_rewinds_does_not_do_without_going_back() {
+    let (level, hint) =
+        (Level::parse("rewinds = 1\nmap = '$R:4 . @'").unwrap(), Program::parse("sleep; rewind;").unwrap());
+    let hinted = Options::default().starting_with(hint);
+    assert!(solve_within(&level, &hinted, 16).unwrap().solution().is_some());
+    for mechanism in [Mechanism::GoingBack, Mechanism::Rewinds { beyond: 0 }] {
+        assert_eq!(solve_within(&level, &hinted.clone().without(mechanism), 16), Some(Outcome::Impossible));
     }
 }
 
 #[test]
-fn what_is_needed_agrees_with_trying_every_small_program() {
-    let (programs, needed, spare) = (SmallPrograms::new(), Counter::new(0), Counter::new(0));
-    for_all(300, tiny_levels(FLAVOURS.into_iter()), |level| {
-        let wins = |level: &Level, program: &Program| judge(level, program).flatten().is_some();
-        let found = solve::shortcuts(&level, &Limits::default().with_budget(24 << 20));
-        for need in found.map_or(Vec::new(), |found| found.needs) {
-            if let Some(shortcut) = &need.shortcut {
-                assert_ne!(judge(&level, &shortcut.program), Some(None), "{need:?}");
-                assert!(!uses(&level, &shortcut.program, &need.mechanism), "{need:?}");
-                spare.update(|count| count + 1);
-            } else if need.is_needed == Some(true) {
-                let others = lacking(&level, &need.mechanism);
-                let is_shortcut = |program: &&Program| others.iter().chain([&level]).all(|level| wins(level, program));
-                assert_eq!(programs.for_level(&level).iter().find(is_shortcut), None, "{need:?}");
-                needed.update(|count| count + 1);
-            }
-        }
-    });
-    println!("{} needed, {} not", needed.get(), spare.get());
-    assert!(needed.get() >= 10 && spare.get() >= 50);
+fn to_take_a_box_is_to_use_its_cell() {
+    assert_eq!(without("$R:1,%,#\n#,#,#\n$R:3,%,@", "1,0"), Outcome::Impossible);
 }
 
 fn without(level: &str, mechanism: &str) -> Outcome {
@@ -92,20 +107,17 @@ fn a_way_round_a_cell_costs_more() {
 }
 
 #[test]
-fn a_shortcut_keeps_off_a_door_that_looks_open_only_in_the_real_level() {
+fn a_door_that_is_done_without_still_looks_open() {
     // `look; ifOpen { fd; }` takes the first robot to the target, and would take the second into the door.
-    let (level, door) = ("$R:2,@\n$R:2,):5", Mechanism::Cells { cells: vec![Cell::new(1, 1)] });
-    let found =
-        solve::solve(&Level::parse(level).unwrap(), &Options::default().without(door.clone()), &Limits::default());
-    let program = found.unwrap().solution().map(|found| found.program.clone());
-    assert!(program.is_none_or(|program| !uses(&Level::parse(level).unwrap(), &program, &door)));
+    assert_eq!(without("$R:2,@\n$R:2,):5", "1,1"), Outcome::Impossible);
 }
 
 #[test]
 fn fewer_rewinds_may_do() {
     let level = "rewinds = 2\nmap = '^:0 $R:30 . [:0 @'";
     let program = without(level, "rewinds:1").solution().expect("one ghost is enough").program.clone();
-    let needs_more_than = |beyond| uses(&Level::parse(level).unwrap(), &program, &Mechanism::Rewinds { beyond });
+    let needs_more_than =
+        |beyond| cost_without(&Level::parse(level).unwrap(), &program, &[Mechanism::Rewinds { beyond }]) == Some(None);
     assert!(needs_more_than(0) && !needs_more_than(1));
     assert_eq!(without(level, "rewinds:0"), Outcome::Impossible);
     assert_eq!(without(level, "going-back"), Outcome::Impossible);

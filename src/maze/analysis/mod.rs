@@ -56,6 +56,7 @@ pub(crate) struct Analysis {
     /// What some tile of the level can do.
     tiles: TileEffects,
     rewinds: bool,
+    has_copies: bool,
     takes_boxes: bool,
     puts_boxes: bool,
     loops_within_a_tick: bool,
@@ -79,6 +80,7 @@ impl Analysis {
             level: level.clone(),
             tiles,
             rewinds: level.rewinds() > 0 && uses(Purpose::GoesBack),
+            has_copies: level.index().copying_portal().is_some(),
             takes_boxes: handles(Purpose::TakesBox),
             puts_boxes: handles(Purpose::PutsBox),
             loops_within_a_tick: loops_within_a_tick(level),
@@ -112,6 +114,34 @@ impl Analysis {
         Ok(())
     }
 
+    /// Narrows this to robots that end rather than stand where they may not, or go back if they may not. They can still
+    /// look at any tile and bump into it.
+    pub fn confine(
+        &mut self,
+        may_stand_on: impl Fn(Cell) -> bool,
+        may_go_back: bool,
+        meter: &Meter,
+    ) -> Result<(), Stop> {
+        let TileEffects { reacts, changes_at, .. } = self.tiles;
+        (self.tiles, self.has_copies) = (TileEffects { reacts, changes_at, ..TileEffects::default() }, false);
+        for (_, tile) in self.level.cells().filter(|&(cell, _)| may_stand_on(cell)) {
+            meter.work(1)?;
+            self.tiles = self.tiles.or(TileEffects::of(tile));
+            self.has_copies |=
+                matches!(tile, Tile::Portal { letter } if self.level.index().destinations(letter).len() > 1);
+        }
+        self.tiles.goes_back_to.take_if(|_| !may_go_back);
+        self.rewinds &= may_go_back;
+        Ok(())
+    }
+
+    /// Whether a signal that comes on can make a cell deadly.
+    pub fn signals_can_obstruct(&self) -> bool {
+        let shuts =
+            |&door: &Cell| matches!(terrain::deadly(&self.level, door, 0), Condition::When(Fact::Signal { .. }, true));
+        self.level.index().doors.iter().any(shuts) || self.level.gates().iter().any(|gate| !gate.none.is_empty())
+    }
+
     /// Whether a robot's fate can depend on an event. If not, every run is a timeline.
     pub fn is_reactive(&self) -> bool {
         self.tiles.reacts
@@ -136,7 +166,7 @@ impl Analysis {
 
     /// The earliest tick to which the tile in `cell` can send a robot, if it can send one back.
     pub fn earliest_landing(&self, cell: Cell) -> Option<Tick> {
-        TileEffects::of(self.level.tile(cell)).goes_back_to
+        TileEffects::of(self.level.tile(cell)).goes_back_to.filter(|_| self.tile_goes_back())
     }
 
     /// Whether the program alone tells who may arrive from the future. They all land on a record, and with no tile
@@ -163,7 +193,7 @@ impl Analysis {
     }
 
     pub fn has_copies(&self) -> bool {
-        self.level.index().copying_portal().is_some()
+        self.has_copies
     }
 
     /// The tick from which all ticks are alike, so that a run can be moved to another and go the same way. There is

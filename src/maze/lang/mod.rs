@@ -6,7 +6,7 @@ mod interner;
 pub(crate) mod lexer;
 mod lint;
 pub(crate) mod machine;
-mod parse;
+pub(crate) mod parse;
 mod print;
 mod program;
 mod recording;

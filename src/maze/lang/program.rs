@@ -206,11 +206,6 @@ impl Program {
         &self.0.tree.nodes
     }
 
-    /// The places of its comments, in order.
-    pub(crate) fn comments(&self) -> &[std::ops::Range<usize>] {
-        &self.0.tree.comments
-    }
-
     pub(crate) fn code(&self) -> &Code {
         &self.0.code
     }

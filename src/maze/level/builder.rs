@@ -133,18 +133,6 @@ impl LevelBuilder {
         self
     }
 
-    pub(crate) fn retiled(mut self, replacement: impl Fn(Cell, Tile) -> Tile) -> LevelBuilder {
-        for (row, y) in self.rows.iter_mut().zip(0..) {
-            row.iter_mut().zip(0..).for_each(|(tile, x)| *tile = replacement(Cell::new(x, y), *tile));
-        }
-        self
-    }
-
-    pub(crate) fn keeping_gates(mut self, is_kept: impl Fn(&Gate) -> bool) -> LevelBuilder {
-        self.settings.gates.retain(is_kept);
-        self
-    }
-
     /// Checks the level as a file would be checked.
     pub fn build(self) -> Result<Level, Diagnostic> {
         self.finish(&Provenance::NONE)

@@ -311,6 +311,17 @@ impl Level {
         if let [gate] = wiring.gates[..] { self.gates().get(gate) } else { None }
     }
 
+    /// The same map with only so many `rewinds`, and with no gate or box driving the `silenced` signals. Whoever runs
+    /// robots in it must also drop their events on those signals, so it is not for `check`.
+    pub(crate) fn deprived(&self, rewinds: u32, silenced: &[u32]) -> Level {
+        let mut parts = Parts::clone(&self.0);
+        parts.settings.rewinds = rewinds;
+        for (_, wiring) in parts.index.signals.iter_mut().filter(|(signal, _)| silenced.contains(signal)) {
+            (wiring.gates, wiring.plates, wiring.can_be_pressed, wiring.can_be_latched) = Default::default();
+        }
+        Level(Arc::new(parts))
+    }
+
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         (0..self.0.width as i32).contains(&cell.x) && (0..self.0.height as i32).contains(&cell.y)
     }

@@ -1,6 +1,17 @@
-//! The smallest edit of a program that makes it win.
+//! The smallest edit of a program that makes it win, by breadth-first search over edits.
+//!
+//! "No edit wins" and "smallest" rest on every program within so many edits being checked, but for these.
+//!
+//! | left out | why none of them is missed | in |
+//! | --- | --- | --- |
+//! | edits of code that no robot of a lost timeline comes to | another edit must be made too, and can come first | `focus` |
+//! | actions that can do nothing in the level | they do what `sleep` does | `neighbours` |
+//! | edits of `debug` | it does nothing, so to replace it is to insert | `neighbours` |
+//! | counts above some bound | each does what one below it does | `neighbours` |
+//! | a program that has been seen | it has been checked and edited | `search` |
 
 mod splice;
+mod tuning;
 
 mod focus;
 

@@ -1,16 +1,17 @@
 //! The edits of one program, in the order in which to try them.
 
+use itertools::Itertools;
+
 use super::focus::Focus;
 use super::splice::{Splice, Splicer};
+use super::tuning::TUNING;
 use crate::maze::analysis;
 use crate::maze::geometry::Sight;
+use crate::maze::lang::Action;
+use crate::maze::lang::parse::Tree;
 use crate::maze::lang::syntax::{self, Construct, SyntaxNode};
-use crate::maze::lang::{Action, Program};
 use crate::maze::level::Level;
 use crate::maze::rules::action;
-
-/// A count that is off by no more than this is a slip.
-const NEAR_COUNT: u32 = 4;
 
 /// How far an edit departs from what the player wrote.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,23 +42,21 @@ pub(super) struct Neighbours<'p> {
     boldness: Boldness,
     /// The statements that may be put in.
     words: Vec<String>,
-    /// A loop that acts runs out of energy before it has run this often, and one that doesn't act needs one turn.
     most_count: u32,
     /// Each with its rank.
     sites: Vec<(usize, EditSite<'p>)>,
 }
 
 impl<'p> Neighbours<'p> {
-    pub fn new(level: &Level, program: &'p Program, focus: &Focus, boldness: Boldness) -> Neighbours<'p> {
+    pub fn new(level: &Level, source: &'p str, tree: &'p Tree, focus: &Focus, boldness: Boldness) -> Neighbours<'p> {
         let words = match boldness {
-            Boldness::Slip => actions(level, program),
-            Boldness::Flow => jumps(program),
+            Boldness::Slip => actions(level, source, &tree.nodes),
+            Boldness::Flow => jumps(&tree.nodes),
             Boldness::FarCount => Vec::new(),
         };
-        let energy = action::starts(level).map(|start| start.energy).max().unwrap_or(0);
-        let (splicer, most_count) = (Splicer::new(program), energy.saturating_add(1));
+        let (splicer, most_count) = (Splicer::new(source, tree), most_count(level, &tree.nodes));
         let mut neighbours = Neighbours { splicer, boldness, words, most_count, sites: Vec::new() };
-        neighbours.add_block(program.nodes(), None, true, focus);
+        neighbours.add_block(&tree.nodes, None, true, focus);
         // Among equals, changing a statement comes before adding one.
         neighbours.sites.sort_by_key(|&(rank, site)| (rank, !matches!(site, EditSite::At(_))));
         neighbours
@@ -72,14 +71,15 @@ impl<'p> Neighbours<'p> {
             if node.close.is_some() {
                 rank = rank.min(self.add_block(&node.body, node.close, is_reached || is_definition, focus));
             }
-            // A definition does nothing where it stands, so the site after it does for the one before it.
-            if is_definition {
-                continue;
+            // An action does the same before a definition as after it. A call or a jump may not.
+            if !(is_definition && self.boldness == Boldness::Slip) {
+                self.sites.extend(is_reached.then_some((rank.min(previous), EditSite::Before(node))));
             }
-            self.sites.extend(is_reached.then_some((rank.min(previous), EditSite::Before(node))));
             is_reached &= !focus.ends_before(node);
             self.sites.extend(is_reached.then_some((rank, EditSite::At(node))));
-            (best, previous) = (best.min(rank), rank);
+            if !is_definition {
+                (best, previous) = (best.min(rank), rank);
+            }
         }
         self.sites
             .extend(is_reached.then_some((previous, nodes.last().map_or(EditSite::Within(close), EditSite::After))));
@@ -115,11 +115,12 @@ impl<'p> Neighbours<'p> {
             (Construct::If(Sight::Closed), Boldness::Slip) => only("ifOpen"),
             (Construct::Repeat(_), Boldness::Flow) => only("forever"),
             (&Construct::Repeat(count), Boldness::Slip) => {
-                let near = (1..=NEAR_COUNT).flat_map(move |by| [count.checked_add(by), count.checked_sub(by)]);
+                let near = (1..=TUNING.near_count).flat_map(move |by| [count.checked_add(by), count.checked_sub(by)]);
                 Box::new(near.flatten().filter(|&count| count > 0).map(repeat))
             }
             (Construct::Repeat(_) | Construct::Forever, Boldness::FarCount) => {
-                Box::new((1..=self.most_count).map(repeat))
+                // `repeat(0)` is no deletion, since the functions in it can still be named.
+                Box::new((0..=self.most_count).map(repeat))
             }
             _ if node.close.is_some() => Box::new(std::iter::empty()),
             _ => Box::new(self.words.iter().cloned()),
@@ -127,27 +128,52 @@ impl<'p> Neighbours<'p> {
     }
 }
 
-/// The actions that can do more in `level` than `sleep` does, and that one, as `program` spells it.
-fn actions(level: &Level, program: &Program) -> Vec<String> {
+/// The actions that can do more in `level` than `sleep` does, and that one, as `source` spells it.
+fn actions(level: &Level, source: &str, nodes: &[SyntaxNode]) -> Vec<String> {
     let mut actions = vec![Action::Forward, Action::Left, Action::Right, Action::Sleep, Action::Look];
     actions.extend(analysis::compass_moves(level));
     actions.extend([Action::Grab, Action::Drop].iter().filter(|_| level.has_boxes()));
     actions.extend([Action::Record, Action::Rewind].iter().filter(|_| level.rewinds() > 0));
     let mut sleep = Action::Sleep.keyword();
-    syntax::walk(program.nodes(), &mut |node| {
+    syntax::walk(nodes, &mut |node| {
         if node.kind == Construct::Act(Action::Sleep) {
-            sleep = &program.source()[node.range()];
+            sleep = &source[node.range()];
         }
     });
     actions.into_iter().map(|action| if action == Action::Sleep { sleep } else { action.keyword() }.into()).collect()
 }
 
-fn jumps(program: &Program) -> Vec<String> {
+fn jumps(nodes: &[SyntaxNode]) -> Vec<String> {
     let mut jumps = ["break", "continue", "stop"].map(String::from).to_vec();
-    syntax::walk(program.nodes(), &mut |node| {
+    syntax::walk(nodes, &mut |node| {
         if let Construct::Define(name) = &node.kind {
             jumps.push(format!("fun({name})"));
         }
     });
     jumps
+}
+
+/// Any higher count makes a loop do what one up to this does.
+///
+/// A lap takes an action, or is silent and can only change the definitions. While no action is taken, a silent lap's
+/// definitions decide the next one's, so they come round in a cycle. Only a `def` in a block can run in a loop. Each
+/// name that has one gets such a definition for the first time at most once, and between those times and the actions
+/// there are at most `tables` sets of definitions to go through. So after `(energy + names + 1) * tables` laps every
+/// robot is gone or in a cycle, and the lengths of all cycles divide the least common multiple of 1 to `tables`.
+fn most_count(level: &Level, nodes: &[SyntaxNode]) -> u32 {
+    let mut inner = Vec::new();
+    for node in nodes {
+        syntax::walk(&node.body, &mut |node| {
+            if let Construct::Define(name) = &node.kind {
+                inner.push(name);
+            }
+        });
+    }
+    let definitions = inner.into_iter().counts();
+    let tables = definitions.values().fold(1, |product: u32, &count| product.saturating_mul(count as u32));
+    let least_multiple =
+        |multiple: u32, length| (1..=length).filter_map(|by| multiple.checked_mul(by)).find(|it| it % length == 0);
+    let period = (1..=tables).try_fold(1, least_multiple).unwrap_or(u32::MAX);
+    let energy = action::starts(level).map(|start| start.energy).max().unwrap_or(0);
+    energy.saturating_add(definitions.len() as u32 + 1).saturating_mul(tables).saturating_add(period - 1)
 }

@@ -10,16 +10,14 @@ use rustc_hash::FxHashSet;
 use super::focus::Focus;
 use super::neighbours::{Boldness, Neighbours};
 use super::splice::Splice;
+use super::tuning::TUNING;
 use crate::base::error::Error;
 use crate::base::limits::{Advise, Meter, Stop};
 use crate::maze::check::{self, Verdict};
 use crate::maze::lang::Program;
+use crate::maze::lang::parse;
+use crate::maze::lang::syntax::{self, Construct, SyntaxNode};
 use crate::maze::level::Level;
-
-/// The memory that a check gets at first, and before more edits are tried. It stands for effort, so that the answer
-/// doesn't depend on the clock.
-const FIRST_BYTES: usize = 1 << 20;
-const LATER_BYTES: [usize; 2] = [8 << 20, 64 << 20];
 
 /// A program's text, and the splices that made it.
 #[derive(Clone)]
@@ -54,7 +52,7 @@ pub(super) struct EditSearch<'s> {
 
 impl<'s> EditSearch<'s> {
     pub fn new(level: &'s Level, given: &'s Program, meter: &'s Meter) -> EditSearch<'s> {
-        let seen = FxHashSet::from_iter([fingerprint(given)]);
+        let seen = FxHashSet::from_iter([fingerprint(given.nodes())]);
         EditSearch { level, given, meter, seen, undecided: Vec::new(), finished: 0 }
     }
 
@@ -88,7 +86,7 @@ impl<'s> EditSearch<'s> {
                     }
                 }
             }
-            for bytes in LATER_BYTES {
+            for bytes in TUNING.later_bytes {
                 if let Some(won) = self.try_again(put_off_from, bytes)? {
                     return Ok(Some(won));
                 }
@@ -111,17 +109,23 @@ impl<'s> EditSearch<'s> {
     ) -> Result<Option<Revision>, Error> {
         // The program, its neighbour, and the sites between their statements.
         self.meter.afford(3 * self.given.bytes())?;
-        let program = Program::parse(&revision.text)?;
-        for splice in Neighbours::new(self.level, &program, focus, boldness).splices() {
+        let tree = parse::parse(&revision.text)?;
+        for splice in Neighbours::new(self.level, &revision.text, &tree, focus, boldness).splices() {
             self.meter.work(revision.text.len())?;
             let text = splice.apply(&revision.text);
-            let Ok(edited) = Program::parse(&text) else { continue };
-            if !self.seen.insert(fingerprint(&edited)) {
+            let edited = Program::parse(&text).ok();
+            let fingerprint = match &edited {
+                Some(edited) => Some(fingerprint(edited.nodes())),
+                None if next.is_some() => fingerprint_of_draft(&text),
+                None => None,
+            };
+            if !fingerprint.is_some_and(|fingerprint| self.seen.insert(fingerprint)) {
                 continue;
             }
             self.meter.hold_items::<[u64; 2]>(1)?;
             let neighbour = Revision { text, splices: [&revision.splices[..], &[splice]].concat() };
-            let focus = match self.judge(&edited, FIRST_BYTES)? {
+            let judged = edited.map(|edited| self.judge(&edited, TUNING.first_bytes)).transpose()?;
+            let focus = match judged.unwrap_or(Judged::Fails(Focus::default())) {
                 Judged::Wins => return Ok(Some(neighbour)),
                 Judged::Fails(focus) => focus,
                 Judged::TooCostly(stop) => {
@@ -161,8 +165,20 @@ impl<'s> EditSearch<'s> {
 }
 
 /// The same for programs that differ only in layout. Two of a million others share one in about 10^7 searches.
-fn fingerprint(program: &Program) -> u64 {
+fn fingerprint(nodes: &[SyntaxNode]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    program.statements().hash(&mut hasher);
+    syntax::to_statements(nodes).hash(&mut hasher);
     hasher.finish()
+}
+
+/// That of a text which is no program because it calls a function whose last `def` has been deleted. A further edit
+/// can make it one. None can put a stray `break` into a loop.
+fn fingerprint_of_draft(text: &str) -> Option<u64> {
+    let (tree, mut defined, mut called) = (parse::parse(text).ok()?, FxHashSet::default(), FxHashSet::default());
+    syntax::walk(&tree.nodes, &mut |node| match &node.kind {
+        Construct::Define(name) => _ = defined.insert(name),
+        Construct::Call(name) => _ = called.insert(name),
+        _ => {}
+    });
+    (!called.is_subset(&defined)).then(|| fingerprint(&tree.nodes))
 }

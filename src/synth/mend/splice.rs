@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::base::text::{self, LineCounter};
-use crate::maze::lang::Program;
+use crate::maze::lang::parse::Tree;
 use crate::maze::lang::syntax::SyntaxNode;
 
 /// A statement that is inserted, deleted or replaced. It displays as an instruction to the player.
@@ -80,9 +80,8 @@ pub(super) struct Splicer<'p> {
 }
 
 impl<'p> Splicer<'p> {
-    pub fn new(program: &'p Program) -> Splicer<'p> {
-        let source = program.source();
-        Splicer { source, comments: program.comments(), ending: text::line_ending(source) }
+    pub fn new(source: &'p str, tree: &'p Tree) -> Splicer<'p> {
+        Splicer { source, comments: &tree.comments, ending: text::line_ending(source) }
     }
 
     /// Replaces `node` up to its block.

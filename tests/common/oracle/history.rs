@@ -46,8 +46,8 @@ pub struct History {
 }
 
 impl History {
-    /// Plays the events in tick order, skipping the ticks at which no event starts or ends.
-    pub fn of(level: &Level, events: &[(Tick, Event)]) -> History {
+    /// Plays the events in tick order, skipping the ticks at which no event starts or ends. The `dead` signals stay off.
+    pub fn of(level: &Level, events: &[(Tick, Event)], dead: &[u32]) -> History {
         let boxes = super::cells(level).filter(|(_, tile)| *tile == Tile::Box).map(|(cell, _)| cell).collect();
         let mut moment = Moment { boxes, ..Moment::default() };
         let mut moments = BTreeMap::from([(Tick::MIN, moment.clone())]);
@@ -55,7 +55,7 @@ impl History {
         let ticks: BTreeSet<Tick> = events.iter().flat_map(|&(tick, event)| [tick, tick + length(event)]).collect();
         for tick in ticks {
             let lasting = events.iter().filter(|&&(from, event)| (from..from + length(event)).contains(&tick));
-            moment = moment.after(level, lasting.map(|&(_, event)| event).collect());
+            moment = moment.after(level, lasting.map(|&(_, event)| event).collect(), dead);
             moments.insert(tick, moment.clone());
         }
         History { events: events.to_vec(), moments }
@@ -87,7 +87,7 @@ impl History {
 
 impl Moment {
     /// The next moment, in which `events` happen.
-    fn after(mut self, level: &Level, mut events: Vec<Event>) -> Moment {
+    fn after(mut self, level: &Level, mut events: Vec<Event>, dead: &[u32]) -> Moment {
         for event in &events {
             match *event {
                 Event::Take(cell) => drop(self.boxes.remove(&cell)),
@@ -106,7 +106,7 @@ impl Moment {
         });
         let gated = level.gates().iter().map(|gate| gate.signal);
         let signals: BTreeSet<u32> = touched.chain(gated).chain(self.latches.iter().copied()).collect();
-        let wiring = Wiring { level, events: &events, latched_before: &self.latches };
+        let wiring = Wiring { level, events: &events, latched_before: &self.latches, dead };
         Moment {
             latches: signals.iter().copied().filter(|&signal| wiring.latched(signal)).collect(),
             on: signals.iter().copied().filter(|&signal| wiring.on(signal)).collect(),
@@ -120,12 +120,13 @@ struct Wiring<'w> {
     level: &'w Level,
     events: &'w [Event],
     latched_before: &'w BTreeSet<u32>,
+    dead: &'w [u32],
 }
 
 impl Wiring<'_> {
     fn on(&self, signal: u32) -> bool {
         let pressed = self.events.iter().any(|event| matches!(*event, Event::Press(pressed, _) if pressed == signal));
-        pressed || self.latched(signal) || self.gate_holds(signal, false)
+        !self.dead.contains(&signal) && (pressed || self.latched(signal) || self.gate_holds(signal, false))
     }
 
     fn latched(&self, signal: u32) -> bool {

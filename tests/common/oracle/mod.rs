@@ -6,6 +6,7 @@
 mod history;
 mod interpreter;
 mod robot;
+mod without;
 
 use std::collections::BTreeSet;
 
@@ -14,6 +15,8 @@ use novikov::{Cell, Level, Program, Tick, Tile, Verdict};
 use history::{Event, Fact, Guesses, History};
 use robot::Body;
 pub use robot::{Ending, Step, ahead, turned};
+use without::Denial;
+pub use without::cost_without;
 
 /// How many actions the oracle tries before it gives up on a case.
 const PATIENCE: usize = 200_000;
@@ -36,6 +39,8 @@ pub struct Timeline {
     pub missed_targets: Vec<Cell>,
     history: History,
     guesses: Guesses,
+    /// Whether a robot used, or tried to use, what was to be done without.
+    has_use: bool,
 }
 
 impl Timeline {
@@ -113,13 +118,19 @@ struct Run<'p> {
     ended: Vec<Robot>,
     events: Vec<(Tick, Event)>,
     guesses: Guesses,
+    denial: Denial<'p>,
+    has_use: bool,
 }
 
 /// All timelines, or `None` if the case is too large for brute force.
 pub fn timelines(level: &Level, program: &Program) -> Option<Vec<Timeline>> {
+    timelines_under(level, program, Denial::default())
+}
+
+fn timelines_under(level: &Level, program: &Program, denial: Denial) -> Option<Vec<Timeline>> {
     let statements = program.statements();
     let living = Body::at_starts(level, &statements).into_iter().map(|body| (body, Vec::new())).collect();
-    let mut runs = vec![Run { living, ..Run::default() }];
+    let mut runs = vec![Run { living, denial, ..Run::default() }];
     let mut found = Vec::new();
     let has_time_tiles = cells(level).any(|(_, tile)| matches!(tile, Tile::TimePortal { .. } | Tile::TimeGate { .. }));
     for _ in 0..PATIENCE {
@@ -134,7 +145,7 @@ pub fn timelines(level: &Level, program: &Program) -> Option<Vec<Timeline>> {
         };
         // The only shortcut: once nobody can go back, the past is settled, and wrong guesses about it stay wrong.
         let past_is_settled = !has_time_tiles && run.living.iter().all(|(body, _)| body.rewinds == 0);
-        if past_is_settled && !History::of(level, &run.events).bears_out(&run.guesses, run.living[earliest].0.tick) {
+        if past_is_settled && !run.history(level).bears_out(&run.guesses, run.living[earliest].0.tick) {
             continue;
         }
         for value in [true, false] {
@@ -151,6 +162,14 @@ impl Run<'_> {
     fn advance(&mut self, level: &Level, index: usize) -> Result<(), Fact> {
         let turn = self.living[index].0.clone().act(level, &self.guesses)?;
         let (_, lived) = self.living.remove(index);
+        let mut steps = turn.results.iter().filter_map(|(_, step, _)| step.as_ref());
+        if steps.any(|step| self.denial.is_used_by(&lived, step, level)) {
+            self.has_use = true;
+            if self.denial.is_enforced {
+                // The robot is gone, and its action causes nothing.
+                return Ok(());
+            }
+        }
         self.events.extend(turn.events);
         for (body, step, ending) in turn.results {
             let steps = lived.iter().cloned().chain(step).collect();
@@ -163,8 +182,12 @@ impl Run<'_> {
         Ok(())
     }
 
+    fn history(&self, level: &Level) -> History {
+        History::of(level, &self.events, &self.denial.dead_signals())
+    }
+
     fn into_timeline(self, level: &Level) -> Option<Timeline> {
-        let history = History::of(level, &self.events);
+        let history = self.history(level);
         let hit = |&(_, event): &(Tick, Event)| if let Event::Hit(cell) = event { Some(cell) } else { None };
         let hit: BTreeSet<Cell> = self.events.iter().filter_map(hit).collect();
         let missed = cells(level).filter(|(cell, tile)| *tile == Tile::Target && !hit.contains(cell));
@@ -173,6 +196,7 @@ impl Run<'_> {
             missed_targets: missed.map(|(cell, _)| cell).collect(),
             history,
             guesses: self.guesses,
+            has_use: self.has_use,
         })
     }
 }

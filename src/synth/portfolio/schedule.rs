@@ -1,0 +1,29 @@
+//! How the portfolio shares out its effort. A unit is one action of one robot in one scenario, which planners convert
+//! their own work to. No clock is asked, so the same level always gets the same answer.
+
+pub(super) struct Schedule {
+    /// Small levels are settled in so many rounds of the exact searches, before the planners are even set up.
+    pub head_start: u64,
+    /// The planners' effort in a round is this times the round's number while they are the likelier to succeed: the
+    /// longer there is no program, the less likely the searches are to find one. Otherwise it is just this.
+    pub planners_share: u64,
+    pub planners_most_share: u64,
+    /// The effort of all, without a better program or a proof, after which the searches leave it at the best so far.
+    pub searches_patience: u64,
+    /// The planners' own effort after which they do, if one of them found that program in a level that suits them.
+    pub leading_planners_patience: u64,
+    /// The same, if not.
+    pub trailing_planners_patience: u64,
+    /// The effort that each try at a lower bound gets.
+    pub lower_bound_effort: u64,
+}
+
+pub(super) const SCHEDULE: Schedule = Schedule {
+    head_start: 4,
+    planners_share: 500,
+    planners_most_share: 80_000,
+    searches_patience: 850_000,
+    leading_planners_patience: 400_000,
+    trailing_planners_patience: 50_000,
+    lower_bound_effort: 1000,
+};
