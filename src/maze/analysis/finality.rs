@@ -70,7 +70,7 @@ impl Finality {
 ///
 /// More presses and sets never turn a signal off. A clear or a flip can, so can taking a box from a plate, and a
 /// gate passes that on from its inputs. A gate with `none` is turned off by the very press that turns an input on.
-pub(super) fn monotone_signals(level: &Level) -> FxHashSet<u32> {
+fn monotone_signals(level: &Level) -> FxHashSet<u32> {
     let mut by_rank: Vec<_> = level.index().signals.iter().collect();
     by_rank.sort_unstable_by_key(|(_, wiring)| wiring.rank);
     let mut monotone = FxHashSet::default();

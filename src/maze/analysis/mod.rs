@@ -295,10 +295,6 @@ impl Analysis {
         })
     }
 
-    pub fn monotone_signals(&self) -> FxHashSet<u32> {
-        finality::monotone_signals(&self.level)
-    }
-
     fn wiring(&self, signal: u32) -> Option<&Wiring> {
         self.level.index().signals.get(&signal)
     }

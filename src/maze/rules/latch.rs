@@ -54,7 +54,6 @@ impl Trigger {
 /// A latch at the tick `now`, and which of the `acts` on it had the last word. Each comes with its trigger and its
 /// ticks, in any order. Two flips at one tick count as two, where the rule takes them for one.
 #[inline]
-#[allow(dead_code)]
 pub(crate) fn last_word<A>(
     acts: impl Iterator<Item = (A, Trigger, RangeInclusive<Tick>)> + Clone,
     at_first: bool,

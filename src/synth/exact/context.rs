@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 
 use super::scenario::{Scenario, SteeredRobot};
 use crate::base::limits::{Meter, Stop};
-use crate::maze::analysis::Analysis;
 use crate::maze::analysis::trial;
+use crate::maze::analysis::{Analysis, Finality};
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::Action;
 use crate::maze::level::Level;
 use crate::maze::rules::action::{self, State};
-use crate::maze::rules::facts::Fact;
+use crate::maze::rules::facts::{Claim, Fact};
 use crate::maze::timeline::history::{Answers, History};
 use crate::synth::bounds::distances::{Distances, FAR};
 use crate::synth::bounds::landmarks::Landmarks;
@@ -33,7 +33,8 @@ pub(crate) struct SearchContext<'a> {
     /// The targets that some run has come to with nothing owed.
     pub reached: RefCell<FxHashSet<Cell>>,
     tours: Option<Tours>,
-    monotone_signals: FxHashSet<u32>,
+    /// For each world.
+    finality: [Finality; 2],
 }
 
 /// What is left to do in one scenario.
@@ -55,7 +56,7 @@ impl<'a> SearchContext<'a> {
             .flat_map(|start| distances.to_landmarks(&start, &distances.required).collect::<Vec<_>>())
             .collect();
         let tours = Tours::new(&distances, landmarks.count(), &from_start, meter)?;
-        let monotone_signals = analysis.monotone_signals();
+        let finality = World::ALL.map(|world| Finality::new(restriction.level_in(world)));
         Ok(SearchContext {
             problem,
             level,
@@ -66,7 +67,7 @@ impl<'a> SearchContext<'a> {
             distances,
             reached: RefCell::default(),
             tours,
-            monotone_signals,
+            finality,
         })
     }
 
@@ -94,16 +95,9 @@ impl<'a> SearchContext<'a> {
 
     /// The value of `fact` in `world`, if no event after `horizon` can make it other than `history` has it.
     pub(super) fn settled(&self, world: World, fact: Fact, history: &History, horizon: Tick) -> Option<bool> {
-        let tick = fact.tick()?;
         let value = history.on(self.level).holds(fact);
-        let is_final = tick <= horizon
-            || match fact {
-                Fact::Signal { signal, .. } if value => self.monotone_signals.contains(&signal),
-                Fact::Signal { signal, .. } => !self.restriction.level_in(world).index().signals[&signal].can_be_on(),
-                Fact::Clash { .. } => value,
-                Fact::Box { .. } | Fact::Bit { .. } => false,
-            };
-        is_final.then_some(value)
+        // It is given no events, so that a read takes no time in proportion to the past.
+        self.finality[world as usize].is_final(Claim { fact, value }, horizon, []).then_some(value)
     }
 
     /// By how many ticks a scenario can be moved in time, with no other change, to meet others like it.

@@ -10,7 +10,7 @@ use crate::engine::unroll::Script;
 use crate::maze::analysis::trial::unscripted;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::Action;
-use crate::maze::rules::action::{self, Move, Passage};
+use crate::maze::rules::action::{self, Landing, Move, State};
 use crate::maze::rules::facts::{Effect, Fact, Surroundings, Trigger, WorldEvent};
 use crate::maze::timeline::history::{Answers, History};
 use crate::synth::problem::restriction::World;
@@ -103,20 +103,26 @@ impl Attempt<'_> {
     fn take(&mut self, robot: SteeredRobot, mut moved: Move) {
         let (SearchContext { level, restriction, analysis, .. }, world) = (self.context, self.scenario.world);
         let caused_before = self.caused.len();
-        let passage = action::stand(level, &mut moved, 1, self);
-        let (Ok(Passage { state: after, .. }) | Err((_, after))) = &passage;
+        let landing = action::step(level, &mut moved, 1, self);
+        let (Ok(Landing { robot: after, .. }) | Err((_, after))) = &landing;
         if restriction.is_use(world, &moved, after) {
             self.scenario.doom();
             if world == World::Deprived {
                 return self.caused.truncate(caused_before);
             }
         }
-        match passage {
-            Ok(passage) => passage.arrivals().for_each(|arrival| {
-                let state = action::land(level, arrival, moved.action, self);
-                let was_carried = analysis.carries_idlers() && arrival.cell != moved.state.cell;
-                self.scenario.robots.push(SteeredRobot { state, was_carried, ..robot });
-            }),
+        let arrived = |state: State| {
+            let was_carried = analysis.carries_idlers() && state.cell != moved.state.cell;
+            SteeredRobot { state, was_carried, ..robot }
+        };
+        match landing {
+            Ok(landing) => {
+                self.scenario.robots.push(arrived(landing.robot));
+                for &cell in landing.copies {
+                    let copy = landing.copy_on(level, cell, self);
+                    self.scenario.robots.push(arrived(copy));
+                }
+            }
             Err((end, _)) if end.loses() => self.scenario.doom(),
             Err(_) => {}
         }
@@ -139,8 +145,6 @@ impl<A: Answers> Surroundings for Aftermath<'_, A> {
     fn cause(&mut self, event: WorldEvent) {
         self.caused.push(event);
     }
-
-    fn hit_target(&mut self, _: Cell) {}
 }
 
 impl SearchContext<'_> {
@@ -279,11 +283,11 @@ impl SearchContext<'_> {
                 self.meter.work(2)?;
                 let mut sleep = unscripted(state, Action::Sleep);
                 let count = action::stretch(self.level, &sleep, |fact| world.answers.next_change(fact));
-                match action::stand(self.level, &mut sleep, count, &mut world) {
-                    Ok(passage) => {
+                match action::step(self.level, &mut sleep, count, &mut world) {
+                    Ok(Landing { robot: after, .. }) => {
                         // Where it is no use to stand, a sleep can only go back. That causes nothing in either world.
-                        is_lost |= self.restriction.is_use(scenario.world, &sleep, &passage.state);
-                        state = passage.state;
+                        is_lost |= self.restriction.is_use(scenario.world, &sleep, &after);
+                        state = after;
                     }
                     Err((end, _)) => {
                         is_lost |= end.loses();

@@ -5,7 +5,7 @@ use crate::maze::geometry::Cell;
 use crate::maze::lang::Action;
 use crate::maze::level::{Level, Tile};
 use crate::maze::rules::action::{self, State};
-use crate::maze::rules::facts::{Fact, Surroundings, WorldEvent};
+use crate::maze::rules::facts::{Fact, Sandbox, WorldEvent};
 use crate::synth::problem::Problem;
 use crate::synth::problem::restriction::World;
 
@@ -15,31 +15,6 @@ pub(super) struct Rehearsed {
     pub arrivals: Vec<State>,
     pub stood_on: Cell,
     pub caused: Option<WorldEvent>,
-}
-
-struct Stand<'a> {
-    level: &'a Level,
-    answer: &'a dyn Fn(Fact) -> Option<bool>,
-    unanswered: Option<Fact>,
-    caused: Option<WorldEvent>,
-}
-
-impl Surroundings for Stand<'_> {
-    fn read(&mut self, fact: Fact) -> bool {
-        if let Fact::Box { cell, .. } = fact {
-            return self.level.tile(cell) == Tile::Box;
-        }
-        (self.answer)(fact).unwrap_or_else(|| {
-            self.unanswered.get_or_insert(fact);
-            false
-        })
-    }
-
-    fn cause(&mut self, event: WorldEvent) {
-        self.caused = Some(event);
-    }
-
-    fn hit_target(&mut self, _: Cell) {}
 }
 
 /// Takes an action that handles no box, in a world where none is ever moved. It gives `None` if the robot ends or
@@ -53,13 +28,22 @@ pub(super) fn rehearse(
     if action::departure(level, &state).is_some() {
         return Ok(None);
     }
-    let (mut world, mut moved) = (Stand { level, answer, unanswered: None, caused: None }, unscripted(state, action));
-    let passage = action::stand(level, &mut moved, 1, &mut world).ok();
-    let passage = passage.filter(|passage| !restriction.is_use(World::Deprived, &moved, &passage.state));
+    let (mut moved, mut unanswered, mut caused) = (unscripted(state, action), None, None);
+    let read = |fact| match fact {
+        Fact::Box { cell, .. } => level.tile(cell) == Tile::Box,
+        _ => answer(fact).unwrap_or_else(|| {
+            unanswered.get_or_insert(fact);
+            false
+        }),
+    };
+    let mut world = Sandbox { read, cause: |event| caused = Some(event) };
+    let landing = action::step(level, &mut moved, 1, &mut world).ok();
     let arrivals =
-        passage.map(|passage| passage.arrivals().map(|at| action::land(level, at, action, &mut world)).collect());
-    let rehearsed = arrivals.map(|arrivals| Rehearsed { arrivals, stood_on: moved.state.cell, caused: world.caused });
-    world.unanswered.map_or(Ok(rehearsed), Err)
+        landing.filter(|landing| !restriction.is_use(World::Deprived, &moved, &landing.robot)).map(|landing| {
+            let copies = landing.copies.iter().map(|&cell| landing.copy_on(level, cell, &mut world));
+            std::iter::once(landing.robot).chain(copies).collect()
+        });
+    unanswered.map_or(Ok(arrivals.map(|arrivals| Rehearsed { arrivals, stood_on: moved.state.cell, caused })), Err)
 }
 
 /// The actions that move or turn a robot in `level`.

@@ -33,6 +33,10 @@ pub(crate) enum World {
     Deprived,
 }
 
+impl World {
+    pub const ALL: [World; 2] = [World::Real, World::Deprived];
+}
+
 /// A set of worlds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Worlds(u8);
@@ -58,7 +62,7 @@ impl Worlds {
     }
 
     pub fn iter(self) -> impl Iterator<Item = World> + Clone {
-        [World::Real, World::Deprived].into_iter().filter(move |&world| self.contains(world))
+        World::ALL.into_iter().filter(move |&world| self.contains(world))
     }
 }
 

@@ -247,9 +247,9 @@ impl<'w> Walker<'w> {
         self.stay.take_if(|_| action.walks() || matches!(action, Action::Grab | Action::Drop));
         self.course.actions.push(action);
         let level = self.level;
-        let Ok(passage) = action::stand(level, &mut moved, 1, self) else { return };
-        self.state = action::land(level, passage.state, action, self);
-        self.travel(passage.vehicle, passage.state.tick - moved.state.tick);
+        let Ok(landing) = action::step(level, &mut moved, 1, self) else { return };
+        self.state = landing.robot;
+        self.travel(landing.vehicle, landing.robot.tick - moved.state.tick);
         if action == Action::Record {
             self.record = self.now;
         }

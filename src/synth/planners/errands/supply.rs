@@ -1,7 +1,7 @@
 //! Whether a read gets its answer under a timetable, and if not, which changes of order would give it that.
 //!
-//! This reads the ledger's rules backwards. It takes a latching gate for a plain one, and two flips at one tick for
-//! two. Where that is wrong, the plan fails its check and the search goes on.
+//! This regresses the read through gates to its causes. It takes a latching gate for a plain one, and two flips at one
+//! tick for two. Where that is wrong, the plan fails its validation and the search goes on.
 
 use std::ops::Range;
 
@@ -11,6 +11,7 @@ use super::tuning::TUNING;
 use crate::maze::geometry::Cell;
 use crate::maze::level::{Level, Tile};
 use crate::maze::rules::facts::{Effect, Fact, Handling, Trigger};
+use crate::maze::rules::latch;
 
 /// Two pairs of ticks, in each of which the first is to be no later than the second.
 pub(super) type Reordering = [(OpenTick, OpenTick); 2];
@@ -95,18 +96,11 @@ impl Supply<'_> {
         remedies: &mut Vec<Reordering>,
     ) -> bool {
         let (tick, now) = (|at| self.timetable.tick(at), self.timetable.tick(self.at));
-        let last_tick = |cause: &Cause| tick(cause.until).min(now);
-        let past = acts.clone().filter(|(cause, _)| tick(cause.from) <= now);
-        let decisive = past.clone().filter(|&(_, trigger)| trigger != Trigger::Flip);
-        let decisive = decisive.max_by_key(|&(cause, trigger)| (last_tick(cause), trigger == Trigger::Set));
-        let is_later = |cause: &Cause| decisive.is_none_or(|(last, _)| tick(cause.from) > last_tick(last));
-        let flips = past.filter(|&(cause, trigger)| trigger == Trigger::Flip && is_later(cause));
-        if decisive.into_iter().chain(flips.clone()).fold(at_first, |value, (_, trigger)| trigger.latch_after(value))
-            == wanted
-        {
+        let timed = acts.clone().map(|(cause, trigger)| (cause, trigger, tick(cause.from)..=tick(cause.until)));
+        let (value, spoiler) = latch::last_word(timed, at_first, now);
+        if value == wanted {
             return true;
         }
-        let spoiler = flips.max_by_key(|(cause, _)| tick(cause.from)).or(decisive).map(|(cause, _)| cause);
         let helpers = acts.filter(|&(cause, trigger)| {
             trigger.latch_after(!wanted) == wanted && (trigger != Trigger::Flip || tick(cause.from) > now)
         });
