@@ -95,7 +95,7 @@ pub fn free_runs(level: &Level, program: &Program, fixed: impl Fn(Fact) -> Optio
     for _ in 0..PATIENCE {
         let Some((mut living, mut events, mut steps, guesses)) = runs.pop() else { return Some(found) };
         let Some(body) = living.last() else {
-            found.push(FreeRun { history: History::of(level, &events), guesses, steps });
+            found.push(FreeRun { history: History::of(level, &events, &[]), guesses, steps });
             continue;
         };
         match body.clone().act(level, &guesses) {

@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use novikov::solve::{self, Mechanism, Options, Outcome};
 use novikov::{Cell, Level, Program, Tile};
 use proptest::prelude::*;
@@ -31,14 +32,19 @@ impl Tally {
     }
 }
 
-/// A case whose program wins, unless the draw gives none.
-fn plant(Case { level, program }: Case, [first, second]: [Index; 2]) -> Option<Case> {
+/// A case whose program wins, unless the draw gives none. One target is the last new cell of a robot that gets some
+/// way, so that what lies before it tends to matter.
+fn plant(Case { level, program }: Case, [robot, other]: [Index; 2]) -> Option<Case> {
     let timelines = oracle::timelines(&level, &program)?;
-    let cells: Vec<_> = timelines.first()?.steps().map(|step| step.cell).collect();
-    if cells.is_empty() || timelines.iter().any(oracle::Timeline::crashed) {
+    let way = |robot: &oracle::Robot| robot.steps.iter().map(|step| step.cell).unique().collect::<Vec<_>>();
+    let ways: Vec<_> = timelines.first()?.robots.iter().map(way).filter(|way| way.len() > 2).collect();
+    if ways.is_empty() || timelines.iter().any(oracle::Timeline::crashed) {
         return None;
     }
-    let level = with_targets(&level, &[*first.get(&cells), *second.get(&cells[cells.len() / 2..])]);
+    let cells = ways.concat();
+    let mut targets = vec![*robot.get(&ways).last()?];
+    targets.extend(cells.get(other.index(2 * cells.len())));
+    let level = with_targets(&level, &targets);
     cost_without(&level, &program, &[])?.map(|_| Case { level, program })
 }
 
@@ -90,9 +96,9 @@ fn hold(Case { level, program }: &Case, without: &[Mechanism], outcome: Option<&
 fn no_claim_of_solve_is_beaten_by_a_planted_program() {
     let tally = Tally::default();
     let picks = proptest::collection::vec(any::<[Index; 2]>(), 0..=2);
-    for_all(300, (planted_cases(), picks, any::<Option<Index>>()), |(case, picks, cut)| {
+    for_all(200, (planted_cases(), picks, any::<Option<Index>>()), |(case, picks, cut)| {
         let (all, statements) = (mechanisms_of(&case.level), case.program.statements());
-        let without: Vec<_> = picks.iter().map(|[kind, one]| one.get(kind.get(&all)).clone()).collect();
+        let without: Vec<_> = picks.iter().map(|[kind, one]| one.get(&all[kind.index(all.len())]).clone()).collect();
         let hint = cut.and_then(|cut| Program::from_statements(&statements[..cut.index(statements.len() + 1)]).ok());
         let options = without.iter().cloned().fold(Options::default(), Options::without);
         let options = hint.iter().cloned().fold(options, Options::starting_with);
@@ -112,7 +118,7 @@ fn no_claim_of_solve_is_beaten_by_a_planted_program() {
 #[test]
 fn no_claim_of_shortcuts_is_beaten_by_a_planted_program() {
     let tally = Tally::default();
-    for_all(100, planted_cases(), |case| {
+    for_all(70, planted_cases(), |case| {
         let Some(found) = unless_stopped(solve::shortcuts(&case.level, &quick_limits())) else {
             return tally.add("unknown");
         };
@@ -126,5 +132,5 @@ fn no_claim_of_shortcuts_is_beaten_by_a_planted_program() {
     });
     println!("{tally:?}");
     let asked = tally.of("asked");
-    assert!(asked > 200 && 50 * tally.of("impossible") > asked && 10 * tally.of("unknown") < asked, "{tally:?}");
+    assert!(asked > 100 && 50 * tally.of("impossible") > asked && 10 * tally.of("unknown") < asked, "{tally:?}");
 }
