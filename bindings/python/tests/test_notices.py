@@ -13,5 +13,7 @@ def test_every_crate_that_the_library_names_has_its_notice():
     paths = re.findall(rb"registry.src.[\w.-]+[/\\]([\w-]+?)-\d+\.\d+\.\d+", Path(_native.__file__).read_bytes())
     crates = {name.decode() for name in paths}
     assert {"pyo3", "varisat"} <= crates
-    owners = {name for names in re.findall(r"^======== (.*) ========$", notices, re.MULTILINE) for name in names.split(", ")}
+    owners = {
+        name for names in re.findall(r"^======== (.*) ========$", notices, re.MULTILINE) for name in names.split(", ")
+    }
     assert crates <= owners

@@ -1,5 +1,7 @@
 //! Answers and errors as JSON text.
 
+use std::io;
+
 use novikov::{Diagnostic, Error, Stop};
 use serde::Serialize;
 use serde_json::json;
@@ -11,7 +13,33 @@ pub struct Failure(serde_json::Value);
 pub type Json = Result<String, Failure>;
 
 pub fn to_json(value: &impl Serialize) -> Json {
-    serde_json::to_string(value).map_err(|error| Error::Internal(error.to_string()).into())
+    let mut pieces = Pieces(Vec::with_capacity(256));
+    serde_json::to_writer(&mut pieces, value).map_err(internal)?;
+    String::from_utf8(pieces.0).map_err(internal)
+}
+
+fn internal(error: impl ToString) -> Failure {
+    Error::Internal(error.to_string()).into()
+}
+
+/// JSON is written a few bytes at a time, and for so few a loop is faster than WebAssembly's `memory.copy`.
+struct Pieces(Vec<u8>);
+
+impl io::Write for Pieces {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        self.write_all(piece).map(|()| piece.len())
+    }
+
+    fn write_all(&mut self, piece: &[u8]) -> io::Result<()> {
+        for &byte in piece {
+            self.0.push(byte);
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// A value, with more keys beside its own.

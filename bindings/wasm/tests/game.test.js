@@ -65,6 +65,14 @@ test("JSON is read as game engines write it", () => {
   assert.equal(new Game({ map: "$R:9 @", rewinds: null }).act("Fd").outcome.cell.x, 1);
 });
 
+test("so are levels and recordings", () => {
+  const level = { map: "$R:2 . @", rewinds: null, gate: null, compass: null };
+  const log = '{"tick_length": 1.0, "actions": [{"time": 0.0, "action": "FD"}, {"time": 1.0, "action": "Fd"}]}';
+  for (const program of [log, JSON.parse(log)]) assert.equal(check(level, program).verdict, "win");
+  assert.equal(check('{"map": "$R:2 . @", "deadline": 2.0}', log).verdict, "win");
+  assert.throws(() => check('{"map": "$R:2 . @", "deadline": 2.5}', log), { kind: "input" });
+});
+
 test("bits are given or drawn", () => {
   const ones = (options) => new Game("$R:9,|:0:--:++,|:1:--:++", options).toJSON().ones.join();
   assert.deepEqual([ones(), ones({ bits: { 1: 1 } })], ["", "1"]);

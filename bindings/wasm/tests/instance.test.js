@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { statSync } from "node:fs";
 import { test } from "node:test";
 
 /** Runs the source of `job` as a module, with `assert` and the package's `entry`. */
@@ -11,6 +12,11 @@ function inNewProcess(entry, job, ...flags) {
   const { status, stderr } = spawnSync(process.execPath, [...flags, "--input-type=module", "--eval", script], options);
   assert.equal(status, 0, stderr);
 }
+
+test("the module that a page downloads is under 3 MB", () => {
+  const { size } = statSync(new URL(import.meta.resolve("novikov/novikov.wasm")));
+  assert.ok(size < 3e6, `it has ${size} bytes`);
+});
 
 test("`novikov/init` has the same names, and works once `init` is done", () => {
   inNewProcess("novikov/init", async ({ init, ...others }) => {
