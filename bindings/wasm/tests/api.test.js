@@ -38,7 +38,7 @@ test("the names that are kept for good", () => {
   );
   assert.equal(
     names(novikov.Game.prototype),
-    "act clone constructor free positionsAt preview recording state ticks toJSON undo walkthrough world worldAt",
+    "act clone constructor free inLevel positionsAt preview recording state ticks toJSON undo walkthrough world worldAt",
   );
   assert.equal(
     names(Playback.prototype),
