@@ -27,7 +27,7 @@ fn ask(level: &Level, program: &Program, query: Option<Query>) -> Result<(), Err
             assert_eq!(timeline.world_at(tick).tick, tick);
             assert!(timeline.positions_at(tick as f64 + 0.5).iter().all(|glide| glide.x.is_finite()));
         }
-        assert!(!render::path_map(level, Some(timeline)).is_empty());
+        assert!(!render::path_map(level, Some(timeline)).to_string().is_empty());
         assert_eq!(&serde_json::from_str::<Timeline>(&serde_json::to_string(timeline).unwrap()).unwrap(), timeline);
     }
     Ok(())

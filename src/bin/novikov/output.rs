@@ -9,6 +9,7 @@ use anstyle::{AnsiColor, Reset};
 use novikov::{Level, Timeline, Verdict, render};
 use schemars::JsonSchema;
 use serde::Serialize;
+use tabwriter::TabWriter;
 
 use crate::failure::Failure;
 use crate::timed::Timed;
@@ -80,14 +81,32 @@ impl Output {
 
     /// For words that are only read by people, perhaps through a pipe. Only these may be [painted](Output::paint).
     pub fn prose(&mut self, text: impl Display) -> Result<(), Failure> {
-        let mut text = render::printable(&text.to_string()).into_owned();
+        let text = self.inked(&text.to_string());
+        self.write(|stream| stream.write_all(text.as_bytes()))
+    }
+
+    /// Rows of [`prose`](Output::prose), in columns.
+    pub fn table(&mut self, rows: impl IntoIterator<Item = Vec<String>>) -> Result<(), Failure> {
+        let cell = |text: &String| self.inked(text).replace(['\t', '\r', '\n'], " ");
+        let text: String =
+            rows.into_iter().map(|row| row.iter().map(|it| cell(it) + "\t").collect::<String>() + "\n").collect();
+        self.write(|stream| {
+            let mut aligned = Vec::new();
+            let mut columns = TabWriter::new(&mut aligned).minwidth(0).ansi(true);
+            columns.write_all(text.as_bytes()).and_then(|()| columns.flush())?;
+            String::from_utf8_lossy(&aligned).lines().try_for_each(|line| writeln!(stream, "{}", line.trim_end()))
+        })
+    }
+
+    fn inked(&self, text: &str) -> String {
+        let mut text = render::printable(text).into_owned();
         if self.coloured {
             for (mark, colour) in INKS {
                 text = text.replace(mark, &colour.on_default().bold().to_string());
             }
             text = text.replace(END_OF_INK, &Reset.to_string());
         }
-        self.write(|stream| stream.write_all(text.as_bytes()))
+        text
     }
 
     /// A line of [`prose`](Output::prose).
@@ -116,8 +135,8 @@ impl Output {
     }
 
     pub fn map(&mut self, level: &Level, timeline: Option<&Timeline>) -> Result<(), Failure> {
-        let draw = if self.coloured { render::path_map_ansi } else { render::path_map };
-        self.write(|stream| write!(stream, "\n{}", draw(level, timeline)))
+        let (map, coloured) = (render::path_map(level, timeline), self.coloured);
+        self.write(|stream| if coloured { write!(stream, "\n{map:#}") } else { write!(stream, "\n{map}") })
     }
 
     /// `word` in the colour of `verdict`.

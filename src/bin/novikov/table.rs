@@ -67,28 +67,20 @@ impl Table {
         let TableJson { queries, marginals, by, distinct } = table;
         distinct.into_iter().try_for_each(|distinct| out.line(format!("combinations: {distinct}")))?;
         let rows: Vec<_> = match (marginals, by) {
-            (Some(counts), _) => counts.into_iter().zip(queries).collect(),
+            (Some(counts), _) => counts.into_iter().zip(queries.into_iter().map(|query| vec![query])).collect(),
             (_, Some(by)) if by.is_empty() => return out.line(self.topic.nothing_found()).map(|()| true),
             (_, Some(by)) => {
-                let row = |tally: Tally| {
-                    let cells =
-                        tally.values.iter().zip(&queries).map(|(value, query)| padded(&value.to_string(), query));
-                    (tally.timelines.to_string(), cells.collect::<Vec<_>>().join("  "))
-                };
-                let heading = queries.iter().map(|query| padded(query, query)).collect::<Vec<_>>().join("  ");
-                [("timelines".into(), heading)].into_iter().chain(by.into_iter().map(row)).collect()
+                let row =
+                    |tally: Tally| (tally.timelines.to_string(), tally.values.iter().map(bool::to_string).collect());
+                [("timelines".into(), queries)].into_iter().chain(by.into_iter().map(row)).collect()
             }
             (None, None) => Vec::new(),
         };
+        // Only the counts are set to the right.
         let width = rows.iter().map(|(count, _)| count.len()).max().unwrap_or(0);
-        for (count, rest) in rows {
-            out.line(format_args!("{}{count}  {}", " ".repeat(width - count.len()), rest.trim_end()))?;
-        }
+        out.table(
+            rows.into_iter().map(|(count, rest)| [vec![" ".repeat(width - count.len()) + &count], rest].concat()),
+        )?;
         Ok(true)
     }
-}
-
-/// `cell` in the column under `heading`.
-fn padded(cell: &str, heading: &str) -> String {
-    cell.to_owned() + &" ".repeat(heading.len().max("false".len()) - cell.len())
 }

@@ -1,4 +1,4 @@
-//! What each tile and each action can do, as far as any shortcut cares.
+//! What each tile and each action can do, as far as any reduction cares.
 //!
 //! The matches here name every variant, so a new tile or action does not compile until it has said what it does. In
 //! debug builds, what a tile says is also held against what the rules do on it.
@@ -75,7 +75,7 @@ impl TileEffects {
     }
 }
 
-/// What an action is for, beyond the moving and turning of step 2, which every shortcut takes from the rules.
+/// What an action is for, beyond the moving and turning of step 2, which every reduction takes from the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     /// Nothing more.

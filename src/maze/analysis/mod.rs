@@ -1,7 +1,7 @@
-//! What the shortcuts may assume of a level and a program, each with its argument.
+//! What the reductions may assume of a level and a program, each with its argument.
 //!
-//! Replay catches a timeline that a shortcut invents. Nothing catches one that it loses, or a false "impossible". So
-//! no shortcut in `shortcuts` or `solve` reasons from tiles or actions by itself. It runs the rules, or it asks here,
+//! Replay catches a timeline that a reduction invents. Nothing catches one that it loses, or a false "impossible". So
+//! no reduction and no search reasons from tiles or actions by itself. It runs the rules, or it asks here,
 //! and every answer here follows from the exhaustive tables in [`effects`] and from the level's wiring.
 
 #![deny(clippy::wildcard_enum_match_arm)]
@@ -242,7 +242,8 @@ impl Analysis {
 
     /// Whether a move can cause an event. It errs toward yes.
     ///
-    /// Until its reads are made, a robot may stand on either of two cells: the one it heads for, or after a bump its own.
+    /// Until its reads are made, a robot may stand on either of two cells: the one it heads for, or after a bump its
+    /// own.
     #[inline]
     pub fn may_cause(&self, moved: &Move) -> bool {
         let triggers =
@@ -262,7 +263,7 @@ impl Analysis {
     /// Whether one robot's own later drops are all that can explain a box that it finds out of place.
     ///
     /// That takes a robot with no copy and no other beside it, and no tile that moves boxes. It is worth asking only
-    /// where a tile leads back in time, since a survey bounds the boxes of a level with rewinds alone.
+    /// where a tile leads back in time, since an over-approximation bounds the boxes of a level with rewinds alone.
     pub fn debts_need_drops(&self) -> bool {
         let is_alone = self.level.index().starts.len() == 1 && !self.has_copies();
         is_alone && !self.tiles.moves_boxes && self.can_relocate_boxes() && self.tile_goes_back()

@@ -1,4 +1,5 @@
-//! Lists the timelines of one robot that carries boxes through time, by following its life depth first.
+//! Lists the timelines of one robot that carries boxes through time, by backtracking search over its life, with a trail
+//! for undoing and an admissible bound for pruning.
 //!
 //! The graph of all runs must suppose a box on any floor cell at any tick, since the robot might later bring one
 //! there. But boxes are conserved: each that is found where the events so far put none is a *debt*, which only a later
@@ -28,14 +29,19 @@ use crate::maze::rules::facts::{Claim, Fact, Surroundings, WorldEvent};
 use crate::maze::rules::groups::{Group, Groups};
 use crate::maze::timeline::history::{Answers, Bit, History};
 
-/// The most program states that are explored to bound the drops from one. A bound from fewer is only weaker.
-const MOST_STATES: usize = 10_000;
-/// The search grows exponentially with the drops in a life. With more than this it is seldom through, and gets a
-/// fraction of its steps.
-const FEW_DROPS: u32 = 9;
-const FRACTION: usize = 16;
-/// A life with more reads and events than this is too long to search.
-const LONGEST_TRAIL: usize = 2_000;
+/// How hard the search tries. None of this can change an answer: where it gives up, the unrolling goes on.
+struct Tuning {
+    /// The program states that are explored to bound the drops from one. A bound from fewer is only weaker.
+    bounding_states: usize,
+    /// The search grows exponentially with the drops in a life. With more than this it is seldom through.
+    few_drops: u32,
+    /// It then gets one in this many of its steps. From 1.
+    slowdown: usize,
+    /// A life with more reads and events than this is too long to search.
+    longest_trail: usize,
+}
+
+const TUNING: Tuning = Tuning { bounding_states: 10_000, few_drops: 9, slowdown: 16, longest_trail: 2_000 };
 
 /// Which of the unrolling and this search was through first.
 pub(super) enum Raced {
@@ -234,7 +240,7 @@ impl<'s> DebtSearch<'s> {
         };
         debug_assert_eq!(action::starts(level).count(), 1);
         for start in action::starts(level) {
-            search.has_many_drops = search.can_pay(&start, Owed { puts: FEW_DROPS + 1, ..Owed::default() })?;
+            search.has_many_drops = search.can_pay(&start, Owed { puts: TUNING.few_drops + 1, ..Owed::default() })?;
             search.go_on(Some(start))?;
         }
         Ok(search)
@@ -244,7 +250,7 @@ impl<'s> DebtSearch<'s> {
     fn search(&mut self, steps: usize) -> Result<Option<Vec<History>>, Stop> {
         let (level, meter) = (self.journal.groups.level.clone(), self.journal.meter);
         self.steps_left =
-            self.steps_left.saturating_add_unsigned(if self.has_many_drops { steps / FRACTION } else { steps });
+            self.steps_left.saturating_add_unsigned(if self.has_many_drops { steps / TUNING.slowdown } else { steps });
         while self.steps_left > 0 && !self.has_given_up {
             let Some(OpenMove { moved, script, trail }) = self.open.last_mut() else {
                 return Ok(Some(std::mem::take(&mut self.found)));
@@ -259,7 +265,7 @@ impl<'s> DebtSearch<'s> {
             }
             self.journal.failure.take().map_or(Ok(()), Err)?;
             self.go_on(next)?;
-            self.has_given_up = self.found.len() > self.most_found || self.journal.trail.len() > LONGEST_TRAIL;
+            self.has_given_up = self.found.len() > self.most_found || self.journal.trail.len() > TUNING.longest_trail;
         }
         Ok(None)
     }
@@ -295,7 +301,7 @@ impl<'s> DebtSearch<'s> {
     fn fewest_actions(&mut self, start: (Control, Sight, u32)) -> Result<u32, Stop> {
         let (mut seen, mut queue) = (FxHashSet::from_iter([start]), VecDeque::from([(start, 0)]));
         while let Some(((mut control, sight, drops), actions)) = queue.pop_front() {
-            if drops == 0 || seen.len() > MOST_STATES {
+            if drops == 0 || seen.len() > TUNING.bounding_states {
                 return Ok(actions);
             }
             self.steps_left -= 1;

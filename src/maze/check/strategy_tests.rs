@@ -23,7 +23,7 @@ pub(crate) const PLAIN: Shortcuts = Shortcuts {
     tick_order: false,
     narrow_from: None,
     one_read_per_stretch: false,
-    survey: false,
+    over_approximation: false,
     ledger_per_move: 0,
     spare_energy: false,
     split_after: None,
@@ -45,7 +45,7 @@ const SWITCHES: [Switch; 14] = [
     ("tick order", |strategy, on| strategy.tick_order = on),
     ("narrowing", |strategy, on| strategy.narrow_from = on.then_some(0)),
     ("one read per stretch", |strategy, on| strategy.one_read_per_stretch = on),
-    ("survey", |strategy, on| strategy.survey = on),
+    ("over-approximation", |strategy, on| strategy.over_approximation = on),
     ("a ledger for each self", |strategy, on| strategy.ledger_per_move = if on { usize::MAX } else { 0 }),
     ("spare energy", |strategy, on| strategy.spare_energy = on),
     ("one past at a time", |strategy, on| strategy.split_after = on.then_some(0)),
@@ -59,7 +59,7 @@ pub(crate) fn with(is_on: impl Fn(usize) -> bool) -> Shortcuts {
     strategy
 }
 
-/// The survey lets the second self arrive with a box. That it doesn't is news to the third, and rare by chance.
+/// The over-approximation lets the second self arrive with a box. That it doesn't is news to the third, and rare by chance.
 const THREE_SELVES: Flavour = Flavour {
     runway: ". %",
     openings: "rewind;drop;rewind;sleep;look;grab",

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Game;
-use super::books::Bookmark;
 use super::debt::Debt;
+use super::incremental::Checkpoint;
 use super::status::GameStatus;
 use super::turn::{KeptAnswer, LivedAction};
 use crate::base::diagnostic::Diagnostic;
@@ -94,7 +94,7 @@ impl Game {
             Ok(landing) => (landing.robot, landing.vehicle, None),
             Err((end, last)) => (last, None, Some(end)),
         };
-        let LiveWorld { mut game, reads, first_reads, assumed, bookmarks, turned, stop, .. } = world;
+        let LiveWorld { mut game, reads, first_reads, assumed, checkpoints, turned, stop, .. } = world;
         stop.map_or(Ok(()), Err)?;
 
         let (stood, outcome) = (moved.state, moved.outcome(&robot, end));
@@ -115,7 +115,7 @@ impl Game {
         game.now.ending = end.or_else(|| action::departure(level, &robot)).and_then(Ending::of);
         game.now.generation += step.times_back();
         game.now.stays += step.stays_back();
-        let lived = LivedAction { step, outcome, assumed, before: before.clone(), first_reads, bookmarks };
+        let lived = LivedAction { step, outcome, assumed, before: before.clone(), first_reads, checkpoints };
         if lived.jumps_in_time() {
             game.jumps.push_front_mut(self.actions.len());
         }
@@ -170,7 +170,7 @@ struct LiveWorld<'a> {
     reads: Vec<FactRead>,
     first_reads: Vec<Fact>,
     assumed: Vec<Claim>,
-    bookmarks: Vec<Bookmark>,
+    checkpoints: Vec<Checkpoint>,
     turned: Vec<Fact>,
     /// The rules can't fail, so a limit that is reached waits here for the end of the action.
     stop: Option<Stop>,
@@ -186,7 +186,7 @@ impl<'a> LiveWorld<'a> {
             reads: Vec::new(),
             first_reads: Vec::new(),
             assumed: Vec::new(),
-            bookmarks: Vec::new(),
+            checkpoints: Vec::new(),
             turned: Vec::new(),
             stop: None,
         }
@@ -200,10 +200,10 @@ impl<'a> LiveWorld<'a> {
                 game.set_bit(bit, claim.value);
                 claim.value
             }
-            (_, None) => game.books.holds(fact),
+            (_, None) => game.ledger.holds(fact),
             (_, Some(&claim)) => {
                 self.assumed.push(claim);
-                if claim.value != game.books.holds(fact) {
+                if claim.value != game.ledger.holds(fact) {
                     game.now.debts.insert_mut(fact, None);
                     self.turned.push(fact);
                 }
@@ -227,12 +227,12 @@ impl Surroundings for LiveWorld<'_> {
     }
 
     fn cause(&mut self, event: WorldEvent) {
-        let Game { books, kept, now, actions, .. } = &mut self.game;
-        let (bookmark, changed) = match books.enter(event, self.meter) {
+        let Game { ledger, kept, now, actions, .. } = &mut self.game;
+        let (checkpoint, changed) = match ledger.enter(event, self.meter) {
             Ok(entered) => entered,
             Err(stop) => return self.stop = Some(stop),
         };
-        self.bookmarks.push(bookmark);
+        self.checkpoints.push(checkpoint);
         // A fact that has changed its value was a debt and is paid, or the other way round.
         for (&fact, _) in changed.into_iter().flat_map(|stretch| kept.range(stretch)) {
             if !now.debts.remove_mut(&fact) {

@@ -77,7 +77,8 @@ impl Game {
 
     /// Whether the debt about `fact` is sure never to be paid.
     pub(super) fn is_hopeless(&self, fact: Fact) -> bool {
-        let (so_far, horizon) = (Claim { fact, value: self.books.holds(fact) }, self.finality.horizon(&self.now.robot));
-        self.is_over() || self.finality.is_final(so_far, horizon, self.books.events_near(fact))
+        let (so_far, horizon) =
+            (Claim { fact, value: self.ledger.holds(fact) }, self.finality.horizon(&self.now.robot));
+        self.is_over() || self.finality.is_final(so_far, horizon, self.ledger.events_near(fact))
     }
 }

@@ -1,10 +1,10 @@
 //! A game in progress: one robot, steered one action at a time, whose future is not yet known.
 //!
-//! A game keeps the answer to every fact that it has read, and the `books` of what its events make true. Where the
-//! two differ there is a debt. All of it is in persistent collections, so a clone shares it. An action is taken on a
-//! clone, which makes a preview the same thing as an action, and leaves the game as it was after an error.
+//! A game keeps the answer to every fact that it has read, and an incremental ledger of what its events make true.
+//! Where the two differ there is a debt. All of it is in persistent collections, so a clone shares it. An action is
+//! taken on a clone, which makes a preview the same thing as an action, and leaves the game as it was after an error.
 
-mod books;
+mod incremental;
 
 mod turn;
 
@@ -17,7 +17,7 @@ mod status;
 
 mod act;
 
-mod outlook;
+mod planning;
 mod recordings;
 mod stored;
 
@@ -39,7 +39,7 @@ use crate::maze::level::Level;
 use crate::maze::rules::action;
 use crate::maze::rules::facts::Fact;
 use crate::maze::timeline::Ending;
-use books::Books;
+use incremental::IncrementalLedger;
 use turn::{KeptAnswer, LivedAction, Standing};
 
 /// One robot, steered one action at a time. Clones are cheap.
@@ -75,7 +75,7 @@ pub struct Game {
     ones: RedBlackTreeSetSync<u32>,
     finality: Arc<Finality>,
     now: Standing,
-    books: Books,
+    ledger: IncrementalLedger,
     kept: RedBlackTreeMapSync<Fact, KeptAnswer>,
     actions: VectorSync<LivedAction>,
     /// The indices of the actions that ended at another tick, newest first.
@@ -110,7 +110,7 @@ impl Game {
                 debts: RedBlackTreeMapSync::new_sync(),
                 first_hits: RedBlackTreeMapSync::new_sync(),
             },
-            books: Books::new(level),
+            ledger: IncrementalLedger::new(level),
             kept: RedBlackTreeMapSync::new_sync(),
             actions: VectorSync::new_sync(),
             jumps: ListSync::new_sync(),
@@ -137,7 +137,7 @@ impl Game {
 
     /// The level that is being played.
     pub fn level(&self) -> &Level {
-        self.books.level()
+        self.ledger.level()
     }
 
     /// Every hidden bit of the level, met or not, in order, each with whether it is 1.
@@ -168,7 +168,7 @@ impl Game {
         match fact {
             Fact::Bit { .. } => self.kept.get(&fact).map(|kept| kept.value),
             // There are far fewer debts to search than kept answers.
-            _ => Some(self.books.holds(fact) != self.now.debts.contains_key(&fact)),
+            _ => Some(self.ledger.holds(fact) != self.now.debts.contains_key(&fact)),
         }
     }
 
@@ -176,7 +176,7 @@ impl Game {
     pub fn undo(&mut self) -> bool {
         let Some(latest) = self.actions.last() else { return false };
         self.now = latest.before.clone();
-        latest.bookmarks.iter().rev().for_each(|bookmark| self.books.return_to(bookmark));
+        latest.checkpoints.iter().rev().for_each(|checkpoint| self.ledger.return_to(checkpoint));
         latest.first_reads.iter().for_each(|fact| _ = self.kept.remove_mut(fact));
         if latest.jumps_in_time() {
             self.jumps.drop_first_mut();

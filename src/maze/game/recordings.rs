@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Game;
-use super::books::{at_tick, flips, net_flips};
+use super::incremental::{at_tick, flips, net_flips};
 use super::turn::ACTION_BYTES;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
@@ -114,7 +114,7 @@ impl Game {
     /// What the events make true, but for one tick at each debt.
     fn lived_history(&self) -> History {
         let owed = self.now.debts.keys().flat_map(|&fact| fact.tick().map(|tick| [fact, at_tick(fact, tick + 1)]));
-        let flips = net_flips(self.books.histories().flat_map(flips).chain(owed.flatten()));
+        let flips = net_flips(self.ledger.histories().flat_map(flips).chain(owed.flatten()));
         let met = |(bit, _)| Some(Bit { bit, value: self.fact(Fact::Bit { bit })? });
         let mut history = History { bits: self.bits().filter_map(met).collect(), ..History::default() };
         for subject in flips.chunk_by(|&a, &b| at_tick(a, 0) == at_tick(b, 0)) {

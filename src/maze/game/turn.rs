@@ -2,7 +2,7 @@
 
 use rpds::RedBlackTreeMapSync;
 
-use super::books::Bookmark;
+use super::incremental::Checkpoint;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::ActionOutcome;
 use crate::maze::rules::action::State;
@@ -43,7 +43,7 @@ pub(super) struct LivedAction {
     pub assumed: Vec<Claim>,
     pub before: Standing,
     pub first_reads: Vec<Fact>,
-    pub bookmarks: Vec<Bookmark>,
+    pub checkpoints: Vec<Checkpoint>,
 }
 
 impl LivedAction {

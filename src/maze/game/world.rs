@@ -26,7 +26,7 @@ impl Game {
     /// other as the events so far make it.
     pub fn world_at(&self, tick: Tick) -> World {
         let (mut signals, mut places) = (Vec::new(), self.level().index().boxes.clone());
-        for history in self.books.histories() {
+        for history in self.ledger.histories() {
             signals.extend(history.signals.iter().map(|flips| flips.signal));
             places.extend(history.boxes.iter().map(|flips| flips.cell));
         }

@@ -1,35 +1,31 @@
-//! Gives equal values equal numbers, so that a robot's whole stack and definitions compare in one step.
+//! Hash-consing: gives equal values equal numbers, so that a robot's whole stack and definitions compare in one step.
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::code::Pc;
 use crate::base::limits::{Meter, Stop};
 
 /// Number 0 is never given out; users let it stand for "empty".
-pub(super) struct Interner<T> {
-    values: Vec<T>,
-    numbers: FxHashMap<T, u32>,
-}
+pub(super) struct Interner<T>(IndexSet<T, FxBuildHasher>);
 
-impl<T: Copy + Eq + Hash> Interner<T> {
+impl<T: Eq + Hash> Interner<T> {
     pub fn new() -> Interner<T> {
-        Interner { values: Vec::new(), numbers: FxHashMap::default() }
+        Interner(IndexSet::default())
     }
 
     pub fn number(&mut self, value: T, meter: &Meter) -> Result<u32, Stop> {
-        let next = self.values.len() as u32 + 1;
-        let number = *self.numbers.entry(value).or_insert(next);
-        if number == next {
-            self.values.push(value);
-            meter.hold_items::<(T, T, T, u32)>(1)?;
+        let (index, is_new) = self.0.insert_full(value);
+        if is_new {
+            meter.hold_items::<(T, T, [usize; 3])>(1)?;
         }
-        Ok(number)
+        Ok(index as u32 + 1)
     }
 
     pub fn get(&self, number: u32) -> Option<&T> {
-        self.values.get((number as usize).checked_sub(1)?)
+        self.0.get_index((number as usize).checked_sub(1)?)
     }
 }
 

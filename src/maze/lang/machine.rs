@@ -1,4 +1,4 @@
-//! Runs control flow up to a robot's next action.
+//! An interpreter with a hash-consed stack, which runs control flow up to a robot's next action.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! Runs the generated parser, and puts its errors into plain words.
+//! Runs the LR(1) parser that LALRPOP generates, and puts its errors into plain words.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Gates, and the order in which signals can be worked out.
+//! Gates, and the topological order in which signals can be worked out.
 
 use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;

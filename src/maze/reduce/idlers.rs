@@ -1,4 +1,4 @@
-//! Takes an idle robot's like sleeps as one move, so that its energy costs nothing.
+//! Loop acceleration: takes an idle robot's like sleeps as one move, so that its energy costs nothing.
 //!
 //! A stretch of sleeps ends where the robot's cell may turn deadly. For a door or a floor cell, that is known only once
 //! all other robots have been unrolled. So a robot that idles on such a cell is *parked* until then. Meanwhile, what it

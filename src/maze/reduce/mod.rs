@@ -1,11 +1,24 @@
-//! The maze on the engine's unroller, with the shortcuts that keep its graph small.
+//! The maze on the engine's unroller: symbolic execution with state merging, and the *reductions* that keep its graph
+//! small. Each reduction keeps every timeline, assumes only what the [`analysis`](crate::maze::analysis) grants it, and
+//! has a switch in [`Strategy`].
 //!
-//! [`robots`] is all that the engine needs. Every other file is one shortcut, which a [`Strategy`] turns on or off,
-//! and which assumes only what the [`analysis`](crate::maze::analysis) grants it.
+//! | files | are |
+//! | --- | --- |
+//! | [`robots`], [`knowledge`] | all that the engine needs: how a move unfolds, and how a read is answered |
+//! | [`task`], [`schedule`], [`pass`], [`narrowing`] | which passes are made, and in what order each takes its moves |
+//! | [`path_facts`], [`idlers`], [`tick_order`], [`pasts`] | one reduction each |
+//! | [`known_facts`], [`prospects`] | the may/must analysis that narrows one pass by the last |
+//! | [`over_approximation`], [`rewind_guesses`] | the reduction for rewinds |
+//! | [`runs`], [`trace`], [`lives`] | the graph that comes out, and what queries need beside it |
+//! | [`relaxed`], [`growth`] | no reductions: the graph for explaining a paradox, and the advice at a limit |
+//!
+//! Dead-variable elimination and the cap on energy are a few lines each in [`robots`]. The sizes that trade time for
+//! precision are in [`tuning`].
 
 // A module imports only those above it.
 mod strategy;
 mod task;
+mod tuning;
 
 pub(crate) mod lives;
 
@@ -22,7 +35,7 @@ mod rewind_guesses;
 mod knowledge;
 
 mod idlers;
-mod survey;
+mod over_approximation;
 
 mod schedule;
 mod tick_order;

@@ -2,12 +2,12 @@
 
 use super::knowledge::{MoveUnroller, PassFacts};
 use super::known_facts::KnownFacts;
+use super::over_approximation::OverApproximation;
 use super::path_facts::PathTable;
 use super::prospects::{self, join_presses};
 use super::robots::Robots;
 use super::runs::{Marks, RunGraph};
 use super::schedule::Schedule;
-use super::survey::Survey;
 use super::task::{Task, Tracing};
 use crate::base::limits::{Advise, Stop};
 use crate::engine::encode::logic::Kleene;
@@ -56,13 +56,17 @@ impl<'p> Pass<'p> {
     pub fn possibilities(&self) -> Result<Ledger<Kleene>, Stop> {
         let (events, parked) = (&self.unroller.graph.events, &self.robots.idlers.events);
         self.task.meter.beside(self.unroller.bytes(&self.robots), || match &self.robots.schedule {
-            Schedule::Survey(survey) => survey.possibilities(self.task, events, parked),
+            Schedule::OverApproximation(approximation) => approximation.possibilities(self.task, events, parked),
             _ => prospects::ledger(self.task, &join_presses(events), parked.iter().copied()),
         })
     }
 
-    pub fn survey(&mut self) -> Option<&mut Survey> {
-        if let Schedule::Survey(survey) = &mut self.robots.schedule { Some(survey) } else { None }
+    pub fn approximation(&mut self) -> Option<&mut OverApproximation> {
+        if let Schedule::OverApproximation(approximation) = &mut self.robots.schedule {
+            Some(approximation)
+        } else {
+            None
+        }
     }
 
     /// Runs the parked robots, and returns the ticks at which they could read anew. `possibilities` saves work.

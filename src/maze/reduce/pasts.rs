@@ -1,4 +1,4 @@
-//! Unrolls each consistent past by itself, once no one can come back to change it.
+//! Case splitting by model enumeration: unrolls each consistent past by itself, once no one can come back to change it.
 //!
 //! Let the *horizon* be the last tick at which a robot that may still rewind can act. Whatever happens later changes
 //! no fact up to the horizon. So a timeline is a *past*, which is a timeline of the level with its deadline at the

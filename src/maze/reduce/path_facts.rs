@@ -1,4 +1,5 @@
-//! What the ways into a state have already read, so that a path never contradicts itself.
+//! Path conditions, as bounded disjunctions of cubes: what the ways into a state have already read, so that a path
+//! never contradicts itself.
 //!
 //! Invariant: in every timeline in which a robot is in the state, all of the `recent` facts hold, and so does at
 //! least one of the cubes. Forgetting a fact keeps that true; dropping a cube would not.
@@ -8,12 +9,11 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::task::Task;
+use super::tuning::TUNING;
 use crate::base::limits::room_of;
 use crate::maze::rules::facts::{Fact, Trigger};
 
 type Bits = u128;
-const MOST_CUBES: usize = 4;
-const RECENT: usize = 2;
 
 /// Which hidden bits and latches get a place in a cube: those with the most doors.
 #[derive(Default)]
@@ -102,11 +102,11 @@ impl Cube {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct PathFacts {
-    cubes: [Cube; MOST_CUBES],
+    cubes: [Cube; TUNING.cubes],
     /// The number of cubes in use, less one.
     last_cube: usize,
     /// The latest facts read that have no slot, newest first.
-    recent: [Option<(Fact, bool)>; RECENT],
+    recent: [Option<(Fact, bool)>; TUNING.recent_reads],
 }
 
 impl PathFacts {
@@ -168,7 +168,7 @@ impl PathFacts {
         for &cube in &other.cubes[..=other.last_cube] {
             let costs = self.cubes().iter().map(|own| own.cost_of_merging(cube));
             match costs.zip(0..).min() {
-                Some((cost, nearest)) if cost == 0 || self.last_cube + 1 == MOST_CUBES => {
+                Some((cost, nearest)) if cost == 0 || self.last_cube + 1 == TUNING.cubes => {
                     self.cubes[nearest] = self.cubes[nearest].common(cube);
                 }
                 _ => {
@@ -200,14 +200,12 @@ pub(super) struct PathTable {
     sweep_at: usize,
 }
 
-const FIRST_SWEEP: usize = 256;
-
 impl PathTable {
     /// Latches are tracked only `with_latches`, since that relies on facts having causes.
     pub fn new(task: &Task, with_latches: bool) -> PathTable {
         let slots = task.strategy.path_facts.then(|| Slots::new(task, with_latches));
         let start = slots.as_ref().map(Slots::at_start).unwrap_or_default();
-        PathTable { slots, entries: vec![start, PathFacts::default()], sweep_at: FIRST_SWEEP }
+        PathTable { slots, entries: vec![start, PathFacts::default()], sweep_at: TUNING.paths_per_sweep }
     }
 
     pub fn recall(&self, path: PathId, fact: Fact) -> Option<bool> {
@@ -262,7 +260,7 @@ impl PathTable {
             kept += 1;
         }
         self.entries.truncate(kept);
-        self.sweep_at = FIRST_SWEEP + kept + in_use.len();
+        self.sweep_at = TUNING.paths_per_sweep + kept + in_use.len();
         in_use.into_iter().for_each(|path| *path = moved_to[path.0 as usize]);
     }
 

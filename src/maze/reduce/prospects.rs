@@ -1,4 +1,4 @@
-//! The events of a graph as what must and what may happen.
+//! The events of a graph as what must and what may happen, in Kleene's three-valued logic.
 
 use super::task::Task;
 use crate::base::limits::Stop;
@@ -11,8 +11,8 @@ pub(super) fn prospects(events: &[(WorldEvent, NodeId)]) -> impl Iterator<Item =
     events.iter().map(|&(event, node)| (event, if node == NodeId::ROOT { Maybe::Yes } else { Maybe::Unknown }))
 }
 
-/// Joins the presses of a signal that one node makes at adjoining ticks. They happen together or not at all, so
-/// the signal can't change between them. That is not so in a survey, whose guessed selves may be spent sooner.
+/// Joins the presses of a signal that one node makes at adjoining ticks. They happen together or not at all, so the
+/// signal can't change between them. That is not so in an over-approximation, whose guessed selves may be spent sooner.
 pub(super) fn join_presses(events: &[(WorldEvent, NodeId)]) -> Vec<(WorldEvent, NodeId)> {
     let pressed = |event: &WorldEvent| match event.effect {
         Effect::Signal { signal, trigger: Trigger::Press, .. } => Some(signal),

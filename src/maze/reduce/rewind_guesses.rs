@@ -1,4 +1,4 @@
-//! Guesses every self that might rewind to a record, from the program alone.
+//! Guesses every self that might rewind to a record, by reachability over the program's states alone.
 //!
 //! The guesses must cover the real arrivals. So the map is ignored, every look goes both ways, hands may be full or
 //! empty, and each guess has the most energy that it could have.
@@ -7,15 +7,13 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::tuning::TUNING;
 use crate::base::limits::{Meter, Stop};
 use crate::maze::analysis::Purpose;
 use crate::maze::geometry::{Cell, Sight};
 use crate::maze::lang::machine::Machine;
 use crate::maze::level::Level;
 use crate::maze::rules::action::{self, State};
-
-/// The most program states that one survey explores before it gives up.
-const MOST_STATES: usize = 200_000;
 
 #[derive(Default)]
 pub(super) struct RewindGuesses {
@@ -32,7 +30,7 @@ fn placeless(state: State) -> State {
 impl RewindGuesses {
     /// Whether the guesses so far cover every real arrival.
     pub fn are_complete(&self) -> bool {
-        self.explored <= MOST_STATES
+        self.explored <= TUNING.guessed_states
     }
 
     /// The selves that may arrive at the place and tick of `recorded`, a robot that has just set its record.

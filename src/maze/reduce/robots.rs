@@ -50,8 +50,8 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
             Schedule::BySelf(generations) => {
                 generations.enter(task, (rewinds, self.moves), &self.idlers.events, unroller)?
             }
-            Schedule::Survey(survey) => {
-                let is_over = survey.stops_at(task, tick, round.len());
+            Schedule::OverApproximation(approximation) => {
+                let is_over = approximation.stops_at(task, tick, round.len());
                 if is_over {
                     (*round, unroller.agenda) = Default::default();
                 }
@@ -96,7 +96,8 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
                     self.end(end, way.node);
                 }
                 Ok(passage)
-                    if passage.vehicle == Some(Vehicle::Rewind) && matches!(self.schedule, Schedule::Survey(_)) => {}
+                    if passage.vehicle == Some(Vehicle::Rewind)
+                        && matches!(self.schedule, Schedule::OverApproximation(_)) => {}
                 Ok(passage) => {
                     if passage.vehicle.is_some() && passage.state.tick < moved.state.tick {
                         way.memory = unroller.knowledge.paths.after_going_back(way.memory);
@@ -108,16 +109,20 @@ impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
             }
             next = self.standing.next_run();
         }
-        if let Schedule::Survey(survey) = &mut self.schedule {
+        if let Schedule::OverApproximation(approximation) = &mut self.schedule {
             let caused = unroller.graph.events[events_before..].iter().map(|&(event, _)| event);
-            survey.note(self.task, moved, caused, &mut unroller.knowledge.so_far);
+            approximation.note(self.task, moved, caused, &mut unroller.knowledge.so_far);
         }
         Ok(())
     }
 
     fn bytes(&self, facts: &PassFacts) -> usize {
-        let surveyed = if let Schedule::Survey(survey) = &self.schedule { room_of(&survey.found) } else { 0 };
-        self.marks.bytes() + self.idlers.bytes() + facts.paths.bytes() + surveyed
+        let may_happen = if let Schedule::OverApproximation(approximation) = &self.schedule {
+            room_of(&approximation.found)
+        } else {
+            0
+        };
+        self.marks.bytes() + self.idlers.bytes() + facts.paths.bytes() + may_happen
     }
 }
 
@@ -154,9 +159,9 @@ impl<'p> Robots<'p> {
     fn park(&mut self, pending: &PendingMove, unroller: &mut MoveUnroller<'p>) -> bool {
         let before = self.idlers.events.len();
         let is_parked = self.idlers.park(self.task, pending);
-        if is_parked && let Schedule::Survey(survey) = &mut self.schedule {
+        if is_parked && let Schedule::OverApproximation(approximation) = &mut self.schedule {
             let possible = self.idlers.events[before..].iter().copied();
-            survey.note(self.task, &pending.actor, possible, &mut unroller.knowledge.so_far);
+            approximation.note(self.task, &pending.actor, possible, &mut unroller.knowledge.so_far);
         }
         is_parked
     }
@@ -204,8 +209,8 @@ impl<'p> Robots<'p> {
                     let most = self.task.analysis.actions_until_deadline(&moved.state);
                     moved.state.energy = most.map_or(moved.state.energy, |most| most.min(moved.state.energy));
                 }
-                if let Schedule::Survey(survey) = &mut self.schedule {
-                    survey.foresee(&moved);
+                if let Schedule::OverApproximation(approximation) = &mut self.schedule {
+                    approximation.foresee(&moved);
                 }
                 self.marks.lives().into_iter().for_each(|lives| lives.lead_to(moved));
                 unroller.agenda.push(self.schedule.round_of(&moved), Pending { actor: moved, way });
@@ -230,10 +235,10 @@ impl<'p> Robots<'p> {
         }
     }
 
-    /// In a survey, starts the selves that may rewind to the record that a robot has just made.
+    /// In an over-approximation, starts the selves that may rewind to the record that a robot has just made.
     fn guess_arrivals(&mut self, recorded: State, unroller: &mut MoveUnroller<'p>) -> Result<(), Stop> {
-        let Schedule::Survey(survey) = &mut self.schedule else { return Ok(()) };
-        let guesses = survey.guesses.to(self.task.level, &mut self.machine, recorded, self.task.meter)?;
+        let Schedule::OverApproximation(approximation) = &mut self.schedule else { return Ok(()) };
+        let guesses = approximation.guesses.to(self.task.level, &mut self.machine, recorded, self.task.meter)?;
         let way = Way { node: unroller.graph.unknown_node(), memory: PathId::BLANK };
         guesses.into_iter().try_for_each(|state| self.begin(state, way, unroller))
     }

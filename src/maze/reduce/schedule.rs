@@ -1,6 +1,7 @@
-//! The order in which a pass takes its moves. Each order sees every way into a move before it takes that move.
+//! The order in which a pass takes its moves. Each is a topological order: it sees every way into a move before it
+//! takes that move.
 
-use super::survey::{Generations, Survey};
+use super::over_approximation::{Generations, OverApproximation};
 use crate::maze::geometry::Tick;
 use crate::maze::rules::action::Move;
 
@@ -10,7 +11,7 @@ pub(super) enum Schedule<'s> {
     /// By rising tick. It is only for robots that never go back, but then the past is known when they read it.
     ByTick,
     /// By rising tick, with guesses in place of the selves that rewind.
-    Survey(Survey),
+    OverApproximation(OverApproximation),
     /// By rewinds left and then by energy, so that each self is done before the next begins.
     BySelf(Generations<'s>),
     /// By falling energy through a past whose facts are known, and after its last tick by rising tick.
@@ -23,7 +24,7 @@ impl Schedule<'_> {
     #[inline]
     pub fn round_of(&self, &Move { state, .. }: &Move) -> i64 {
         match self {
-            Schedule::ByTick | Schedule::Survey(_) => state.tick,
+            Schedule::ByTick | Schedule::OverApproximation(_) => state.tick,
             Schedule::AfterPast { horizon } if state.tick > *horizon => state.tick,
             Schedule::ByEnergy | Schedule::AfterPast { .. } => -i64::from(state.energy),
             Schedule::BySelf(_) => -(i64::from(state.rewinds) << 30 | i64::from(state.energy)),
@@ -34,7 +35,7 @@ impl Schedule<'_> {
     #[inline]
     pub fn goes_by_tick(&self, tick: Tick) -> bool {
         match self {
-            Schedule::ByTick | Schedule::Survey(_) => true,
+            Schedule::ByTick | Schedule::OverApproximation(_) => true,
             Schedule::AfterPast { horizon } => tick > *horizon,
             Schedule::ByEnergy | Schedule::BySelf(_) => false,
         }

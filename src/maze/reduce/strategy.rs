@@ -1,7 +1,7 @@
-//! Which shortcuts an unrolling takes, and when.
+//! Which reductions an unrolling takes, and when.
 
-/// Every strategy gives the same timelines. What each shortcut assumes is argued in [`analysis`](crate::maze::analysis), or
-/// in the module that the field names.
+/// Every strategy gives the same timelines. What each reduction assumes is argued in
+/// [`analysis`](crate::maze::analysis), or in the module that the field names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Strategy {
     /// A fact that nothing can change is not forked on.
@@ -21,15 +21,15 @@ pub(crate) struct Strategy {
     pub narrow_from: Option<usize>,
     /// A fact is read at the latest tick at which it may have changed. See `knowledge`.
     pub one_read_per_stretch: bool,
-    /// With boxes and rewinds, a first pass finds where boxes can be. See `survey`.
-    pub survey: bool,
-    /// After a survey, each self reads what the earlier ones really cause, if the ledger for that costs no more than
-    /// this many times the moves since the last.
+    /// With boxes and rewinds, a first pass finds where boxes can be. See `over_approximation`.
+    pub over_approximation: bool,
+    /// After an over-approximation, each self reads what the earlier ones really cause, if the ledger for that costs no
+    /// more than this many times the moves since the last.
     pub ledger_per_move: usize,
     /// Energy that can't be used up before the deadline doesn't keep two moves from merging.
     pub spare_energy: bool,
-    /// A survey stops once it has made this many moves past the last tick from which anyone can rewind. Then the few
-    /// consistent pasts are listed, and each goes on by itself. See `pasts`.
+    /// An over-approximation stops once it has made this many moves past the last tick from which anyone can rewind.
+    /// Then the few consistent pasts are listed, and each goes on by itself. See `pasts`.
     pub split_after: Option<usize>,
     /// With more pasts than this, they go on together after all.
     pub most_pasts: usize,
@@ -54,7 +54,7 @@ impl Strategy {
         // With fewer, the solver settles the facts faster than another pass would.
         narrow_from: Some(32),
         one_read_per_stretch: true,
-        survey: true,
+        over_approximation: true,
         ledger_per_move: 8,
         spare_energy: true,
         split_after: Some(2000),

@@ -1,4 +1,5 @@
-//! Works out the facts of a tick before robots read them, in a pass that goes by rising tick.
+//! Constant propagation in three-valued logic: works out the facts of a tick before robots read them, in a pass that
+//! goes by rising tick.
 //!
 //! All earlier events are in the ledger by then. Those of the tick itself can depend on its own facts: one robot steps
 //! on a button as another steps into its door. So the tick's moves are first tried for their events alone, with every
@@ -8,14 +9,13 @@ use super::idlers::Idlers;
 use super::knowledge::{MoveUnroller, PendingMove, Probed, SoFar};
 use super::prospects::prospects;
 use super::task::Task;
+use super::tuning::TUNING;
 use crate::base::limits::Stop;
 use crate::engine::encode::logic::{Kleene, Maybe};
 use crate::engine::unroll::Script;
 use crate::maze::geometry::Tick;
 use crate::maze::rules::action;
 use crate::maze::rules::ledger::Ledger;
-
-const MOST_TRIES: usize = 4;
 
 /// Enters in the pass's ledger what `round` may and must cause, and what the parked robots may, apart from the first
 /// `entered` events of theirs.
@@ -34,7 +34,7 @@ pub(super) fn settle(
     }
     let before = unroller.graph.extent();
     let (mut forks, mut previous) = (Script::default(), Vec::new());
-    for _ in 0..MOST_TRIES {
+    for _ in 0..TUNING.tries_per_tick {
         for pending in round.iter().filter(|pending| task.analysis.may_cause(&pending.actor)) {
             task.meter.work(1)?;
             let (count, mut next) = (idlers.stretch(task, &pending.actor), Some(pending.way));

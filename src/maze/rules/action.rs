@@ -1,5 +1,6 @@
 //! One action of one robot, in the seven steps of the rules. [`begin`] is steps 1 and 2, which need only the program,
-//! and [`step`] is the rest, which meet the world. A bump ends step 2, but it takes a read, so it comes first in [`step`].
+//! and [`step`] is the rest, which meet the world. A bump ends step 2, but it takes a read, so it comes first in
+//! [`step`].
 //!
 //! [`step`] is the transition function of replay, of games and of every search. Its halves, [`stand`] (3 to 6) and
 //! [`land`] (7), are public only for the unroller, which forks between them so that the looks of copies add to its graph

@@ -1,4 +1,5 @@
-//! Parts a level's facts into groups that can't influence each other, so that each can have a ledger of its own.
+//! Parts a level's facts, by union-find, into groups that can't influence each other, so that each can have a ledger of
+//! its own.
 //!
 //! Signals that gates connect are one group, together with the boxes on their plates. Any other cell is a group by
 //! itself. An event changes only facts of its own group.

@@ -1,4 +1,5 @@
-//! What events make true: signals, latches, gates, boxes and clashes, worked out in tick order.
+//! What events make true: signals, latches, gates, boxes and clashes, by a discrete-event simulation that is generic
+//! over its logic.
 //!
 //! Only ticks at which something starts or stops are visited, so a gap of a billion ticks costs nothing.
 

@@ -1,4 +1,5 @@
-//! Runs the robots against what their last run caused, which is one step of a search for a timeline with no SAT.
+//! Runs the robots against what their last run caused: one step of a fixed-point iteration, which looks for a timeline
+//! with no SAT.
 //!
 //! A run reads what its own events so far make true, beside the events that the last run *sent back*: those that came
 //! about only after a fact that they bear on had been read. If a run sends back just what it was given, all that it
@@ -30,7 +31,7 @@ pub(crate) struct Guess {
 }
 
 #[derive(Default)]
-struct GroupBooks {
+struct GroupLedger {
     events: Vec<WorldEvent>,
     /// `None` if the events have changed since it was worked out.
     history: Option<History>,
@@ -54,12 +55,12 @@ impl<'r> Rerunner<'r> {
             runner: self,
             guess,
             meter,
-            books: FxHashMap::default(),
+            ledgers: FxHashMap::default(),
             awaited: &guess.sent_back,
             caused: 0,
             sent_back: Vec::new(),
         };
-        guess.sent_back.iter().for_each(|&(_, event)| world.books_of(event).events.push(event));
+        guess.sent_back.iter().for_each(|&(_, event)| world.ledger_of(event).events.push(event));
         let run = Run::new(&self.groups.level, self.program, &mut world, true, meter)?;
         Ok((run, world.sent_back))
     }
@@ -69,7 +70,7 @@ struct Rerun<'a> {
     runner: &'a Rerunner<'a>,
     guess: &'a Guess,
     meter: &'a Meter,
-    books: FxHashMap<Group, GroupBooks>,
+    ledgers: FxHashMap<Group, GroupLedger>,
     /// The events of the guess that stand in for what this run has yet to cause.
     awaited: &'a [SentBack],
     caused: usize,
@@ -77,16 +78,16 @@ struct Rerun<'a> {
 }
 
 impl Rerun<'_> {
-    fn books_of(&mut self, event: WorldEvent) -> &mut GroupBooks {
-        let books = self.books.entry(self.runner.groups.of_effect(event.effect)).or_default();
-        books.history = None;
-        books
+    fn ledger_of(&mut self, event: WorldEvent) -> &mut GroupLedger {
+        let ledger = self.ledgers.entry(self.runner.groups.of_effect(event.effect)).or_default();
+        ledger.history = None;
+        ledger
     }
 
     /// Notes that the robots count on `fact` up to the tick `until`, and returns what its events make true.
     fn history_of(&mut self, fact: Fact, until: Option<Tick>) -> Option<Past<'_>> {
         let (groups, level) = (&self.runner.groups, &self.runner.groups.level);
-        let GroupBooks { events, history, read_until } = self.books.entry(groups.of_fact(fact)?).or_default();
+        let GroupLedger { events, history, read_until } = self.ledgers.entry(groups.of_fact(fact)?).or_default();
         *read_until = until.max(*read_until);
         // A limit that is reached here stops the run at its next step, or at worst spoils a guess.
         let work_out =
@@ -114,14 +115,14 @@ impl Responder for &mut Rerun<'_> {
             && *place == self.caused
         {
             self.awaited = rest;
-            let events = &mut self.books_of(*stand_in).events;
+            let events = &mut self.ledger_of(*stand_in).events;
             if let Some(at) = events.iter().position(|other| other == stand_in) {
                 events.swap_remove(at);
             }
         }
-        let books = self.books_of(event);
-        books.events.push(event);
-        if Some(event.tick) <= books.read_until {
+        let ledger = self.ledger_of(event);
+        ledger.events.push(event);
+        if Some(event.tick) <= ledger.read_until {
             self.sent_back.push((self.caused, event));
         }
         self.caused += 1;

@@ -1,6 +1,6 @@
 //! The map as text, with a timeline's paths drawn on it.
 
-use std::fmt::Write;
+use std::fmt;
 
 use anstyle::{AnsiColor, Style};
 use rustc_hash::FxHashMap;
@@ -11,13 +11,15 @@ use crate::maze::timeline::{Ending, Timeline};
 
 /// The map in the cells' own notation. An arrow follows each cell that a robot walked out of, `•` one that it only
 /// stood on, and `✗` the place of a crash.
-pub fn path_map(level: &Level, timeline: Option<&Timeline>) -> String {
-    draw(level, timeline, false)
+///
+/// With `{:#}` it is coloured by ANSI escape codes.
+pub fn path_map(level: &Level, timeline: Option<&Timeline>) -> impl fmt::Display + use<> {
+    PathMap { level: level.clone(), marks: timeline.map(marks).unwrap_or_default() }
 }
 
-/// The same as [`path_map`], coloured with ANSI escape codes.
-pub fn path_map_ansi(level: &Level, timeline: Option<&Timeline>) -> String {
-    draw(level, timeline, true)
+struct PathMap {
+    level: Level,
+    marks: FxHashMap<Cell, Mark>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -74,33 +76,35 @@ fn colour(tile: Tile) -> AnsiColor {
     }
 }
 
-fn draw(level: &Level, timeline: Option<&Timeline>, coloured: bool) -> String {
-    let marks = timeline.map(marks).unwrap_or_default();
-    let style = |colour: AnsiColor| if coloured { colour.on_default() } else { Style::new() };
-    let parts = |x: usize, y: usize, tile: Tile| {
-        let mark = marks.get(&Cell::new(x as i32, y as i32));
-        (if mark.is_some() && tile == Tile::Floor { String::new() } else { tile.to_string() }, mark)
-    };
-    let mut widths = vec![0; level.width()];
-    for (y, row) in level.rows().enumerate() {
-        for (x, &tile) in row.iter().enumerate() {
-            let (text, mark) = parts(x, y, tile);
-            widths[x] = widths[x].max(text.len() + usize::from(mark.is_some()));
-        }
-    }
-    let mut out = String::new();
-    for (y, row) in level.rows().enumerate() {
-        for (x, &tile) in row.iter().enumerate() {
-            let ((text, mark), ink) = (parts(x, y, tile), style(colour(tile)));
-            _ = write!(out, "{ink}{text}{ink:#}");
-            if let Some(mark) = mark {
-                let ink = style(if mark.crash { AnsiColor::BrightRed } else { AnsiColor::BrightCyan });
-                _ = write!(out, "{ink}{}{ink:#}", mark.symbol());
+impl fmt::Display for PathMap {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (PathMap { level, marks }, coloured) = (self, out.alternate());
+        let style = |colour: AnsiColor| if coloured { colour.on_default() } else { Style::new() };
+        let parts = |x: usize, y: usize, tile: Tile| {
+            let mark = marks.get(&Cell::new(x as i32, y as i32));
+            (if mark.is_some() && tile == Tile::Floor { String::new() } else { tile.to_string() }, mark)
+        };
+        let mut widths = vec![0; level.width()];
+        for (y, row) in level.rows().enumerate() {
+            for (x, &tile) in row.iter().enumerate() {
+                let (text, mark) = parts(x, y, tile);
+                widths[x] = widths[x].max(text.len() + usize::from(mark.is_some()));
             }
-            let padding = if x + 1 < row.len() { widths[x] + 1 - text.len() - usize::from(mark.is_some()) } else { 0 };
-            out.extend(std::iter::repeat_n(' ', padding));
         }
-        out.push('\n');
+        for (y, row) in level.rows().enumerate() {
+            for (x, &tile) in row.iter().enumerate() {
+                let ((text, mark), ink) = (parts(x, y, tile), style(colour(tile)));
+                write!(out, "{ink}{text}{ink:#}")?;
+                if let Some(mark) = mark {
+                    let ink = style(if mark.crash { AnsiColor::BrightRed } else { AnsiColor::BrightCyan });
+                    write!(out, "{ink}{}{ink:#}", mark.symbol())?;
+                }
+                let padding =
+                    if x + 1 < row.len() { widths[x] + 1 - text.len() - usize::from(mark.is_some()) } else { 0 };
+                out.write_str(&" ".repeat(padding))?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
     }
-    out
 }

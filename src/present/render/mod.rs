@@ -8,7 +8,7 @@
 //! let level = Level::parse("$R:2,1,@")?;
 //! let report = novikov::check(&level, &Program::parse("fd; fd;")?, &Limits::default())?;
 //! assert!(render::reason(&report).contains("lava"));
-//! assert!(render::path_map(&level, report.witness.as_ref()).contains('✗'));
+//! assert!(render::path_map(&level, report.witness.as_ref()).to_string().contains('✗'));
 //! # Ok::<(), novikov::Error>(())
 //! ```
 
@@ -16,4 +16,4 @@ mod map;
 
 pub use crate::base::text::printable;
 pub use crate::maze::check::wording::{reason, summary};
-pub use map::{path_map, path_map_ansi};
+pub use map::path_map;

@@ -48,17 +48,18 @@ fn to_json(Row { name: level, outcome, .. }: &Row) -> FolderJson<'_> {
 }
 
 fn print_text(rows: &[Row], out: &mut Output) -> Result<(), Failure> {
-    let width = rows.iter().map(|row| row.name.chars().count()).fold("level".len(), usize::max);
-    out.line(format!("{:width$}  verdict  why", "level"))?;
-    for Row { name, outcome, .. } in rows {
-        let rest = match outcome {
-            Outcome::Checked(Verdict::Win, _) => out.paint("win", Verdict::Win),
-            Outcome::Checked(verdict, reason) => format!("{}  {reason}", out.paint(format!("{verdict:7}"), *verdict)),
-            Outcome::Skipped => format!("skipped  {NO_PROGRAM}"),
-            Outcome::Failed(failure) => format!("none     {}", failure.message()),
+    let cells = |Row { name, outcome, .. }: &Row| {
+        let (verdict, why) = match outcome {
+            Outcome::Checked(Verdict::Win, _) => (out.paint("win", Verdict::Win), String::new()),
+            Outcome::Checked(verdict, reason) => (out.paint(verdict, *verdict), reason.clone()),
+            Outcome::Skipped => ("skipped".into(), NO_PROGRAM.into()),
+            Outcome::Failed(failure) => ("none".into(), failure.message()),
         };
-        out.line(format!("{name:width$}  {rest}"))?;
-    }
+        vec![name.clone(), verdict, why]
+    };
+    let heading = ["level", "verdict", "why"].map(String::from).to_vec();
+    let table: Vec<_> = [heading].into_iter().chain(rows.iter().map(cells)).collect();
+    out.table(table)?;
     let count = |wanted: &dyn Fn(&Outcome) -> bool| rows.iter().filter(|row| wanted(&row.outcome)).count();
     let [wins, losses, paradoxes] = [Verdict::Win, Verdict::Lose, Verdict::Paradox]
         .map(|wanted| count(&|outcome| matches!(outcome, Outcome::Checked(verdict, _) if *verdict == wanted)));

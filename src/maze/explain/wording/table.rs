@@ -1,6 +1,9 @@
 //! Lays a story out in columns: the tick, what happens, and the line of the program.
 
+use std::io::Write;
+
 use petgraph::graph::NodeIndex;
+use tabwriter::TabWriter;
 
 use super::asides::Aside;
 use super::phrases::{Names, subject};
@@ -97,9 +100,10 @@ impl<'t> Table<'t> {
                 (before, actor) = (Some(node), event.actor);
             }
         }
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let (ticks, sentences) = (width(0), width(1));
-        let line = |[tick, sentence, code]: &[String; 3]| format!("  {tick:ticks$}  {sentence:sentences$}  {code}");
-        rows.iter().map(|row| line(row).trim_end().into()).collect()
+        let mut aligned = Vec::new();
+        let mut columns = TabWriter::new(&mut aligned).minwidth(0);
+        // Writing to memory can't fail.
+        _ = rows.iter().try_for_each(|row| writeln!(columns, "  {}", row.join("\t"))).and_then(|()| columns.flush());
+        String::from_utf8_lossy(&aligned).lines().map(|line| line.trim_end().into()).collect()
     }
 }

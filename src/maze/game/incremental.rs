@@ -1,7 +1,7 @@
-//! The events of a game so far, and what they make true.
+//! An incremental ledger: the events of a game so far, and what they make true, in persistent maps.
 //!
 //! A game's events come in the order lived, and the ledger needs them in tick order. So a new event has the ledger of
-//! its [group](super::groups) worked out again, and no other.
+//! its [group](crate::maze::rules::groups) worked out again, and no other.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,59 +16,59 @@ use crate::maze::rules::groups::{Group, Groups};
 use crate::maze::timeline::history::{Answers, History};
 
 #[derive(Clone)]
-pub(super) struct Books {
+pub(super) struct IncrementalLedger {
     groups: Arc<Groups>,
-    books: RedBlackTreeMapSync<Group, Arc<Book>>,
+    by_group: RedBlackTreeMapSync<Group, Arc<GroupLedger>>,
 }
 
 /// One group's events, newest first, and what they make true.
 #[derive(Default)]
-struct Book {
+struct GroupLedger {
     events: ListSync<WorldEvent>,
     facts: History,
 }
 
 /// The events that one group had, to go back to.
 #[derive(Clone)]
-pub(super) struct Bookmark(Group, ListSync<WorldEvent>);
+pub(super) struct Checkpoint(Group, ListSync<WorldEvent>);
 
-impl Books {
-    pub fn new(level: &Level) -> Books {
-        Books { groups: Arc::new(Groups::new(level)), books: RedBlackTreeMapSync::new_sync() }
+impl IncrementalLedger {
+    pub fn new(level: &Level) -> IncrementalLedger {
+        IncrementalLedger { groups: Arc::new(Groups::new(level)), by_group: RedBlackTreeMapSync::new_sync() }
     }
 
     pub fn level(&self) -> &Level {
         &self.groups.level
     }
 
-    fn book_of(&self, fact: Fact) -> Option<&Arc<Book>> {
-        self.books.get(&self.groups.of_fact(fact)?)
+    fn ledger_of(&self, fact: Fact) -> Option<&Arc<GroupLedger>> {
+        self.by_group.get(&self.groups.of_fact(fact)?)
     }
 
     /// A hidden bit reads as false.
     pub fn holds(&self, fact: Fact) -> bool {
         let untouched = History::default();
-        self.book_of(fact).map_or(&untouched, |book| &book.facts).on(self.level()).holds(fact)
+        self.ledger_of(fact).map_or(&untouched, |ledger| &ledger.facts).on(self.level()).holds(fact)
     }
 
     pub fn events(&self) -> impl Iterator<Item = WorldEvent> {
-        self.books.values().flat_map(|book| &book.events).copied()
+        self.by_group.values().flat_map(|ledger| &ledger.events).copied()
     }
 
     /// The events of the group that `fact` is in.
     pub fn events_near(&self, fact: Fact) -> impl Iterator<Item = &WorldEvent> {
-        self.book_of(fact).into_iter().flat_map(|book| &book.events)
+        self.ledger_of(fact).into_iter().flat_map(|ledger| &ledger.events)
     }
 
     /// What the events make true, group by group.
     pub fn histories(&self) -> impl Iterator<Item = &History> {
-        self.books.values().map(|book| &book.facts)
+        self.by_group.values().map(|ledger| &ledger.facts)
     }
 
     /// Adds `event`. Returns the way back, and the stretches of facts whose value it has changed.
-    pub fn enter(&mut self, event: WorldEvent, meter: &Meter) -> Result<(Bookmark, Vec<Range<Fact>>), Stop> {
+    pub fn enter(&mut self, event: WorldEvent, meter: &Meter) -> Result<(Checkpoint, Vec<Range<Fact>>), Stop> {
         let group = self.groups.of_effect(event.effect);
-        let old = self.books.get(&group).cloned().unwrap_or_default();
+        let old = self.by_group.get(&group).cloned().unwrap_or_default();
         let events = match old.events.first().and_then(|&latest| prolonged(latest, event)).zip(old.events.drop_first())
         {
             Some((longer, earlier)) => earlier.push_front(longer),
@@ -76,19 +76,19 @@ impl Books {
         };
         let new = self.work_out(events, meter)?;
         let changed = differences(&old.facts, &new.facts);
-        self.books.insert_mut(group, Arc::new(new));
-        Ok((Bookmark(group, old.events.clone()), changed))
+        self.by_group.insert_mut(group, Arc::new(new));
+        Ok((Checkpoint(group, old.events.clone()), changed))
     }
 
-    pub fn return_to(&mut self, Bookmark(group, events): &Bookmark) {
+    pub fn return_to(&mut self, Checkpoint(group, events): &Checkpoint) {
         let unlimited = Meter::start(&Limits::default().with_budget(usize::MAX));
-        let book = self.work_out(events.clone(), &unlimited).expect("with no limit, nothing stops a ledger");
-        self.books.insert_mut(*group, Arc::new(book));
+        let ledger = self.work_out(events.clone(), &unlimited).expect("with no limit, nothing stops a ledger");
+        self.by_group.insert_mut(*group, Arc::new(ledger));
     }
 
-    fn work_out(&self, events: ListSync<WorldEvent>, meter: &Meter) -> Result<Book, Stop> {
+    fn work_out(&self, events: ListSync<WorldEvent>, meter: &Meter) -> Result<GroupLedger, Stop> {
         let facts = meter.scoped(|| History::of(self.level(), events.iter().copied(), std::iter::empty(), meter))?;
-        Ok(Book { events, facts })
+        Ok(GroupLedger { events, facts })
     }
 }
 

@@ -41,7 +41,7 @@ impl Game {
     }
 
     pub(crate) fn events(&self) -> impl Iterator<Item = WorldEvent> {
-        self.books.events()
+        self.ledger.events()
     }
 
     pub(crate) fn kept_answers(&self) -> impl Iterator<Item = Claim> {

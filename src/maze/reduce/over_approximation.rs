@@ -1,11 +1,11 @@
 //! Finds where and when boxes can be in a level with rewinds, without first supposing a box on every floor cell.
 //!
-//! Given who arrives from the future, all other causes run forward in time. So a *survey* goes by tick order, drops
-//! each robot that rewinds, and starts at each record every self that [`RewindGuesses`] says might land there. Those
-//! cover the real arrivals, so the survey finds all that can happen in any timeline.
+//! Given who arrives from the future, all other causes run forward in time. So an *over-approximation* goes by tick
+//! order, drops each robot that rewinds, and starts at each record every self that [`RewindGuesses`] says might land
+//! there. Those cover the real arrivals, so the over-approximation finds all that can happen in any timeline.
 //!
 //! The real pass then goes self by self. Each self reads what the earlier ones cause in that pass, beside what the
-//! survey allowed itself and the later ones.
+//! over-approximation allowed itself and the later ones.
 
 use super::knowledge::{MoveUnroller, SoFar};
 use super::prospects::{self, join_presses};
@@ -19,9 +19,9 @@ use crate::maze::rules::action::Move;
 use crate::maze::rules::facts::WorldEvent;
 use crate::maze::rules::ledger::Ledger;
 
-/// An event that a survey found possible.
+/// An event that an over-approximation found possible.
 #[derive(Clone, Copy)]
-pub(super) struct Surveyed {
+pub(super) struct MayHappen {
     event: WorldEvent,
     /// The rewinds that the self who causes it has left.
     rewinds: u32,
@@ -30,9 +30,9 @@ pub(super) struct Surveyed {
 }
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct OverApproximation {
     pub guesses: RewindGuesses,
-    pub found: Vec<Surveyed>,
+    pub found: Vec<MayHappen>,
     /// The latest tick of a move by a robot that may still rewind.
     horizon: Tick,
     moves_past_horizon: usize,
@@ -40,7 +40,7 @@ pub(super) struct Survey {
     is_cut_short: bool,
 }
 
-impl Survey {
+impl OverApproximation {
     /// Notes a move that has been scheduled.
     #[inline]
     pub fn foresee(&mut self, moved: &Move) {
@@ -56,7 +56,7 @@ impl Survey {
         self.is_cut_short
     }
 
-    /// The last tick from which anyone can rewind, if the survey was cut short after it.
+    /// The last tick from which anyone can rewind, if the over-approximation was cut short after it.
     pub fn cut_at(&self) -> Option<Tick> {
         self.is_cut_short.then_some(self.horizon)
     }
@@ -75,35 +75,36 @@ impl Survey {
             if let Some(so_far) = so_far.as_mut().filter(|_| may_end_early) {
                 so_far.ledger.allow_early_end(event);
             }
-            self.found.push(Surveyed { event, rewinds, may_end_early });
+            self.found.push(MayHappen { event, rewinds, may_end_early });
         }
     }
 
-    /// What may and must happen, by the finished survey's graph and parked robots.
+    /// What may and must happen, by the finished over-approximation's graph and parked robots.
     pub fn possibilities(
         &self,
         task: &Task,
         events: &[(WorldEvent, NodeId)],
         parked: &[WorldEvent],
     ) -> Result<Ledger<Kleene>, Stop> {
-        ledger_with(task, events, parked, self.found.iter().filter(|surveyed| surveyed.may_end_early))
+        ledger_with(task, events, parked, self.found.iter().filter(|may_happen| may_happen.may_end_early))
     }
 }
 
-/// The state of the pass that follows a survey.
+/// The state of the pass that follows an over-approximation.
 pub(super) struct Generations<'s> {
-    surveyed: &'s [Surveyed],
+    may_happen: &'s [MayHappen],
     /// The rewinds left, and the moves made, when the latest ledger was made.
     rewinds: u32,
     moves: usize,
 }
 
 impl<'s> Generations<'s> {
-    pub fn new(task: &Task, surveyed: &'s [Surveyed]) -> Generations<'s> {
-        Generations { surveyed, rewinds: task.level.rewinds(), moves: 0 }
+    pub fn new(task: &Task, may_happen: &'s [MayHappen]) -> Generations<'s> {
+        Generations { may_happen, rewinds: task.level.rewinds(), moves: 0 }
     }
 
-    /// Before the selves with `rewinds` left act, replaces what the survey allowed earlier ones by what they cause.
+    /// Before the selves with `rewinds` left act, replaces what the over-approximation allowed earlier ones by what
+    /// they cause.
     pub fn enter(
         &mut self,
         task: &Task,
@@ -111,13 +112,13 @@ impl<'s> Generations<'s> {
         parked: &[WorldEvent],
         unroller: &mut MoveUnroller,
     ) -> Result<(), Stop> {
-        let work_of_ledger = self.surveyed.len() + unroller.graph.events.len();
+        let work_of_ledger = self.may_happen.len() + unroller.graph.events.len();
         if rewinds >= self.rewinds || task.strategy.ledger_per_move.saturating_mul(moves - self.moves) <= work_of_ledger
         {
             return Ok(());
         }
         (self.rewinds, self.moves) = (rewinds, moves);
-        let still_to_come = self.surveyed.iter().filter(|surveyed| surveyed.rewinds <= rewinds);
+        let still_to_come = self.may_happen.iter().filter(|may_happen| may_happen.rewinds <= rewinds);
         let ledger = ledger_with(task, &join_presses(&unroller.graph.events), parked, still_to_come)?;
         unroller.knowledge.so_far = Some(SoFar { ledger, through: Tick::MAX });
         Ok(())
@@ -128,10 +129,12 @@ fn ledger_with<'s>(
     task: &Task,
     events: &[(WorldEvent, NodeId)],
     parked: &[WorldEvent],
-    surveyed: impl Iterator<Item = &'s Surveyed> + Clone,
+    may_happen: impl Iterator<Item = &'s MayHappen> + Clone,
 ) -> Result<Ledger<Kleene>, Stop> {
-    let possible = parked.iter().copied().chain(surveyed.clone().map(|surveyed| surveyed.event));
+    let possible = parked.iter().copied().chain(may_happen.clone().map(|may_happen| may_happen.event));
     let mut ledger = prospects::ledger(task, events, possible)?;
-    surveyed.filter(|surveyed| surveyed.may_end_early).for_each(|surveyed| ledger.allow_early_end(surveyed.event));
+    may_happen
+        .filter(|may_happen| may_happen.may_end_early)
+        .for_each(|may_happen| ledger.allow_early_end(may_happen.event));
     Ok(ledger)
 }
