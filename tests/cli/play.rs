@@ -170,3 +170,10 @@ fn log_and_save_replace_only_their_own_kind() {
     folder.feed("play door.toml", "fd\nlog log.json\nsave game.json\n");
     assert!(["log.json", "game.json"].iter().all(|&name| folder.contents()[name] != before[name]));
 }
+
+#[test]
+fn a_game_that_does_not_load_is_told_by_its_place() {
+    let folder = Folder::with(&[("door.toml", DOOR), ("game.json", "{\"format\": 1.0,\n \"ones\": [0.5]}")]);
+    let shown = folder.feed("play door.toml", "load game.json\n").out;
+    assert!(shown.contains("error: game.json:2:13: "), "{shown}");
+}

@@ -84,7 +84,10 @@ impl Console<'_> {
 
 fn load(path: &str) -> Result<Game, Failure> {
     let text = std::fs::read_to_string(path).map_err(|error| Failure::Usage(format!("can't read {path}: {error}")))?;
-    Ok(Game::from_json(&text)?)
+    Game::from_json(&text).map_err(|error| {
+        let place = error.span().zip(error.column()).map(|(span, column)| format!(":{}:{column}", span.line));
+        Failure::Usage(format!("{path}{}: {}", place.unwrap_or_default(), error.message()))
+    })
 }
 
 /// The game after the actions on `line`, and what there is to say of them. It stops where the game ends.
