@@ -11,7 +11,7 @@ use crate::maze::analysis::trial::unscripted;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::Action;
 use crate::maze::rules::action::{self, Landing, Move, State};
-use crate::maze::rules::facts::{Effect, Fact, Surroundings, Trigger, WorldEvent};
+use crate::maze::rules::facts::{Effect, Fact, Sandbox, Surroundings, Trigger, WorldEvent};
 use crate::maze::timeline::history::{Answers, History};
 use crate::synth::problem::restriction::World;
 
@@ -126,24 +126,6 @@ impl Attempt<'_> {
             Err((end, _)) if end.loses() => self.scenario.doom(),
             Err(_) => {}
         }
-    }
-}
-
-/// The world as idle robots meet it once all others are gone.
-struct Aftermath<'s, A> {
-    answers: A,
-    assumed: &'s [(Fact, bool)],
-    caused: Vec<WorldEvent>,
-}
-
-impl<A: Answers> Surroundings for Aftermath<'_, A> {
-    fn read(&mut self, fact: Fact) -> bool {
-        // A robot has met the bit of the door that it idles in.
-        if fact.tick().is_some() { self.answers.holds(fact) } else { self.assumed.contains(&(fact, true)) }
-    }
-
-    fn cause(&mut self, event: WorldEvent) {
-        self.caused.push(event);
     }
 }
 
@@ -276,13 +258,18 @@ impl SearchContext<'_> {
 
     /// What the idle robots cause in `history`, and whether one is crushed or uses what it may not.
     fn idle_out(&self, scenario: &Scenario, history: &History) -> Result<(Vec<WorldEvent>, bool), Stop> {
-        let mut world = Aftermath { answers: history.on(self.level), assumed: &scenario.assumed, caused: Vec::new() };
+        let (answers, mut caused) = (history.on(self.level), Vec::new());
+        // A robot has met the bit of the door that it idles in.
+        let read = |fact: Fact| {
+            if fact.tick().is_some() { answers.holds(fact) } else { scenario.assumed.contains(&(fact, true)) }
+        };
+        let mut world = Sandbox { read, cause: |event| caused.push(event) };
         let mut is_lost = false;
         for &SteeredRobot { mut state, .. } in &scenario.robots {
             while action::departure(self.level, &state).is_none() {
                 self.meter.work(2)?;
                 let mut sleep = unscripted(state, Action::Sleep);
-                let count = action::stretch(self.level, &sleep, |fact| world.answers.next_change(fact));
+                let count = action::stretch(self.level, &sleep, |fact| answers.next_change(fact));
                 match action::step(self.level, &mut sleep, count, &mut world) {
                     Ok(Landing { robot: after, .. }) => {
                         // Where it is no use to stand, a sleep can only go back. That causes nothing in either world.
@@ -296,7 +283,7 @@ impl SearchContext<'_> {
                 }
             }
         }
-        world.caused.retain(|event| !self.restriction.mutes(scenario.world, event.effect));
-        Ok((world.caused, is_lost))
+        caused.retain(|event| !self.restriction.mutes(scenario.world, event.effect));
+        Ok((caused, is_lost))
     }
 }
