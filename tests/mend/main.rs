@@ -33,7 +33,7 @@ fn each_kind_of_edit_is_found() {
 #[test]
 fn a_definition_can_be_deleted_or_have_a_call_put_before_it() {
     let twice = "def(go) { fd; fd; }\ndef(go) { lt; lt; }\nfun(go);";
-    assert_eq!(mended("$R:2,,@", twice, 1).edits.len(), 1);
+    assert_eq!(mended("$R:2,,@", twice, 1).edits[0].to_string(), "line 2: delete `def(go)`");
     let late = "def(go) { fd; fd; }\ndef(go) { lt; lt; }\nrt; fun(go);";
     assert_eq!(edits("$U:3,,@", late), ["line 2: delete `def(go)`"]);
     let both = "def(go) { fd; fd; }\ndef(go) { rt; fd; fd; }\nfun(go);";
@@ -51,9 +51,9 @@ fn a_count_can_be_higher_than_the_energy_where_laps_only_redefine() {
 #[test]
 fn two_edits_may_lead_through_a_text_that_is_no_program() {
     // Line 2 spoils `g`, and holds the only definition of `f`, whose call no robot comes to.
-    let spoiler = "def(g) { def(f) { } lt; lt; }";
-    let program = format!("def(g) {{ fd; fd; fd; }}\n{spoiler}\nrt; fun(g); sleep; sleep; fun(f);");
-    assert_eq!(edits("$U:4,,,@", &program).len(), 2);
+    let program = "def(g) { fd; rt; fd; lt; fd; }\ndef(g) { def(f) { } stop; }\nrt; rt; fun(g); sleep; fun(f);";
+    let edits = edits("$L:7,,#\n#,,@", program);
+    assert!(edits.len() == 2 && edits[0] == "line 2: delete `def(g)`", "{edits:?}");
 }
 
 #[test]

@@ -57,6 +57,19 @@ fn branches_that_meet_again_are_written_once() {
 }
 
 #[test]
+fn a_policy_whose_runs_are_too_many_to_list_keeps_off_a_cell() {
+    let row = |faces: &str, link: &str| (0..20).map(|bit| format!(".,|:{bit}:{faces},.,{link},")).collect::<String>();
+    let rows =
+        [format!("#,{}#,#", row("++:--", "#")), format!("$R:400,{}2,@", row("--:++", ".")), "#,".repeat(80) + ".,.,."];
+    let (level, hologram) = (Level::parse(&rows.join("\n")).unwrap(), "81,1");
+    let is_unused = |options: Options| {
+        let outcome = solve_within(&level, &options.hasty(), 32).unwrap();
+        outcome.solution().unwrap().unused.contains(&novikov::Cell::new(81, 1))
+    };
+    assert!(!is_unused(Options::default()) && is_unused(Options::default().without(hologram.parse().unwrap())));
+}
+
+#[test]
 fn each_better_program_is_reported() {
     let (level, heard, mut shown) = (puzzle("ghosts-locks"), Arc::new(Mutex::new(Vec::new())), Vec::new());
     let watcher = heard.clone();

@@ -144,7 +144,7 @@ impl SearchContext<'_> {
     ) -> Result<(), Stop> {
         let mut next = outcomes.len();
         self.take_turns(scenario, turns, outcomes)?;
-        // Where only idle robots are left, and some are still being carried, there is nothing to choose until they rest.
+        // Where only idle robots are left, and some are still carried, there is nothing to choose until they rest.
         while let Some(outcome) = outcomes.get(next).filter(|_| self.analysis.carries_idlers()) {
             if matches!(outcome, StepOutcome::GoesOn(scenario) if scenario.active().next().is_none())
                 && let StepOutcome::GoesOn(idling) = outcomes.swap_remove(next)

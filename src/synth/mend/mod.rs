@@ -4,7 +4,7 @@
 //!
 //! | left out | why none of them is missed | in |
 //! | --- | --- | --- |
-//! | edits of code that no robot of a lost timeline comes to | another edit must be made too, and can come first | `focus` |
+//! | edits of code that a lost timeline doesn't come to | another edit is needed too, and can come first | `focus` |
 //! | actions that can do nothing in the level | they do what `sleep` does | `neighbours` |
 //! | edits of `debug` | it does nothing, so to replace it is to insert | `neighbours` |
 //! | counts above some bound | each does what one below it does | `neighbours` |

@@ -14,6 +14,9 @@ use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter, Stop};
 use crate::maze::level::Level;
 
+/// What each round divides the time that is left by. The first settles the quick ones, so that the rest get more each.
+const THRIFT_BY_ROUND: [usize; 2] = [4, 1];
+
 /// What a level's mechanisms are good for. See [`shortcuts`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
@@ -66,8 +69,7 @@ pub fn shortcuts(level: &Level, limits: &Limits) -> Result<Shortcuts, Error> {
     let whole = portfolio::solve(level, &Options::default().hasty(), &meter, &mut |_| {})?;
     let mechanisms = whole.solution().map_or(Vec::new(), |_| Mechanism::all_of(level));
     let mut needs: Vec<_> = mechanisms.into_iter().map(|mechanism| Need::unknown(mechanism, level)).collect();
-    // A first round in a quarter of the time settles the quick ones, so that the rest get more each.
-    for thrift in [4, 1] {
+    for thrift in THRIFT_BY_ROUND {
         let open: Vec<_> = needs.iter_mut().filter(|need| matches!(need.stopped, Some(Stop::Timeout { .. }))).collect();
         for (shares, need) in (1..=open.len()).rev().zip(open) {
             need.settle(level, &meter.with_share_of_time(shares * thrift))?;

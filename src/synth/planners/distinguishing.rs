@@ -22,7 +22,7 @@ pub(super) struct DistinguishingSequence {
     sides: Option<Box<[DistinguishingSequence; 2]>>,
 }
 
-/// The robots at the ends of the branches, in order and with their actions so far, and the cells that some robot stands on before.
+/// The robots at the ends of the branches, in order and with their actions so far, and the cells stood on before.
 #[derive(Default)]
 pub(super) struct Separated {
     pub robots: Vec<(State, u32)>,
@@ -65,7 +65,8 @@ fn way_to_differ(problem: &Problem, group: &[State]) -> Result<Option<Vec<Action
 }
 
 impl DistinguishingSequence {
-    /// Tells the robots of `group` apart, which have each `used` so many actions. With `wants_copies`, a lone robot first has itself copied.
+    /// Tells the robots of `group` apart, which have each `used` so many actions.
+    /// With `wants_copies`, a lone robot first has itself copied.
     pub fn find(
         problem: &Problem,
         (mut group, used): (Vec<State>, u32),

@@ -23,7 +23,8 @@ pub struct Options {
 impl Options {
     /// Asks for a hint: a program whose text begins with `start`. The answer then speaks only of such programs.
     ///
-    /// A recording counts as its actions, without their logged outcomes. To keep those, use [`walkthrough`](crate::solve::walkthrough()).
+    /// A recording counts as its actions, without their logged outcomes. To keep those, use
+    /// [`walkthrough`](crate::solve::walkthrough()).
     ///
     /// ```
     /// use novikov::solve::{self, Options, Outcome};

@@ -46,7 +46,8 @@ pub struct History {
 }
 
 impl History {
-    /// Plays the events in tick order, skipping the ticks at which no event starts or ends. The `dead` signals stay off.
+    /// Plays the events in tick order, skipping the ticks at which no event starts or ends.
+    /// The `dead` signals stay off.
     pub fn of(level: &Level, events: &[(Tick, Event)], dead: &[u32]) -> History {
         let boxes = super::cells(level).filter(|(_, tile)| *tile == Tile::Box).map(|(cell, _)| cell).collect();
         let mut moment = Moment { boxes, ..Moment::default() };
