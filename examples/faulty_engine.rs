@@ -1,11 +1,9 @@
 //! Tests a small game engine against the solver, and shrinks its fault to a few cells.
 //!
-//! `cargo run --example faulty_engine --features proptest`
+//! `cargo run --example faulty_engine`
 
-use novikov::testing::Generator;
-use novikov::{Action, Cell, Heading, Level, Limits, Program, Statement, Tile, Verdict, explain};
-use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestError, TestRunner};
+use novikov::testing::{Generator, Life, Move, Outcome, Run};
+use novikov::{Action, Cell, Error, Heading, Level, Program, Statement, Tile};
 
 /// A game engine for one robot, with walls, targets, toggles and doors.
 struct Engine {
@@ -14,7 +12,8 @@ struct Engine {
 }
 
 impl Engine {
-    fn wins(&self, level: &Level, program: &Program) -> bool {
+    /// With no way back in time, there is always one timeline.
+    fn run(&self, level: &Level, program: &Program) -> Run {
         let cells = || (0..level.height() as i32).flat_map(|y| (0..level.width() as i32).map(move |x| Cell::new(x, y)));
         let mut targets: Vec<Cell> = cells().filter(|&cell| level.tile(cell) == Tile::Target).collect();
         let start = cells().find_map(|cell| match level.tile(cell) {
@@ -28,7 +27,7 @@ impl Engine {
             Heading::Left => (-1, 0),
             Heading::Down => (0, 1),
         };
-        let (mut statements, mut is_on) = (program.statements().into_iter(), false);
+        let (mut statements, mut is_on, mut steps) = (program.statements().into_iter(), false, Vec::new());
         for now in 1..=i64::from(energy) {
             let before = cell;
             match statements.next() {
@@ -37,6 +36,7 @@ impl Engine {
                 Some(Statement::Act(Action::Right)) => (dx, dy) = (-dy, dx),
                 _ => {}
             }
+            steps.push(Move::new(now, cell));
             let is_deadly = match level.tile(cell) {
                 Tile::Wall => true,
                 Tile::OpeningDoor { .. } => !is_on,
@@ -45,16 +45,15 @@ impl Engine {
                 _ => false,
             };
             if is_deadly && (cell != before || !self.is_faulty) {
-                return false;
+                return Run::new(false, [Life::new(steps)]);
             }
             is_on |= matches!(level.tile(cell), Tile::OnToggle { .. });
             targets.retain(|&target| target != cell);
         }
-        targets.is_empty()
+        Run::new(targets.is_empty(), [Life::new(steps)])
     }
 
-    /// The smallest case found on which the engine and the solver disagree.
-    fn disagreement(&self, seed: u64) -> Option<(Level, Program)> {
+    fn test(&self, seed: u64) -> Result<Outcome, Error> {
         let tiles = ["#", "@", "+:0", "[:0", "(:3", "):4"].map(|text| text.parse().expect("it is a tile"));
         let generator = Generator::default()
             .width(1..=8)
@@ -64,46 +63,25 @@ impl Engine {
             .rewinds(0)
             .actions([Action::Forward, Action::Left, Action::Right, Action::Sleep])
             .without_control_flow();
-        let config = ProptestConfig {
-            cases: 2000,
-            rng_seed: RngSeed::Fixed(seed),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        };
-        let result = TestRunner::new(config).run(&generator.cases(), |(level, program)| {
-            let verdict = novikov::check(&level, &program, &Limits::default())?.verdict;
-            prop_assert_eq!(self.wins(&level, &program), verdict == Verdict::Win);
-            Ok(())
-        });
-        match result {
-            Ok(()) => None,
-            Err(TestError::Fail(_, case)) => Some(case),
-            Err(TestError::Abort(reason)) => panic!("{reason}"),
-        }
+        generator.test(256, seed, |level, program| vec![self.run(level, program)])
     }
 }
 
-fn main() -> Result<(), novikov::Error> {
-    let engine = Engine { is_faulty: true };
-    let Some((level, program)) = engine.disagreement(1) else {
-        println!("The engine agrees with the solver.");
-        return Ok(());
-    };
-    println!("The engine says that this is {}:\n", if engine.wins(&level, &program) { "won" } else { "lost" });
-    println!("{}\n{program}\nThe solver says:\n", level.to_csv()?);
-    print!("{}", explain::text(&explain::explain(&level, &program, &Limits::default())?));
+fn main() -> Result<(), Error> {
+    print!("{}", Engine { is_faulty: true }.test(1)?);
     Ok(())
 }
 
 #[test]
 fn the_fault_shrinks_to_two_cells_and_one_step_from_any_seed() {
     for seed in 0..30 {
-        let (level, program) = Engine { is_faulty: true }.disagreement(seed).expect("the fault is found");
-        assert_eq!((level.width() * level.height(), program.source()), (2, "fd;\n"), "seed {seed}: {level:?}");
+        let case = Engine { is_faulty: true }.test(seed).unwrap().failure.expect("the fault is found").case;
+        let size = (case.level.width() * case.level.height(), case.program.source());
+        assert_eq!(size, (2, "fd;\n"), "seed {seed}: {:?}", case.level);
     }
 }
 
 #[test]
 fn the_mended_engine_agrees_with_the_solver() {
-    assert_eq!(Engine { is_faulty: false }.disagreement(1), None);
+    assert_eq!(Engine { is_faulty: false }.test(1).unwrap().failure, None);
 }

@@ -31,6 +31,7 @@
 //! | play one key at a time | [`Game`] |
 //! | check a player's log | [`Recording`] |
 //! | do all this under rules of your own | [`engine`] |
+//! | test an engine of your own | [`testing`] |
 //! | bound the time and memory | [`Limits`] |
 //!
 //! The rules come from the games Paradox Maze and TENET.
@@ -45,7 +46,6 @@ mod maze;
 mod present;
 mod synth;
 
-#[cfg(feature = "proptest")]
 pub mod testing;
 
 pub use maze::explain;

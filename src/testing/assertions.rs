@@ -2,6 +2,10 @@
 
 use std::fmt::Display;
 
+use super::answer::Answer;
+use super::coverage::Coverage;
+use super::generator::Generator;
+use super::trial::why;
 use crate::base::error::Error;
 use crate::base::limits::Limits;
 use crate::maze::check::{Verdict, check};
@@ -14,6 +18,27 @@ use crate::present::render;
 
 /// A failure lists no more events of a timeline than this.
 const MOST_EVENTS: usize = 30;
+
+/// The number of cases that [`assert_engine`] asks.
+const CASES: usize = 256;
+
+/// Asserts that `engine` gives the right answer to 256 cases, and returns what they exercise.
+///
+/// An answer is a [`Verdict`], a list of [`Run`](super::Run)s or an [`Answer`]. The seed is 0; for another, or for more
+/// cases, use [`Generator::test`].
+///
+/// # Panics
+///
+/// With the smallest case found that the engine gets wrong or panics on, the step at which it goes wrong, and the
+/// explanation.
+#[track_caller]
+pub fn assert_engine<A: Into<Answer>>(cases: &Generator, engine: impl FnMut(&Level, &Program) -> A) -> Coverage {
+    match cases.test(CASES, 0, engine) {
+        Ok(outcome) if outcome.failure.is_none() => outcome.coverage,
+        Ok(outcome) => panic!("{outcome}"),
+        Err(error) => panic!("there are no cases: {error}"),
+    }
+}
 
 /// Asserts that there is a timeline, and that every one is won.
 ///
@@ -99,13 +124,6 @@ fn refute(
     }
     text.extend(query.warnings(level, program).iter().map(|warning| format!("{warning}\n")));
     Ok(Some(text))
-}
-
-fn why(level: &Level, program: &Program) -> String {
-    match explain::explain(level, program, &Limits::default()) {
-        Ok(explanation) => explain::text(&explanation),
-        Err(error) => format!("it could not be explained: {error}\n"),
-    }
 }
 
 #[track_caller]

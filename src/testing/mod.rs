@@ -1,28 +1,50 @@
-//! Strategies and assertions for property tests. It needs the `proptest` feature.
+//! Cases that find time-travel bugs, and assertions whose failure says why.
 //!
-//! ```
-//! use novikov::testing::{Generator, assert_always};
-//! use novikov::Tile;
-//! use proptest::prelude::*;
+//! ```should_panic
+//! use novikov::testing::{Generator, assert_engine};
+//! use novikov::{Limits, Verdict};
 //!
-//! let mazes = Generator::default().width(2..=5).height(1..=3).tiles([Tile::Wall, Tile::Lava, Tile::Target]);
-//! proptest!(|((level, program) in mazes.cases())| {
-//!     assert_always(&level, &program, "crash -> !win");
+//! // This engine takes a paradox for a loss. The failure shows a paradox of a few cells, and explains it.
+//! assert_engine(&Generator::default(), |level, program| {
+//!     let verdict = novikov::check(level, program, &Limits::default()).unwrap().verdict;
+//!     if verdict == Verdict::Win { Verdict::Win } else { Verdict::Lose }
 //! });
 //! ```
 //!
-//! [`Level`](crate::Level) and [`Program`](crate::Program) also implement `Arbitrary`, with a [`Generator`] as their
-//! parameter. Which values a seed gives may change between versions.
+//! With the `proptest` feature, a [`Generator`] also gives strategies, and [`Level`](crate::Level) and
+//! [`Program`](crate::Program) implement `Arbitrary`. Which cases a seed gives may change between versions.
 
-mod assertions;
+// A module imports only those in the groups above its own.
+mod answer;
+mod dice;
+mod ranges;
+mod trace;
 
 mod draft;
-mod ranges;
+mod features;
 
-mod draw;
+mod case;
 mod shrink;
+
+mod compare;
+mod coverage;
+mod search;
+
+mod trial;
 
 mod generator;
 
-pub use assertions::{assert_always, assert_sometimes, assert_verdict, assert_wins};
-pub use generator::Generator;
+mod assertions;
+mod choices;
+#[cfg(feature = "proptest")]
+mod strategies;
+
+pub use answer::{Answer, Fate, Life, Move, Run};
+pub use assertions::{assert_always, assert_engine, assert_sometimes, assert_verdict, assert_wins};
+pub use case::Case;
+pub use compare::{Difference, Parting, Turn};
+pub use coverage::Coverage;
+pub use features::Feature;
+pub use generator::{Cases, Generator, Rule};
+pub use ranges::Size;
+pub use trial::{Failure, Outcome, Trial};

@@ -1,37 +1,46 @@
 //! Shrinks a map and its program together, since a shorter corridor fails only with a shorter walk.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use proptest::strategy::ValueTree;
+use itertools::Itertools;
 
-use super::draft::{Draft, body_of, length};
-use super::ranges::Ranges;
-use crate::base::diagnostic::Diagnostic;
-use crate::maze::geometry::Cell;
+use super::draft::{Draft, Parts, body_of};
+use super::ranges::{Ranges, Share};
+use crate::maze::geometry::{Cell, Heading, Sight, Tick};
 use crate::maze::lang::{Action, Statement};
 use crate::maze::level::Tile;
 
-/// Each makes a draft smaller, so shrinking ends.
-#[derive(Clone)]
+/// Each makes a draft smaller or plainer, so shrinking ends.
+#[derive(Clone, Debug)]
 enum Simplification {
     /// Removes statements from the block at this path of indices.
     Cut(Vec<usize>, Range<usize>),
     /// Puts a statement's body in its place.
     Unwrap(Vec<usize>, usize),
     RepeatLess(Vec<usize>, usize),
-    /// Removes rows or columns, and perhaps one outermost statement that walked across them.
-    Crop(Axis, Range<usize>, Option<usize>),
+    /// Replaces an action by a plainer one.
+    Replace(Vec<usize>, usize, Action),
+    /// Removes rows or columns.
+    Crop(Axis, Range<usize>),
     /// Starts the first robot as it is after its first action, on floor.
     SkipFirstAction,
+    /// Makes every time that the level names a tick nearer, to go with a walk that is a tick shorter.
+    Hasten,
     Put(Cell, Tile),
+    /// Moves a tile onto floor that is nearer to the top left corner, which may empty a row or a column.
+    Move(Cell, Cell),
     Rewinds(u32),
     RemoveGate(usize),
+    /// Removes a gate, and wires its doors to its first input.
+    BypassGate(usize),
     /// Leaves a gate only its first input.
     SimplifyGate(usize),
+    NoBumps,
+    NoDeadline,
+    OpenAtFirst,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Axis {
     Rows,
     Columns,
@@ -50,169 +59,179 @@ fn lower(least: u32, value: u32) -> impl Iterator<Item = u32> {
     gaps.take_while(|&gap| gap > 0).map(move |gap| value - gap)
 }
 
-fn add_block_edits(block: &mut [Statement], path: &[usize], edits: &mut Vec<Simplification>) {
-    edits.extend(stretches(block.len()).map(|range| Simplification::Cut(path.into(), range)));
-    for (index, statement) in block.iter_mut().enumerate() {
-        if matches!(statement, Statement::Repeat(2.., _)) {
-            edits.push(Simplification::RepeatLess(path.into(), index));
-        }
-        if let Some(body) = body_of(statement) {
-            edits.push(Simplification::Unwrap(path.into(), index));
-            add_block_edits(body, &[path, &[index]].concat(), edits);
-        }
-    }
-}
+/// A draft with more cells and statements than this is not yet worth the many combined simplifications.
+const SMALL: usize = 40;
 
-fn edits_of(draft: &mut Draft, ranges: &Ranges) -> Vec<Simplification> {
+/// What to try on `draft`, boldest first. Those in one list are made together.
+fn simplifications(draft: &Draft, ranges: &Ranges) -> Vec<Vec<Simplification>> {
+    use Simplification::*;
     let axes = [(Axis::Rows, draft.rows.len()), (Axis::Columns, draft.width())];
-    let mut edits = Vec::new();
-    add_block_edits(&mut draft.statements, &[], &mut edits);
-    for (axis, count) in axes {
-        edits.extend(stretches(count).map(|range| Simplification::Crop(axis, range, None)));
-    }
-    edits.extend(
-        draft.tiles().filter(|&(_, tile)| tile != Tile::Floor).map(|(cell, _)| Simplification::Put(cell, Tile::Floor)),
-    );
-    edits.push(Simplification::SkipFirstAction);
-    for step in (0..draft.statements.len())
-        .filter(|&step| matches!(draft.statements[step], Statement::Act(action) if action.walks()))
-    {
-        for (axis, count) in axes {
-            edits.extend((0..count).map(|line| Simplification::Crop(axis, line..line + 1, Some(step))));
+    let (mut single, mut plainer, mut cuts) = (Vec::new(), Vec::new(), Vec::new());
+    for (path, block) in draft.blocks() {
+        single.extend(stretches(block.len()).map(|range| Cut(path.clone(), range)));
+        for (index, statement) in block.iter().enumerate() {
+            single.extend(matches!(statement, Statement::Repeat(2.., _)).then(|| RepeatLess(path.clone(), index)));
+            single.extend(body_of(statement).map(|_| Unwrap(path.clone(), index)));
+            if let Statement::Act(action) = *statement {
+                let others = [(Action::Sleep, action != Action::Sleep), (Action::Forward, action.bearing().is_some())];
+                let others = others.into_iter().filter(|(other, fits)| *fits && ranges.actions.contains(other));
+                plainer.extend(others.map(|(other, _)| Replace(path.clone(), index, other)));
+                cuts.push(Cut(path.clone(), index..index + 1));
+            }
         }
     }
+    single.extend(axes.into_iter().flat_map(|(axis, count)| stretches(count).map(move |range| Crop(axis, range))));
+    let special = || draft.tiles().filter(|&(_, tile)| tile != Tile::Floor);
+    single.extend(special().map(|(cell, _)| Put(cell, Tile::Floor)));
+    single.push(SkipFirstAction);
     for (cell, tile) in draft.tiles() {
         if let Tile::Start { heading, energy } = tile {
-            edits.extend(
-                lower(*ranges.energy.start(), energy)
-                    .map(|energy| Simplification::Put(cell, Tile::Start { heading, energy })),
-            );
+            single
+                .extend(lower(*ranges.energy.start(), energy).map(|energy| Put(cell, Tile::Start { heading, energy })));
         }
     }
-    edits.extend(lower(*ranges.rewinds.start(), draft.rewinds).map(Simplification::Rewinds));
+    single.extend(lower(*ranges.rewinds.start(), draft.rewinds).map(Rewinds));
     for (number, gate) in draft.gates.iter().enumerate() {
-        edits.extend((draft.gates.len() > *ranges.gates.start()).then_some(Simplification::RemoveGate(number)));
-        edits.extend((gate.inputs().count() > 1).then_some(Simplification::SimplifyGate(number)));
+        single.extend([RemoveGate(number), BypassGate(number)]);
+        single.extend((gate.inputs().count() > 1).then_some(SimplifyGate(number)));
     }
-    edits
+    single.extend((draft.bumps && ranges.bumps != Share::All).then_some(NoBumps));
+    single.extend(draft.deadline.map(|_| NoDeadline));
+    single.extend((draft.initial_look == Sight::Closed).then_some(OpenAtFirst));
+
+    let mut all = single.into_iter().chain(plainer).map(|simplification| vec![simplification]).collect_vec();
+    let lines = axes.into_iter().flat_map(|(axis, count)| (0..count).map(move |line| Crop(axis, line..line + 1)));
+    let lines = lines.collect_vec();
+    all.extend(cuts.iter().cartesian_product(&lines).map(|(cut, crop)| vec![cut.clone(), crop.clone()]));
+    if draft.area() + draft.length() <= SMALL {
+        all.push(vec![SkipFirstAction, Hasten]);
+        all.extend(cuts.iter().map(|cut| vec![cut.clone(), Hasten]));
+        all.extend(cuts.iter().cartesian_product(&lines).map(|(cut, crop)| vec![cut.clone(), crop.clone(), Hasten]));
+        // The later one goes first, which leaves the earlier one's index right.
+        all.extend(cuts.iter().array_combinations().map(|[first, second]| vec![second.clone(), first.clone()]));
+        for (from, _) in special() {
+            let free = draft.tiles().take_while(|&(cell, _)| cell != from).filter(|&(_, tile)| tile == Tile::Floor);
+            all.extend(free.map(|(to, _)| vec![Move(from, to)]));
+        }
+    }
+    all
 }
 
-fn block_at<'d>(draft: &'d mut Draft, path: &[usize]) -> Option<&'d mut Vec<Statement>> {
-    path.iter().try_fold(&mut draft.statements, |block, &index| body_of(&mut block[index]))
+/// `tile` with its time a tick nearer, if that is among the chosen tiles too.
+fn hastened(tile: Tile, ranges: &Ranges) -> Tile {
+    let nearer = |ticks: Tick| ticks - ticks.signum();
+    let other = match tile {
+        Tile::OpeningTimedDoor { tick } => Tile::OpeningTimedDoor { tick: nearer(tick) },
+        Tile::ClosingTimedDoor { tick } => Tile::ClosingTimedDoor { tick: nearer(tick) },
+        Tile::TimeGate { tick } => Tile::TimeGate { tick: nearer(tick) },
+        Tile::TimePortal { shift } => Tile::TimePortal { shift: nearer(shift) },
+        _ => tile,
+    };
+    if ranges.tiles.contains(&other) { other } else { tile }
+}
+
+fn skip_first_action(draft: &mut Draft) -> Option<()> {
+    let (cell, Tile::Start { heading, energy }) = draft.starts().next()? else { return None };
+    let (next, heading): (Cell, Heading) = match draft.statements.first()? {
+        Statement::Act(Action::Forward) => (cell.ahead(heading), heading),
+        Statement::Act(Action::Left) => (cell, heading.turned_left()),
+        Statement::Act(Action::Right) => (cell, heading.turned_right()),
+        Statement::Act(action) => action.bearing().map(|way| (cell.ahead(way), way))?,
+        _ => return None,
+    };
+    draft.tile(next)?;
+    draft.put(cell, Tile::Floor);
+    draft.put(next, Tile::Start { heading, energy });
+    draft.statements.remove(0);
+    Some(())
 }
 
 impl Simplification {
-    fn apply(self, mut draft: Draft) -> Option<Draft> {
-        match self {
-            Simplification::Cut(path, range) => drop(block_at(&mut draft, &path)?.drain(range)),
-            Simplification::Unwrap(path, index) => {
-                let block = block_at(&mut draft, &path)?;
-                let body = std::mem::take(body_of(&mut block[index])?);
+    fn apply(&self, draft: &mut Draft, ranges: &Ranges) -> Option<()> {
+        match *self {
+            Simplification::Cut(ref path, ref range) => drop(draft.block(path)?.drain(range.clone())),
+            Simplification::Unwrap(ref path, index) => {
+                let block = draft.block(path)?;
+                let body = body_of(&block[index])?.to_vec();
                 block.splice(index..=index, body);
             }
-            Simplification::RepeatLess(path, index) => {
-                let Statement::Repeat(count, _) = &mut block_at(&mut draft, &path)?[index] else { return None };
+            Simplification::RepeatLess(ref path, index) => {
+                let Statement::Repeat(count, _) = &mut draft.block(path)?[index] else { return None };
                 *count -= 1;
             }
-            Simplification::Crop(axis, range, step) => {
-                match axis {
-                    Axis::Rows => drop(draft.rows.drain(range)),
-                    Axis::Columns => draft.rows.iter_mut().for_each(|row| drop(row.drain(range.clone()))),
-                }
-                if let Some(step) = step {
-                    draft.statements.remove(step);
-                }
+            Simplification::Replace(ref path, index, action) => draft.block(path)?[index] = action.into(),
+            Simplification::Crop(Axis::Rows, ref range) => drop(draft.rows.drain(range.clone())),
+            Simplification::Crop(Axis::Columns, ref range) => {
+                draft.rows.iter_mut().for_each(|row| drop(row.drain(range.clone())));
             }
-            Simplification::SkipFirstAction => {
-                let (cell, Tile::Start { heading, energy }) = draft.starts().next()? else { return None };
-                let (next, heading) = match draft.statements.first()? {
-                    Statement::Act(Action::Forward) => (cell.ahead(heading), heading),
-                    Statement::Act(Action::Left) => (cell, heading.turned_left()),
-                    Statement::Act(Action::Right) => (cell, heading.turned_right()),
-                    Statement::Act(action) => action.bearing().map(|way| (cell.ahead(way), way))?,
-                    _ => return None,
-                };
-                draft.tile(next)?;
-                draft.put(cell, Tile::Floor);
-                draft.put(next, Tile::Start { heading, energy });
-                draft.statements.remove(0);
+            Simplification::SkipFirstAction => skip_first_action(draft)?,
+            Simplification::Hasten => {
+                draft.rows.iter_mut().flatten().for_each(|tile| *tile = hastened(*tile, ranges));
+                draft.deadline = draft.deadline.map(|deadline| (deadline - 1).max(0));
+                draft.add_energy(-1, ranges);
             }
             Simplification::Put(cell, tile) => draft.put(cell, tile),
+            Simplification::Move(from, to) => {
+                draft.put(to, draft.tile(from)?);
+                draft.put(from, Tile::Floor);
+            }
             Simplification::Rewinds(rewinds) => draft.rewinds = rewinds,
             Simplification::RemoveGate(number) => drop(draft.gates.remove(number)),
+            Simplification::BypassGate(number) => {
+                let gate = draft.gates.remove(number);
+                for tile in draft.rows.iter_mut().flatten().filter(|tile| tile.signal() == Some(gate.signal)) {
+                    if let Tile::OpeningDoor { signal } | Tile::ClosingDoor { signal } = tile {
+                        *signal = *gate.all.first()?;
+                        ranges.tiles.contains(tile).then_some(())?;
+                    }
+                }
+            }
             Simplification::SimplifyGate(number) => {
                 draft.gates[number].all.truncate(1);
                 draft.gates[number].none.clear();
             }
+            Simplification::NoBumps => draft.bumps = false,
+            Simplification::NoDeadline => draft.deadline = None,
+            Simplification::OpenAtFirst => draft.initial_look = Sight::Open,
         }
-        Some(draft)
+        Some(())
     }
 }
 
-pub(super) type Build<T> = fn(&Draft) -> Result<T, Diagnostic>;
-
-/// Tries one edit after another, keeps each that still fails, and ends after a whole round with none kept.
-pub(super) struct Shrinker<T> {
-    ranges: Arc<Ranges>,
-    build: Build<T>,
+/// Tries one simplification after another, keeps each that still fails, and ends after a whole round with none kept.
+#[derive(Debug)]
+pub(super) struct Shrinker {
+    parts: Parts,
     /// The smallest draft that is known to fail.
-    best: (Draft, T),
-    /// The draft that is being tested, if it is not the best.
-    trial: Option<(Draft, T)>,
-    /// Those of the best draft. They are made only once a test has failed.
-    edits: Option<Vec<Simplification>>,
+    best: Draft,
+    /// Those of the best draft. They are made only when one is asked for.
+    simplifications: Option<Vec<Vec<Simplification>>>,
     next: usize,
     tried: usize,
 }
 
-impl<T> Shrinker<T> {
-    pub fn new(ranges: Arc<Ranges>, build: Build<T>, draft: Draft, value: T) -> Shrinker<T> {
-        Shrinker { ranges, build, best: (draft, value), trial: None, edits: None, next: 0, tried: 0 }
+impl Shrinker {
+    pub fn new(draft: Draft, parts: Parts) -> Shrinker {
+        Shrinker { parts, best: draft, simplifications: None, next: 0, tried: 0 }
     }
 
-    fn advance(&mut self) -> bool {
-        let Shrinker { ranges, build, best: (best, _), next, tried, .. } = self;
-        let edits = self.edits.get_or_insert_with(|| edits_of(best, ranges));
-        let sizes = |draft: &mut Draft| {
-            [draft.width(), draft.rows.len(), draft.starts().count(), length(&mut draft.statements)]
-        };
-        let (before, bounds) = (sizes(best), [&ranges.width, &ranges.height, &ranges.robots, &ranges.length]);
-        self.trial = None;
-        while self.trial.is_none() && *tried < edits.len() {
-            let edit = edits[*next % edits.len()].clone();
-            (*next, *tried) = (*next % edits.len() + 1, *tried + 1);
-            let Some(mut draft) = edit.apply(best.clone()) else { continue };
-            // A size that is 0 because the strategy has no such part stays as it was.
-            let after = sizes(&mut draft);
-            if (0..after.len()).all(|at| after[at] == before[at] || bounds[at].contains(&after[at])) {
-                self.trial = build(&draft).ok().map(|value| (draft, value));
+    /// The next smaller draft to test. It keeps to `ranges`, but may be no case.
+    pub fn propose(&mut self, ranges: &Ranges) -> Option<Draft> {
+        let all = self.simplifications.get_or_insert_with(|| simplifications(&self.best, ranges));
+        while self.tried < all.len() {
+            let (at, mut draft) = (self.next % all.len(), self.best.clone());
+            (self.next, self.tried) = (at + 1, self.tried + 1);
+            let applies = all[at].iter().all(|simplification| simplification.apply(&mut draft, ranges).is_some());
+            if applies && draft.keeps_to(ranges, self.parts) {
+                return Some(draft);
             }
         }
-        self.trial.is_some()
-    }
-}
-
-impl<T: Clone + std::fmt::Debug> ValueTree for Shrinker<T> {
-    type Value = T;
-
-    fn current(&self) -> T {
-        self.trial.as_ref().unwrap_or(&self.best).1.clone()
+        None
     }
 
-    fn simplify(&mut self) -> bool {
-        if let Some(failing) = self.trial.take() {
-            // The edit that now has the same place in the list is much like the one that just worked.
-            (self.best, self.edits, self.tried, self.next) = (failing, None, 0, self.next - 1);
-        }
-        self.advance()
-    }
-
-    /// Going back to the best draft counts as a change, or a tuple would stop before it shrinks its other parts.
-    fn complicate(&mut self) -> bool {
-        let had_trial = self.trial.is_some();
-        if had_trial {
-            self.advance();
-        }
-        had_trial
+    /// Goes on from `draft`, which was the last to be proposed, and fails too.
+    pub fn keep(&mut self, draft: Draft) {
+        // What now has the same place in the list is much like what has just worked.
+        (self.best, self.simplifications, self.tried, self.next) = (draft, None, 0, self.next.saturating_sub(1));
     }
 }

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 #[derive(Clone)]
 pub struct Flavour {
     pub name: &'static str,
+    /// Whether its cases come from the crate's own generator, which heeds only `robots` and `energy`.
+    pub is_aimed: bool,
     /// Cells, the likelier the more often they are named. `S` stands for a signal or bit, and `T` for a tick.
     pub tiles: &'static str,
     /// Cells that are placed once for sure, unless a later one lands on them.
@@ -52,6 +54,7 @@ const STEER: &str = "east | east | east;east | west | north | south | fd | look;
 
 pub const TIME_TILES: Flavour = Flavour {
     name: "time tiles",
+    is_aimed: false,
     tiles: ". @ *:-3 *:-2 *:-1 *:+2 >:T >:-2 [:S [:S ]:S ]:S ^:S +:S +:S -:S /:S ~:S:3 (:T ):T",
     staples: "",
     runway: "]:0,]:0,[:0 *:-3,*:-4,>:-2,>:-1,*:-2 +:0,/:0,~:0:4,^:0",
@@ -373,7 +376,12 @@ pub const NONE_GATES_AND_IDLERS: Flavour = Flavour {
     ..IDLERS
 };
 
-pub const FLAVOURS: [Flavour; 23] = [
+/// What users test their engines with: every rule, each where it decides something.
+pub const AIMED: Flavour =
+    Flavour { name: "aimed", is_aimed: true, energy: 1..=16, compass: true, bumps: true, has_none: true, ..TIME_TILES };
+
+pub const FLAVOURS: [Flavour; 24] = [
+    AIMED,
     TIME_TILES,
     CROWD,
     LONER,

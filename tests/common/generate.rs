@@ -25,11 +25,38 @@ impl fmt::Debug for Case {
 }
 
 impl Flavour {
+    /// A generator is kept for the whole binary, since its first case takes a search.
+    #[cfg(feature = "proptest")]
+    fn aimed(&self) -> Option<BoxedStrategy<Case>> {
+        use novikov::testing::Generator;
+        type Sizes = [std::ops::RangeInclusive<usize>; 2];
+        static KEPT: std::sync::Mutex<Vec<(Sizes, Generator)>> = std::sync::Mutex::new(Vec::new());
+        let mut kept = self.is_aimed.then(|| KEPT.lock().unwrap())?;
+        let sizes = [self.robots.clone(), *self.energy.start() as usize..=*self.energy.end() as usize];
+        let at = kept.iter().position(|(known, _)| *known == sizes).unwrap_or_else(|| {
+            let [robots, energy] = sizes.clone();
+            kept.push((sizes, Generator::every_rule().with_compass().robots(robots).energy(energy)));
+            kept.len() - 1
+        });
+        Some(kept[at].1.cases().prop_map(|(level, program)| Case { level, program }).boxed())
+    }
+
+    #[cfg(not(feature = "proptest"))]
+    fn aimed(&self) -> Option<BoxedStrategy<Case>> {
+        None
+    }
+
     pub fn cases(&self) -> BoxedStrategy<Case> {
+        if let Some(aimed) = self.aimed() {
+            return aimed;
+        }
         (self.levels(), self.programs()).prop_map(|(level, program)| Case { level, program }).boxed()
     }
 
     pub fn levels(&self) -> BoxedStrategy<Level> {
+        if let Some(aimed) = self.aimed() {
+            return aimed.prop_map(|case| case.level).boxed();
+        }
         let tile = (select(self.tiles.split(' ').collect::<Vec<_>>()), 0..self.signals, -1..=7_i64).prop_map(
             |(text, signal, tick)| {
                 text.replace('S', &signal.to_string()).replace('T', &tick.to_string()).parse::<Tile>()
@@ -125,17 +152,25 @@ pub fn control_flow(phrase: BoxedStrategy<String>) -> BoxedStrategy<String> {
         .boxed()
 }
 
-/// Cases of every flavour.
+/// Cases of every flavour. About one in five is aimed.
 pub fn cases() -> BoxedStrategy<Case> {
-    proptest::strategy::Union::new(FLAVOURS.iter().map(Flavour::cases)).boxed()
+    let weighted = FLAVOURS.iter().map(|flavour| (if flavour.is_aimed { 6 } else { 1 }, flavour.cases()));
+    proptest::strategy::Union::new_weighted(weighted.collect()).boxed()
+}
+
+fn setting(name: &str, default: u32) -> u32 {
+    std::env::var(name).map_or(default, |text| text.parse().expect(name))
+}
+
+pub fn seed() -> u64 {
+    setting("NOVIKOV_SEED", 0).into()
 }
 
 /// A seeded runner of `cases` cases.
 pub fn runner(cases: u32) -> TestRunner {
-    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse::<u32>().expect(name));
     TestRunner::new(Config {
         cases: cases * setting("NOVIKOV_SCALE", 1),
-        rng_seed: RngSeed::Fixed(setting("NOVIKOV_SEED", 0).into()),
+        rng_seed: RngSeed::Fixed(seed()),
         failure_persistence: None,
         max_local_rejects: u32::MAX,
         max_shrink_iters: 2_000,

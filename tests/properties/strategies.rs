@@ -31,7 +31,7 @@ fn shrunk<S: Strategy>(strategy: S, fails: impl Fn(&S::Value) -> bool) -> S::Val
 fn the_default_reaches_every_tile_statement_and_verdict() {
     let (mut runner, cases) = (runner(1), Generator::default().cases());
     let (mut kinds, mut verdicts, mut text, mut wins) = (HashSet::new(), HashSet::new(), String::new(), 0);
-    for _ in 0..5000 {
+    for _ in 0..1000 {
         let (level, program) = cases.new_tree(&mut runner).unwrap().current();
         kinds.extend(tiles(&level).map(|tile| std::mem::discriminant(&tile)));
         verdicts.insert(verdict(&level, &program));
@@ -39,7 +39,7 @@ fn the_default_reaches_every_tile_statement_and_verdict() {
         text += program.source();
     }
     assert_eq!((kinds.len(), verdicts.len()), (22, 3));
-    assert!((1000..4000).contains(&wins), "{wins} wins");
+    assert!((200..800).contains(&wins), "{wins} wins");
     for word in "fd; lt; rt; look; sleep; record; rewind; grab; drop; repeat forever ifOpen ifClosed break continue stop def fun".split(' ') {
         assert!(text.contains(word), "no program has {word}");
     }

@@ -20,6 +20,7 @@ mod explain;
 mod mend;
 mod solve;
 mod study;
+mod testing;
 
 mod restore;
 
@@ -45,6 +46,8 @@ mod _native {
     use crate::solve::{Outcome, obstacle, shortcuts, solve};
     #[pymodule_export]
     use crate::study::{Study, check, timelines};
+    #[pymodule_export]
+    use crate::testing::{_draw, _try_engine, Case};
     #[pymodule_export]
     use crate::timeline::{Timeline, Why};
 

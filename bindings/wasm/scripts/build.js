@@ -1,4 +1,4 @@
-// Fills generated/ with the module, the viewer and the types, and writes the licences.
+// Fills generated/ with the modules, the viewer and the types, and writes the licences.
 
 import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,14 +10,15 @@ import { PACKAGE, ROOT, TARGET, cargo, run, rustEnvironment } from "./toolchain.
 
 const OUT = join(PACKAGE, "generated");
 
-function buildModule() {
+/** @param {string} out @param {string[]} flags */
+function buildModule(out, ...flags) {
   const env = rustEnvironment();
   // A folder of its own, since this may be another Rust than the one that builds the rest.
   const metadata = JSON.parse(cargo("metadata", "--no-deps", "--format-version", "1"));
   const folder = join(metadata.target_directory, "wasm");
-  run("cargo", ["build", "--locked", "--profile", "wasm", "--target", TARGET, "--target-dir", folder], env);
+  run("cargo", ["build", "--locked", "--profile", "wasm", "--target", TARGET, "--target-dir", folder, ...flags], env);
   const module = join(folder, TARGET, "wasm/novikov_wasm.wasm");
-  run("cargo", ["run", "--locked", "--profile", "tool", "--package", "novikov-bindgen", "--target-dir", folder, "--", module, OUT], env);
+  run("cargo", ["run", "--locked", "--profile", "tool", "--package", "novikov-bindgen", "--target-dir", folder, "--", module, out], env);
 }
 
 function copyViewer() {
@@ -46,7 +47,8 @@ async function writeTypes() {
 }
 
 rmSync(OUT, { recursive: true, force: true });
-buildModule();
+buildModule(join(OUT, "testing"), "--features", "testing");
+buildModule(OUT);
 copyViewer();
 await writeTypes();
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) copyFileSync(join(ROOT, licence), join(PACKAGE, licence));

@@ -16,6 +16,7 @@ mod fmt;
 mod folder;
 mod inputs;
 mod keys;
+mod kit;
 mod mend;
 mod output;
 mod play;
@@ -95,6 +96,10 @@ enum Command {
     View(view::View),
     /// Play a level one action at a time: by typing, or with --json, by lines of JSON.
     Play(play::Play),
+    /// Print random cases with their right answers, as lines of JSON, to test an engine with.
+    Cases(kit::Cases),
+    /// Test an engine that answers cases over lines of JSON, and print the smallest case that it gets wrong.
+    Test(kit::Test),
     /// Convert a level between CSV and TOML.
     Convert(convert::Convert),
     /// Print the JSON Schema of an input or an output.
@@ -127,6 +132,8 @@ fn main() {
         Command::Mend(command) => command.run(&session),
         Command::View(command) => command.run(&session),
         Command::Play(command) => command.run(&session),
+        Command::Cases(command) => command.run(&session),
+        Command::Test(command) => command.run(&session),
         Command::Convert(command) => command.run(&session),
         Command::Schema(command) => command.run(),
         Command::Completions(command) => command.run(Arguments::command()),

@@ -5,7 +5,7 @@ use novikov::explain::{Explanation, Why};
 use novikov::solve::{Outcome, Shortcuts, Walkthrough};
 use novikov::{
     ActionReport, Best, Consequence, Count, Error, Finding, Game, GameState, Glide, Level, Mend, Objection, Progress,
-    Proof, Query, Recording, Report, Statement, Tally, Timeline, World,
+    Proof, Query, Recording, Report, Statement, Tally, Timeline, World, testing,
 };
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -14,7 +14,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use crate::failure::Answer;
 use crate::output::{Output, Versioned};
 use crate::{
-    best, chance, check, consequences, explain, export, fmt, folder, play, prove, solve, table, timelines, verify, view,
+    best, chance, check, consequences, explain, export, fmt, folder, kit, play, prove, solve, table, timelines, verify,
+    view,
 };
 
 #[derive(clap::Args)]
@@ -79,6 +80,14 @@ enum Name {
     Best,
     /// What `verify` prints
     Verify,
+    /// A line of `cases`
+    Cases,
+    /// What `test` prints
+    Test,
+    /// A line that `test` gives to an engine
+    TestQuestion,
+    /// A line that `test` reads from an engine
+    TestAnswer,
 }
 
 impl PrintSchema {
@@ -110,6 +119,10 @@ impl PrintSchema {
             Name::Table => answer::<table::TableJson>(),
             Name::Best => answer::<best::BestJson>(),
             Name::Verify => answer::<verify::VerifyJson>(),
+            Name::Cases => answer::<testing::Case>(),
+            Name::Test => answer::<testing::Outcome>(),
+            Name::TestQuestion => output().into_root_schema_for::<kit::Question>(),
+            Name::TestAnswer => input::<testing::Answer>(),
             Name::Library => output().into_root_schema_for::<LibraryValue>(),
         };
         if let Some(name) = self.name.to_possible_value() {
@@ -202,6 +215,8 @@ impl JsonSchema for LibraryValue {
             SchemaGenerator::subschema_for::<Best>,
             SchemaGenerator::subschema_for::<Tally>,
             SchemaGenerator::subschema_for::<Objection>,
+            SchemaGenerator::subschema_for::<testing::Outcome>,
+            SchemaGenerator::subschema_for::<testing::Answer>,
         ];
         json_schema!({ "anyOf": values.map(|schema_of| schema_of(generator)) })
     }

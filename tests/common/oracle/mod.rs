@@ -12,9 +12,9 @@ use std::collections::BTreeSet;
 
 use novikov::{Cell, Level, Program, Tick, Tile, Verdict};
 
-use history::{Event, Fact, Guesses, History};
-use robot::Body;
-pub use robot::{Ending, Step, ahead, turned};
+use history::History;
+pub use history::{Event, Fact, Guesses};
+pub use robot::{Body, Ending, Step, Turn, World, ahead, turned};
 use without::Denial;
 pub use without::cost_without;
 
@@ -122,12 +122,34 @@ struct Run<'p> {
     has_use: bool,
 }
 
+/// The two places at which a test can make the oracle go wrong on purpose.
+pub trait Tampering {
+    fn act<'p>(&self, body: Body<'p>, level: &Level, guesses: &Guesses) -> Result<Turn<'p>, Fact> {
+        body.act(level, guesses)
+    }
+
+    /// Changes a run's events before the facts are worked out. Each robot's are in the order in which it lived them.
+    fn edit(&self, _level: &Level, _events: &mut Vec<(Tick, Event)>) {}
+}
+
+struct Untouched;
+
+impl Tampering for Untouched {}
+
 /// All timelines, or `None` if the case is too large for brute force.
 pub fn timelines(level: &Level, program: &Program) -> Option<Vec<Timeline>> {
     timelines_under(level, program, Denial::default())
 }
 
+pub fn timelines_with(level: &Level, program: &Program, tampering: &dyn Tampering) -> Option<Vec<Timeline>> {
+    search(level, program, Denial::default(), tampering)
+}
+
 fn timelines_under(level: &Level, program: &Program, denial: Denial) -> Option<Vec<Timeline>> {
+    search(level, program, denial, &Untouched)
+}
+
+fn search(level: &Level, program: &Program, denial: Denial, tampering: &dyn Tampering) -> Option<Vec<Timeline>> {
     let statements = program.statements();
     let living = Body::at_starts(level, &statements).into_iter().map(|body| (body, Vec::new())).collect();
     let mut runs = vec![Run { living, denial, ..Run::default() }];
@@ -136,16 +158,16 @@ fn timelines_under(level: &Level, program: &Program, denial: Denial) -> Option<V
     for _ in 0..PATIENCE {
         let Some(mut run) = runs.pop() else { return Some(found) };
         let Some(earliest) = (0..run.living.len()).min_by_key(|&index| run.living[index].0.tick) else {
-            found.extend(run.into_timeline(level));
+            found.extend(run.into_timeline(level, tampering));
             continue;
         };
-        let Err(unknown) = run.advance(level, earliest) else {
+        let Err(unknown) = run.advance(level, earliest, tampering) else {
             runs.push(run);
             continue;
         };
         // The only shortcut: once nobody can go back, the past is settled, and wrong guesses about it stay wrong.
         let past_is_settled = !has_time_tiles && run.living.iter().all(|(body, _)| body.rewinds == 0);
-        if past_is_settled && !run.history(level).bears_out(&run.guesses, run.living[earliest].0.tick) {
+        if past_is_settled && !run.history(level, tampering).bears_out(&run.guesses, run.living[earliest].0.tick) {
             continue;
         }
         for value in [true, false] {
@@ -159,8 +181,8 @@ fn timelines_under(level: &Level, program: &Program, denial: Denial) -> Option<V
 
 impl Run<'_> {
     /// Lets one robot act. If it reads a fact with no guess, nothing changes and that fact is the error.
-    fn advance(&mut self, level: &Level, index: usize) -> Result<(), Fact> {
-        let turn = self.living[index].0.clone().act(level, &self.guesses)?;
+    fn advance(&mut self, level: &Level, index: usize, tampering: &dyn Tampering) -> Result<(), Fact> {
+        let turn = tampering.act(self.living[index].0.clone(), level, &self.guesses)?;
         let (_, lived) = self.living.remove(index);
         let mut steps = turn.results.iter().filter_map(|(_, step, _)| step.as_ref());
         if steps.any(|step| self.denial.is_used_by(&lived, step, level)) {
@@ -182,12 +204,14 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn history(&self, level: &Level) -> History {
-        History::of(level, &self.events, &self.denial.dead_signals())
+    fn history(&self, level: &Level, tampering: &dyn Tampering) -> History {
+        let mut events = self.events.clone();
+        tampering.edit(level, &mut events);
+        History::of(level, &events, &self.denial.dead_signals())
     }
 
-    fn into_timeline(self, level: &Level) -> Option<Timeline> {
-        let history = self.history(level);
+    fn into_timeline(self, level: &Level, tampering: &dyn Tampering) -> Option<Timeline> {
+        let history = self.history(level, tampering);
         let hit = |&(_, event): &(Tick, Event)| if let Event::Hit(cell) = event { Some(cell) } else { None };
         let hit: BTreeSet<Cell> = self.events.iter().filter_map(hit).collect();
         let missed = cells(level).filter(|(cell, tile)| *tile == Tile::Target && !hit.contains(cell));

@@ -44,13 +44,13 @@ pub struct Body<'p> {
     pub start: usize,
     pub tick: Tick,
     pub rewinds: u32,
-    cell: Cell,
-    heading: Heading,
-    energy: u32,
-    holding: bool,
-    latest_look: Sight,
-    record: (Cell, Tick),
-    program: Interpreter<'p>,
+    pub cell: Cell,
+    pub heading: Heading,
+    pub energy: u32,
+    pub holding: bool,
+    pub latest_look: Sight,
+    pub record: (Cell, Tick),
+    pub program: Interpreter<'p>,
 }
 
 /// What came of asking a robot to act.
@@ -87,7 +87,7 @@ impl<'p> Body<'p> {
 
     /// Takes one action, or fails with the first fact that it needs and that has no guess.
     pub fn act(mut self, level: &Level, guesses: &Guesses) -> Result<Turn<'p>, Fact> {
-        let world = World { level, guesses, has_boxes: cells(level).any(|(_, tile)| tile == Tile::Box) };
+        let world = World::new(level, guesses);
         let past_deadline = |tick| level.deadline().is_some_and(|deadline| tick > deadline);
         if self.energy == 0 {
             return Ok(self.end(Ending::Spent, None, Vec::new()));
@@ -179,7 +179,7 @@ impl<'p> Body<'p> {
         Turn { events, results: vec![(self, step, Some(ending))] }
     }
 
-    fn stand(&self, tile: Tile, entered: bool) -> Option<Event> {
+    pub fn stand(&self, tile: Tile, entered: bool) -> Option<Event> {
         match tile {
             Tile::Target => Some(Event::Hit(self.cell)),
             Tile::Button { signal } => Some(Event::Press(signal, 1)),
@@ -226,24 +226,28 @@ pub fn turned(heading: Heading, quarters: usize) -> Heading {
 }
 
 /// The level, with the facts as guessed.
-struct World<'w> {
+pub struct World<'w> {
     level: &'w Level,
     guesses: &'w Guesses,
     has_boxes: bool,
 }
 
-impl World<'_> {
-    fn read(&self, fact: Fact) -> Result<bool, Fact> {
+impl<'w> World<'w> {
+    pub fn new(level: &'w Level, guesses: &'w Guesses) -> Self {
+        World { level, guesses, has_boxes: cells(level).any(|(_, tile)| tile == Tile::Box) }
+    }
+
+    pub fn read(&self, fact: Fact) -> Result<bool, Fact> {
         self.guesses.get(&fact).copied().ok_or(fact)
     }
 
-    fn may_hold_a_box(&self, cell: Cell) -> bool {
+    pub fn may_hold_a_box(&self, cell: Cell) -> bool {
         self.has_boxes
             && matches!(self.level.tile(cell), Tile::Floor | Tile::Start { .. } | Tile::Box | Tile::Plate { .. })
     }
 
     /// Whether `cell` is deadly, or whether it looks closed: `sign` picks which.
-    fn blocks(&self, cell: Cell, now: Tick, sign: fn(Face) -> bool) -> Result<bool, Fact> {
+    pub fn blocks(&self, cell: Cell, now: Tick, sign: fn(Face) -> bool) -> Result<bool, Fact> {
         Ok(match self.level.tile(cell) {
             Tile::Wall => true,
             Tile::Lava => sign(Face { deadly: true, looks: Sight::Open }),

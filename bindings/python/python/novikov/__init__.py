@@ -11,7 +11,7 @@ Every call that solves takes the keywords `timeout` (seconds), `memory` (MiB), `
 `novikov.engine` does the same for rules of your own.
 """
 
-from novikov import engine
+from novikov import engine, testing
 from novikov._errors import Error, InputError, InputWarning, LimitError, ReplayError
 from novikov._native import (
     Best,
@@ -75,6 +75,7 @@ __all__ = [
     "obstacle",
     "shortcuts",
     "solve",
+    "testing",
     "timelines",
     "view",
 ]

@@ -1,0 +1,90 @@
+"""Cases that find time-travel bugs in an engine of your own.
+
+>>> from novikov.testing import try_engine
+>>> outcome = try_engine(lambda level, program: "win")
+>>> outcome.failure.verdict != "win"
+True
+
+An engine is a function of a level and a program. It returns a verdict, a list of timelines, or a dict with any of
+`verdict`, `timelines`, `winning` and `runs`.
+"""
+
+import json
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias, TypedDict
+
+from novikov._native import Case, Level, Program, _draw, _try_engine
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["Case", "Choices", "Outcome", "assert_engine", "cases", "try_engine"]
+
+_Engine: TypeAlias = Callable[[Level, Program], object]
+_Size: TypeAlias = int | tuple[int, int]
+
+
+class Choices(TypedDict, total=False):
+    """What cases are made of. Names come as a list, or in one text with spaces. A pair includes both of its ends."""
+
+    only: str | Sequence[str]
+    without: str | Sequence[str]
+    tiles: str | Sequence[str]
+    actions: str | Sequence[str]
+    width: _Size
+    height: _Size
+    robots: _Size
+    energy: _Size
+    rewinds: _Size
+    gates: _Size
+    length: _Size
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a test of an engine came out. It is true if the engine passed, and its text is the report."""
+
+    failure: Case | None
+    """The smallest case found that the engine gets wrong."""
+    cases: int
+    """The number of cases that were asked."""
+    exercised: dict[str, int]
+    """Each feature that some of those cases have, with their number."""
+    never: list[str]
+    """The features that none has."""
+    report: str
+
+    def __bool__(self) -> bool:
+        return self.failure is None
+
+    def __str__(self) -> str:
+        return self.report
+
+
+def cases(count: int = 256, *, seed: int = 0, **choices: "Unpack[Choices]") -> list[Case]:
+    """Cases with their right answers, each chosen to exercise what those before it did not."""
+    return _draw(json.dumps(choices), count, seed)
+
+
+def try_engine(engine: _Engine, *, count: int = 256, seed: int = 0, **choices: "Unpack[Choices]") -> Outcome:
+    """Asks `engine` cases until it gets one wrong, and shrinks that one. An exception is a failure of its case."""
+
+    def ask(case: Case) -> tuple[str | None, str | None]:
+        try:
+            return json.dumps(engine(case.level, case.program)), None
+        except Exception:
+            return None, f"it raised an exception\n{traceback.format_exc().rstrip()}"
+
+    coverage, failure, report = _try_engine(ask, json.dumps(choices), count, seed)
+    return Outcome(failure, coverage["cases"], coverage["exercised"], coverage["never"], report)
+
+
+def assert_engine(engine: _Engine, *, count: int = 256, seed: int = 0, **choices: "Unpack[Choices]") -> Outcome:
+    """As `try_engine`, but a failure raises `AssertionError` with the report."""
+    __tracebackhide__ = True
+    outcome = try_engine(engine, count=count, seed=seed, **choices)
+    if not outcome:
+        raise AssertionError(outcome.report)
+    return outcome
