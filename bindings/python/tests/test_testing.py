@@ -1,8 +1,7 @@
 """The testing kit."""
 
-import pytest
-
 import novikov
+import pytest
 from novikov.testing import assert_engine, cases, try_engine
 
 CASES = cases(12, seed=5)

@@ -74,7 +74,7 @@ def try_engine(engine: _Engine, *, count: int = 256, seed: int = 0, **choices: "
     def ask(case: Case) -> tuple[str | None, str | None]:
         try:
             return json.dumps(engine(case.level, case.program)), None
-        except Exception:
+        except Exception:  # noqa: BLE001 - whatever an engine raises fails its case
             return None, f"it raised an exception\n{traceback.format_exc().rstrip()}"
 
     coverage, failure, report = _try_engine(ask, json.dumps(choices), count, seed)
