@@ -66,6 +66,14 @@ fn an_idle_robot_holds_its_button() {
 }
 
 #[test]
+fn a_press_that_holds_back_a_latching_gate_is_not_forgotten() {
+    // Signal 2 is on from the tick at which signal 1 is, so the door that the lower robot ends in never shuts.
+    let map = "map = '''\n$R:4 +:1 $R:4 @ +:2\n. $R:4 ~:2:3 ]:0 [:0'''";
+    let level = format!("{map}\n[[gate]]\nsignal = 0\nall = [1]\nnone = [2]\nlatch = true");
+    assert_eq!(minimal(&level, "fd; fd;").cost, 2);
+}
+
+#[test]
 fn copies_share_the_targets() {
     assert_eq!(minimal("$R:9,A,#\n#,#,#\na,@,#\n#,#,#\na,@,#", "").cost, 2);
 }

@@ -63,6 +63,8 @@ impl PastEvents {
         if oldest > horizon && shift == 0 {
             return Ok(self.clone());
         }
+        let remains = if oldest > horizon { None } else { self.stable_remains(level, horizon, meter)? };
+        let horizon = if remains.is_some() { horizon } else { DAWN };
         let later = |event: &WorldEvent| {
             let mut effect = event.effect;
             let last = if let Effect::Signal { until, .. } = effect { until } else { event.tick };
@@ -72,27 +74,19 @@ impl PastEvents {
             (last > horizon.max(DAWN)).then(|| WorldEvent { tick: event.tick.max(horizon + 1) + shift, effect })
         };
         let mut events: Vec<_> = self.events.iter().filter_map(later).collect();
-        if oldest > horizon {
-            events.extend(self.events.iter().take_while(|event| event.tick == DAWN));
-        } else {
-            events.extend(self.remains(level, horizon, meter)?.map(|effect| WorldEvent { tick: DAWN, effect }));
+        match remains {
+            Some(remains) => events.extend(remains),
+            None => events.extend(self.events.iter().take_while(|event| event.tick == DAWN)),
         }
         self.replaced(level, events, meter)
     }
 
-    /// Effects that bring the latches and boxes to how they are at `tick`.
-    fn remains(&self, level: &Level, tick: Tick, meter: &Meter) -> Result<impl Iterator<Item = Effect>, Stop> {
-        let events = self.events.iter().map(|&event| (event, true)).collect();
-        let ledger = meter.scoped(|| Ledger::of(level, &mut Plain, events, meter))?;
-        let latched = ledger.signals().filter(|&(signal, _)| ledger.latch(signal).is_some_and(|latch| latch.at(tick)));
-        let mut effects: Vec<_> =
-            latched.map(|(signal, _)| Effect::Signal { signal, trigger: Trigger::Set, until: DAWN }).collect();
-        effects.extend(ledger.boxes().filter_map(|(cell, _)| {
-            let rests = ledger.value(Fact::Box { cell, tick });
-            let handling = if rests { Handling::Put } else { Handling::Take };
-            (rests != (level.tile(cell) == Tile::Box)).then_some(Effect::Box { cell, handling })
-        }));
-        Ok(effects.into_iter())
+    /// What can stand for all events up to `tick`, if anything can. The remains have no presses, and a press may be
+    /// all that keeps a gate with `none` from setting a latch. Then the events have to stay.
+    fn stable_remains(&self, level: &Level, tick: Tick, meter: &Meter) -> Result<Option<Vec<WorldEvent>>, Stop> {
+        let left = remains(level, &self.events, tick, meter)?;
+        let is_monotone = level.gates().iter().all(|gate| gate.none.is_empty());
+        Ok((is_monotone || remains(level, &left, DAWN, meter)?.len() == left.len()).then_some(left))
     }
 
     fn replaced(
@@ -122,4 +116,18 @@ impl PastEvents {
         let history = meter.scoped(|| History::of(level, events.iter().copied(), std::iter::empty(), meter))?;
         Ok(Arc::new(PastEvents { events, history }))
     }
+}
+
+/// Events at [`DAWN`] that bring the latches and boxes to how `events` have them at `tick`.
+fn remains(level: &Level, events: &[WorldEvent], tick: Tick, meter: &Meter) -> Result<Vec<WorldEvent>, Stop> {
+    let events = events.iter().map(|&event| (event, true)).collect();
+    let ledger = meter.scoped(|| Ledger::of(level, &mut Plain, events, meter))?;
+    let latched = ledger.signals().filter(|&(signal, _)| ledger.latch(signal).is_some_and(|latch| latch.at(tick)));
+    let sets = latched.map(|(signal, _)| Effect::Signal { signal, trigger: Trigger::Set, until: DAWN });
+    let handlings = ledger.boxes().filter_map(|(cell, _)| {
+        let rests = ledger.value(Fact::Box { cell, tick });
+        let handling = if rests { Handling::Put } else { Handling::Take };
+        (rests != (level.tile(cell) == Tile::Box)).then_some(Effect::Box { cell, handling })
+    });
+    Ok(sets.chain(handlings).map(|effect| WorldEvent { tick: DAWN, effect }).collect())
 }
