@@ -107,7 +107,7 @@ impl<'l> Annealer<'l> {
         if self.changes > length {
             (self.current, self.changes, self.run) = (None, 0, self.run + 1);
         }
-        let polished = self.best.as_ref().filter(|_| (self.run + 1) % TUNING.runs_per_length == 0);
+        let polished = self.best.as_ref().filter(|_| (self.run + 1).is_multiple_of(TUNING.runs_per_length));
         let Some(current) = &self.current else {
             let visits = self.initial.targets.iter().map(|&cell| Errand::new(Chore::Visit, cell));
             let errands = vec![visits.collect(); self.initial.robots.len()];
