@@ -356,6 +356,11 @@ impl<'a> Analysis<'a> {
                 if decides.contains(&true) || !self.without(|at| at == a || at == b)?.is_empty() {
                     notes.clause(Feature::Tie, sides);
                     notes.clause(Feature::Tie, (trigger, other));
+                    if latches {
+                        // Which of two latch events wins is a clause of its own, and shows in nothing else.
+                        notes.clause(Feature::Tie, ("of a latch", sides.map(|(trigger, _)| trigger)));
+                        notes.clause(Feature::Tie, ("of a latch", sides, is_one_life));
+                    }
                     notes.pairing(Feature::Tie, (sides, is_one_life, self.act(a).cell == self.act(b).cell));
                 }
             } else if trigger == Trigger::Press && decides.contains(&true) {

@@ -261,6 +261,7 @@ impl Observer<'_> {
             let has_box = self.timeline.fact(Fact::Box { cell, tick: act.tick - 1 });
             self.notes.clause(Feature::Clash, hands.map(|(action, _)| action));
             self.notes.clause(Feature::Clash, (is_stranger, has_box, other.cell == act.cell));
+            self.notes.clause(Feature::Clash, ("of one start", self.level.index().starts.len() == 1));
             self.notes.pairing(Feature::Clash, (hands, has_box, is_stranger));
         } else if other.tick == act.tick && !act.crashes() {
             self.notes.clause(Feature::NearClash, (self.level.has_boxes(), self.level.tile(cell).takes_boxes()));

@@ -26,6 +26,7 @@ const OPENINGS: Recipes = recipes! {
     1: add_hidden_door add_hidden_door,
     1: grab rewind drop furnish move_box,
     2: grab furnish,
+    1: grab furnish rewind grab,
     2: grab furnish rewind drop,
     1: grab furnish add_time_tile drop furnish,
     2: grab furnish drop add_robot,
@@ -36,8 +37,8 @@ const OPENINGS: Recipes = recipes! {
 const MUTATIONS: Recipes = recipes! {
     10: wire,
     4: watch wire,
-    6: tie,
-    2: watch tie,
+    9: tie,
+    3: watch tie,
     6: add_door,
     3: watch add_door,
     9: add_trigger,
