@@ -61,7 +61,8 @@ pub use base::input::read_json;
 pub use base::limits::{CancelFlag, Limits, Phase, Progress, Stop};
 pub use engine::count::Count;
 pub use engine::count::chance::Chance;
-pub use maze::check::{Culprit, Discrepancy, Influence, Report, Timelines, Verdict, check, timelines};
+pub use engine::study::{Aim, Bin, Holds, Measure, Objection, Tally};
+pub use maze::check::{Culprit, Discrepancy, Influence, Maze, Report, Timelines, Verdict, check, timelines};
 pub use maze::game::{ActionReport, Debt, Deed, FactRead, Game, GameState, GameStatus};
 pub use maze::geometry::{Cell, Heading, Sight, Tick};
 pub use maze::lang::{Action, ActionOutcome, Fault, Idle, Logged, Program, Recording, Statement};
@@ -69,9 +70,7 @@ pub use maze::level::{Face, Gate, Level, LevelBuilder, Tile};
 pub use maze::query::{Moment, Query};
 pub use maze::rules::action::{Hazard, Vehicle};
 pub use maze::rules::facts::{Claim, Fact};
-pub use maze::study::{
-    Best, Consequence, Finding, Holds, Models, Objection, Proof, Samples, Study, Subject, Tally, Thesis,
-};
+pub use maze::study::{Best, Consequence, Finding, Proof, Setting, Study, Subject, Thesis};
 pub use maze::timeline::{Door, Ending, Glide, Jump, Pose, Presence, Robot, Step, StepId, Timeline, World, replay};
 pub use num_bigint::BigUint;
 pub use synth::mend::{Edit, Mend, mend};

@@ -10,7 +10,10 @@ use syn::visit::Visit;
 /// layers.
 const LAYERS: [(&[&str], &[&[&str]]); 4] = [
     (&[], &[&["base"], &["engine"], &["maze"], &["present", "synth"], &["testing"]]),
-    (&["engine"], &[&["unroll"], &["encode"], &["count", "sat"], &["study"], &["explain"], &["rules"]]),
+    (
+        &["engine"],
+        &[&["unroll"], &["encode"], &["sat"], &["count"], &["conditioned", "explain"], &["study"], &["rules"]],
+    ),
     (
         &["maze"],
         &[

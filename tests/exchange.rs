@@ -76,8 +76,6 @@ fn models_are_read_as_solvers_print_them() {
     let study = one_door();
     for (output, expected) in cases {
         assert_eq!(bits(&study, output).as_deref(), Ok(expected), "{output}");
-        let first = study.read_model(output.as_bytes(), &Limits::default()).unwrap();
-        assert_eq!(first.bits().next().unwrap().1, expected[0], "{output}");
     }
 }
 

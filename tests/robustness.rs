@@ -1,5 +1,6 @@
 //! Limits, hostile inputs, and files as people save them.
 
+mod common;
 #[path = "common/families.rs"]
 mod families;
 

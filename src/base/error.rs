@@ -37,12 +37,16 @@ pub enum Error {
     #[error("`act` is not pure: {0}")]
     ImpureAct(String),
     /// The library's own cross-check failed, so it withheld an answer that may be wrong.
-    #[error("internal error, please report it with the level and program: {0}")]
+    #[error("internal error, please report it with its input: {0}")]
     Internal(String),
 }
 
 impl Advise for Error {
     fn advised(self, advice: impl FnOnce() -> String) -> Error {
         if let Error::Stopped(stop) = self { stop.advised(advice).into() } else { self }
+    }
+
+    fn has_advice(&self) -> bool {
+        matches!(self, Error::Stopped(stop) if stop.has_advice())
     }
 }

@@ -171,9 +171,16 @@ impl fmt::Display for Stop {
 impl std::error::Error for Stop {}
 
 /// A failure that may be a [`Stop`].
-pub(crate) trait Advise {
+pub(crate) trait Advise: Sized {
     /// The same, but if it is a time-out or the budget, with `advice` in place of any that it had.
     fn advised(self, advice: impl FnOnce() -> String) -> Self;
+
+    fn has_advice(&self) -> bool;
+
+    /// The same, but advice from nearer to the cause stays.
+    fn or_advised(self, advice: impl FnOnce() -> String) -> Self {
+        if self.has_advice() { self } else { self.advised(advice) }
+    }
 }
 
 impl Advise for Stop {
@@ -184,11 +191,19 @@ impl Advise for Stop {
         }
         self
     }
+
+    fn has_advice(&self) -> bool {
+        self.advice().is_some()
+    }
 }
 
 impl<T, E: Advise> Advise for Result<T, E> {
     fn advised(self, advice: impl FnOnce() -> String) -> Result<T, E> {
         self.map_err(|failure| failure.advised(advice))
+    }
+
+    fn has_advice(&self) -> bool {
+        self.as_ref().is_err_and(E::has_advice)
     }
 }
 

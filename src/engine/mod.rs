@@ -57,16 +57,21 @@ pub(crate) mod unroll;
 
 pub(crate) mod encode;
 
-pub(crate) mod count;
 pub(crate) mod sat;
 
-pub(crate) mod study;
+pub(crate) mod count;
 
+pub(crate) mod conditioned;
 pub(crate) mod explain;
+
+pub mod study;
 
 mod rules;
 
+pub use explain::drawing::Drawing;
 pub use rules::causes::{CausalGraphOf, Occurrence, loops};
-pub use rules::rules::{ActOf, Definition, Formula, Rules, Scene};
-pub use rules::study::{FindingOf, ProofOf, ReportOf, StudyOf, TimelinesOf};
+pub use rules::interface::{ActOf, Atom, Definition, Formula, Rules, Scene};
+pub use rules::number::Number;
+pub use rules::paradox::{CaseOf, ClaimOf, InferenceOf, ParadoxOf};
 pub use rules::timeline::TimelineOf;
+pub use rules::world::{Own, ProofOf, StudyOf};

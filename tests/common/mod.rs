@@ -6,6 +6,7 @@ pub mod compare;
 mod flavours;
 pub mod generate;
 pub mod oracle;
+pub mod worlds;
 
 use novikov::{Level, Limits, Program, Timeline};
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use novikov::engine::{Definition, Formula, Rules, Scene, StudyOf, TimelineOf, TimelinesOf};
+use novikov::engine::study::Timelines;
+use novikov::engine::{Definition, Formula, Rules, Scene, StudyOf, TimelineOf};
 use novikov::{CancelFlag, Error, Limits, Stop, Verdict};
 
 use crate::common::limit_of;
@@ -90,7 +91,7 @@ fn a_raised_flag_stops_every_call() {
     let study = StudyOf::new(sketch(reads(0), free), &limits).unwrap();
     let timeline = study.check(&limits).unwrap().witness.unwrap();
     flag.cancel();
-    let first = |list: Result<TimelinesOf<Sketch>, Error>| list?.next().transpose();
+    let first = |list: Result<Timelines<novikov::engine::Own<Sketch>>, Error>| list?.next().transpose();
     let errors = [
         StudyOf::new(sketch(reads(0), free), &limits).err(),
         study.check(&limits).err(),
@@ -154,7 +155,7 @@ fn studies_and_timelines_can_cross_threads() {
     fn is_shareable<T: Send + Sync>() {}
     fn can_move<T: Send>() {}
     is_shareable::<(StudyOf<Sketch>, TimelineOf<Sketch>)>();
-    can_move::<TimelinesOf<Sketch>>();
+    can_move::<Timelines<novikov::engine::Own<Sketch>>>();
     let study = StudyOf::new(sketch(reads(0), free), &Limits::default()).unwrap();
     let counted = std::thread::spawn(move || study.count(&Limits::default()).unwrap()).join().unwrap();
     assert_eq!((counted.timelines, counted.winning), (2_u8.into(), 1_u8.into()));

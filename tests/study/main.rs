@@ -256,9 +256,11 @@ fn exactly_the_models_of_the_export_read_back() {
                 .map(|(variable, place)| format!("v {}\n", if signs >> place & 1 == 1 { *variable } else { -variable }))
                 .collect()
         };
-        let read = (0..1 << shown.len()).filter_map(|signs| match study.read_model(model(signs).as_bytes(), &limits) {
-            Err(Error::Input(_)) => None,
-            other => Some(other.unwrap()),
+        let read = (0..1 << shown.len()).filter_map(|signs| {
+            match study.read_models(model(signs).as_bytes(), &limits).unwrap().next().unwrap() {
+                Err(Error::Input(_)) => None,
+                other => Some(other.unwrap()),
+            }
         });
         assert_eq!(stories(&read.collect::<Vec<_>>()), stories(&list(study.timelines(&limits))));
     });

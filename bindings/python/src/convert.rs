@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use novikov::{BigUint, Cell, Chance, Stop};
+use pyo3::call::PyCallArgs;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt};
@@ -17,6 +18,11 @@ pub type PickledResult<'py> = PyResult<(Bound<'py, PyAny>, (&'static str, String
 
 pub fn pickle<'py>(py: Python<'py>, class: &'static str, value: &impl Serialize) -> PickledResult<'py> {
     Ok((py.import("novikov._native")?.getattr("_restore")?, (class, to_json(value)?)))
+}
+
+/// An instance of one of the data classes that the Python package defines.
+pub fn record<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> Object<'py> {
+    py.import("novikov._records")?.getattr(class)?.call1(fields)
 }
 
 pub fn hash_of(text: &str) -> u64 {

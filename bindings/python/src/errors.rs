@@ -58,9 +58,12 @@ pub fn from_json<T: DeserializeOwned + Send>(py: Python, json: &str) -> PyResult
 }
 
 /// Reads a list of plain data, where `None` is an empty one.
-pub fn list_from_data<T: DeserializeOwned + Send>(py: Python, list: Option<&Bound<PyAny>>) -> PyResult<Vec<T>> {
-    let Some(list) = list else { return Ok(Vec::new()) };
-    from_json(py, &py.import("json")?.call_method1("dumps", (list,))?.extract::<String>()?)
+pub fn list_from_data<T: DeserializeOwned + Send>(list: Option<&Bound<PyAny>>) -> PyResult<Vec<T>> {
+    list.map_or(Ok(Vec::new()), from_data)
+}
+
+pub fn from_data<T: DeserializeOwned + Send>(data: &Bound<PyAny>) -> PyResult<T> {
+    from_json(data.py(), &data.py().import("json")?.call_method1("dumps", (data,))?.extract::<String>()?)
 }
 
 /// Makes the error about a file that is not there a `FileNotFoundError` too.

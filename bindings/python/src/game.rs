@@ -65,13 +65,13 @@ impl Game {
     /// Takes an action, such as "fd", and reports what it read and did. `assume` is a list of claims.
     #[pyo3(signature = (action, assume=None))]
     fn act<'py>(&mut self, py: Python<'py>, action: &str, assume: Option<&Bound<PyAny>>) -> Object<'py> {
-        to_data(py, &self.0.act_assuming(action.parse().or_raise(py)?, &list_from_data(py, assume)?).or_raise(py)?)
+        to_data(py, &self.0.act_assuming(action.parse().or_raise(py)?, &list_from_data(assume)?).or_raise(py)?)
     }
 
     /// What `act` would report.
     #[pyo3(signature = (action, assume=None))]
     fn preview<'py>(&self, py: Python<'py>, action: &str, assume: Option<&Bound<PyAny>>) -> Object<'py> {
-        to_data(py, &self.0.preview(action.parse().or_raise(py)?, &list_from_data(py, assume)?).or_raise(py)?)
+        to_data(py, &self.0.preview(action.parse().or_raise(py)?, &list_from_data(assume)?).or_raise(py)?)
     }
 
     /// Takes back the latest action. Returns whether there was one.

@@ -12,13 +12,18 @@ mod limits;
 mod game;
 mod timeline;
 
-mod listing;
+mod engine;
 mod results;
 
-mod engine;
+mod listing;
+
+mod asker;
+
 mod explain;
 mod mend;
+mod questions;
 mod solve;
+
 mod study;
 mod testing;
 
@@ -27,7 +32,7 @@ mod restore;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::engine::{Scene, StudyOf, TimelineOf, TimelinesOf};
+    use crate::engine::{Scene, TimelineOf};
     #[pymodule_export]
     use crate::explain::{Explanation, Page, explain, view};
     #[pymodule_export]
@@ -39,13 +44,15 @@ mod _native {
     #[pymodule_export]
     use crate::mend::{Mend, mend};
     #[pymodule_export]
+    use crate::questions::{Questions, Study, StudyOf};
+    #[pymodule_export]
     use crate::restore::_restore;
     #[pymodule_export]
-    use crate::results::{Best, Count, Finding, Proof, Report};
+    use crate::results::{_objection, _proof_from_files, Count};
     #[pymodule_export]
     use crate::solve::{Outcome, obstacle, shortcuts, solve};
     #[pymodule_export]
-    use crate::study::{Study, check, timelines};
+    use crate::study::{check, timelines};
     #[pymodule_export]
     use crate::testing::{_draw, _try_engine, Case};
     #[pymodule_export]

@@ -16,9 +16,12 @@ pub type Keywords<'py> = Bound<'py, PyDict>;
 
 const MIB: usize = 1 << 20;
 const DEFAULT_BUDGET: usize = 1024 * MIB;
+/// The library gets this long to see a time-out first, since it can say more of the cause.
+const GRACE: Duration = Duration::from_millis(20);
 const SEARCH_TIME: Duration = Duration::from_secs(60);
 
 /// The limits of one call, and whatever Python raised while it ran.
+#[derive(Clone)]
 pub struct Call {
     limits: Limits,
     deadline: Option<Instant>,
@@ -131,7 +134,13 @@ impl Call {
         };
         let limits =
             Limits::default().with_timeout(timeout).with_budget(budget).with_cancel(&alarm.flag).with_progress(watcher);
-        Ok(Call { limits, deadline: Instant::now().checked_add(timeout), budget, listeners, alarm })
+        Ok(Call {
+            limits,
+            deadline: Instant::now().checked_add(timeout.saturating_add(GRACE)),
+            budget,
+            listeners,
+            alarm,
+        })
     }
 
     /// Holds work that the library can't see to the call's limits. That work has taken `bytes` of memory.
@@ -141,9 +150,14 @@ impl Call {
             return Err(Stop::Cancelled).or_raise(py);
         }
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            return Err(Stop::TIMEOUT).or_raise(py);
+            let advice = Some("it came within one of the rules' own methods, or while a formula was read".into());
+            return Err(Stop::Timeout { advice }).or_raise(py);
         }
-        if bytes > self.budget { Err(Stop::budget(self.budget)).or_raise(py) } else { Ok(()) }
+        if bytes > self.budget {
+            let advice = Some("the rules' own objects took it; keep actors, facts and events few and small".into());
+            return Err(Stop::Budget { bytes: self.budget, advice }).or_raise(py);
+        }
+        Ok(())
     }
 
     /// Shows the garbage collector what the call holds.

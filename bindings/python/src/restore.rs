@@ -7,21 +7,17 @@ use crate::convert::Object;
 use crate::errors::{from_json, input_error};
 use crate::explain::Explanation;
 use crate::mend::Mend;
-use crate::results::{Best, Count, Finding, Proof, Report};
+use crate::results::Count;
 use crate::solve::Outcome;
 use crate::timeline::Why;
 
 #[pyfunction]
 pub fn _restore<'py>(py: Python<'py>, name: &str, json: &str) -> Object<'py> {
     match name {
-        "Best" => Best(from_json(py, json)?).into_bound_py_any(py),
         "Count" => Count(from_json(py, json)?).into_bound_py_any(py),
         "Explanation" => Explanation(from_json(py, json)?).into_bound_py_any(py),
-        "Finding" => Finding(from_json(py, json)?).into_bound_py_any(py),
         "Mend" => Mend(from_json(py, json)?).into_bound_py_any(py),
         "Outcome" => Outcome(from_json(py, json)?).into_bound_py_any(py),
-        "Proof" => Proof(from_json(py, json)?).into_bound_py_any(py),
-        "Report" => Report(from_json(py, json)?).into_bound_py_any(py),
         "Why" => from_json(py, json).and_then(|(why, text)| Why { why, text }.into_bound_py_any(py)),
         _ => Err(input_error(py, format!("there is no class {name}"))),
     }

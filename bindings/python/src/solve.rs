@@ -8,8 +8,8 @@ use crate::errors::list_from_data;
 use crate::inputs::{Given, Level, Program, program_from};
 use crate::limits::{Call, Keywords, run};
 
-fn doing_without(py: Python, mechanisms: Given) -> PyResult<Options> {
-    Ok(list_from_data::<Mechanism>(py, mechanisms)?.into_iter().fold(Options::default(), Options::without))
+fn doing_without(mechanisms: Given) -> PyResult<Options> {
+    Ok(list_from_data::<Mechanism>(mechanisms)?.into_iter().fold(Options::default(), Options::without))
 }
 
 /// Looks for the cheapest program that wins, beginning with `hint` and doing `without` some mechanisms.
@@ -29,7 +29,7 @@ pub fn solve(
     on_better: Option<Py<PyAny>>,
     limits: Option<&Keywords>,
 ) -> PyResult<Outcome> {
-    let mut options = doing_without(py, without)?;
+    let mut options = doing_without(without)?;
     if thorough || hasty {
         options = if thorough { options.thorough() } else { options.hasty() };
     }
@@ -51,7 +51,7 @@ pub fn solve(
 #[pyfunction]
 #[pyo3(signature = (level, *, without=None, **limits))]
 pub fn obstacle(py: Python, level: &Level, without: Given, limits: Option<&Keywords>) -> PyResult<Option<String>> {
-    let options = doing_without(py, without)?;
+    let options = doing_without(without)?;
     run(py, limits, |limits| search::obstacle(&level.0, &options, limits))
 }
 

@@ -39,8 +39,12 @@ pub struct Evidence {
 /// What a proof says.
 #[derive(Serialize, JsonSchema)]
 pub struct Statement {
-    /// With a claim, a timeline counts as won where that is true.
-    verdict: Verdict,
+    /// Whether there is a timeline that meets the conditions, and the claim is true in each, or with no claim, each is won.
+    holds: bool,
+    /// Whether any timeline meets the conditions.
+    has_timeline: bool,
+    /// The verdict over those timelines. It is null if the evidence is for a claim, which says nothing of who wins.
+    pub verdict: Option<Verdict>,
     /// The queries of `--where`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub conditions: Vec<String>,
@@ -53,21 +57,27 @@ impl Statement {
     pub fn of(proof: &Proof) -> Statement {
         let asked = proof.thesis.as_ref().map(|thesis| (thesis.conditions.clone(), thesis.claim.clone()));
         let (conditions, claim) = asked.unwrap_or_default();
-        Statement { verdict: proof.verdict, conditions, claim }
+        let (holds, has_timeline) = (proof.verdict == Verdict::Win, proof.verdict != Verdict::Paradox);
+        Statement { holds, has_timeline, verdict: claim.is_none().then_some(proof.verdict), conditions, claim }
     }
 
     /// Only a statement about all timelines and about winning is told as a bare verdict.
     pub fn in_words(&self, out: &Output) -> String {
         let conditions: Vec<_> = self.conditions.iter().map(|condition| format!("`{condition}`")).collect();
         let among = if conditions.is_empty() { String::new() } else { format!(" where {}", conditions.join(" and ")) };
-        let words = match (self.verdict, &self.claim) {
+        let verdict = match (self.holds, self.has_timeline) {
+            (true, _) => Verdict::Win,
+            (false, true) => Verdict::Lose,
+            (false, false) => Verdict::Paradox,
+        };
+        let words = match (verdict, &self.claim) {
             (Verdict::Paradox, _) if !conditions.is_empty() => format!("there is no timeline{among}"),
             (Verdict::Win, Some(claim)) => format!("`{claim}` is true in every timeline{among}"),
             (Verdict::Lose, Some(claim)) => format!("`{claim}` is false in some timeline{among}"),
             (verdict, _) if conditions.is_empty() => verdict.to_string(),
             (verdict, _) => format!("{verdict}, among the timelines{among}"),
         };
-        out.paint(words, self.verdict)
+        out.paint(words, verdict)
     }
 }
 

@@ -24,7 +24,8 @@ pub struct Verify {
     always: Option<String>,
 }
 
-/// What the evidence says, and whether it bears that out.
+/// What the evidence says, and whether it bears that out. The verdict is null unless it does, and unless its conditions
+/// are those of `--where`.
 #[derive(Serialize, JsonSchema)]
 pub struct VerifyJson {
     valid: bool,
@@ -46,17 +47,19 @@ impl Verify {
             (formula, timeline) => Proof::from_files(formula, timeline.as_deref())
                 .map_err(|error| error.in_file(format!("{}.*", self.evidence.display())))?,
         };
-        let statement = Statement::of(&proof);
+        let mut statement = Statement::of(&proof);
         let asked = (opened.conditions().iter().map(Query::to_string).collect(), claim.as_ref().map(Query::to_string));
         let objection =
             if asked != (Vec::new(), None) && (&asked.0, &asked.1) != (&statement.conditions, &statement.claim) {
-                Some("it has other conditions or another claim".into())
+                Some(Objection::OtherQuestion.to_string())
             } else {
                 proof.objection(opened.level(), opened.program(), &session.limits())?.as_ref().map(Objection::to_string)
             };
         session.clear_progress();
         let (mut out, valid) = (session.output(), objection.is_none());
         if session.json() {
+            // A verdict is given only as borne out, and only over the timelines that were asked about.
+            statement.verdict.take_if(|_| !valid || asked.0 != statement.conditions);
             return out.json(&VerifyJson { valid, objection, statement }).map(|()| valid);
         }
         if let Some(objection) = objection {

@@ -48,6 +48,11 @@ impl Chance {
         Chance { numerator: 1u8.into(), denominator: 2u8.into() }
     }
 
+    /// The chance of the opposite.
+    pub(crate) fn complement(&self) -> Chance {
+        Chance::new(self.denominator() - self.numerator(), self.denominator().clone()).unwrap_or_else(Chance::half)
+    }
+
     /// The number above the line.
     pub fn numerator(&self) -> &BigUint {
         &self.numerator

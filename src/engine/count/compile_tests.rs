@@ -1,4 +1,4 @@
-//! The sweep and the search, each by itself, against trying every setting of the inputs.
+//! The sweep, the search and the trace, each by itself, against trying every setting of the inputs.
 
 use std::collections::BTreeSet;
 
@@ -11,6 +11,7 @@ use super::dnnf::{Dnnf, Factor, Weights};
 use super::parts::{self, Part};
 use super::search::ComponentSearch;
 use super::sweep::Sweep;
+use super::trace::SearchTrace;
 use crate::base::limits::{Limits, Meter};
 use crate::engine::encode::circuit::{Circuit, Lit, Values};
 use crate::engine::encode::logic::Logic;
@@ -46,7 +47,7 @@ fn models(circuit: &Circuit, required: &[Lit], inputs: usize) -> Vec<Vec<Lit>> {
 fn compile((circuit, required): &(Circuit, Vec<Lit>), shown: usize, each: impl Fn(&Part) -> Dnnf) -> Dnnf {
     let (meter, mut dnnf) = (Meter::start(&Limits::default()), Dnnf::new());
     let inputs: Vec<_> = (1..=INPUTS).map(|wire| (Lit::of_wire(wire), Lit::of_wire(wire))).collect();
-    let factors = parts::factor(circuit, required, &inputs, &meter).unwrap().and_then(|factored| {
+    let factors = parts::factor(circuit, (required, &[]), &inputs, &meter).unwrap().and_then(|factored| {
         let is_shown = |lit: &Lit| lit.wire() <= shown;
         let mut factors: Vec<_> = factored.forced.into_iter().filter(is_shown).map(Factor::Literal).collect();
         factors.extend(factored.free.into_iter().filter(is_shown).map(|variable| dnnf.either_way(variable)));
@@ -112,7 +113,12 @@ fn each_way_of_compiling_gives_the_models_and_their_weights() {
                 std::iter::repeat_with(|| search.step(&meter).unwrap()).flatten().next().unwrap()
             };
             let projected = all.iter().map(|model| model[..shown].to_vec()).collect();
+            let trace = |part: &Part| {
+                let mut trace = SearchTrace::new(part, |variable| variable.wire() <= shown, &meter).unwrap();
+                std::iter::repeat_with(|| trace.step(&meter).unwrap()).flatten().next().unwrap()
+            };
             check(&compile(&formula, shown, search), &projected, shown, &scales);
+            check(&compile(&formula, shown, trace), &projected, shown, &scales);
         }
     });
     assert!(pruned.get() > 100, "the oracle ruled out only {pruned:?} states");

@@ -6,6 +6,8 @@
 //!
 //! The literals here name variables, numbered from 1, and not the wires of any circuit. The last node is the root.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 use num_integer::Integer;
 
@@ -35,6 +37,10 @@ impl Weights {
             self.0.resize(lit.index() + 1, None);
         }
         *self.0[lit.index()].get_or_insert_with(|| 1u8.into()) *= by;
+    }
+
+    pub fn are_all_one(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn of(&self, lit: Lit) -> Option<&BigUint> {
@@ -196,6 +202,38 @@ impl Dnnf {
             if lit.is_negated() { all - sum } else { sum.clone() }
         };
         Ok(wanted.iter().map(of).collect())
+    }
+
+    /// For each value that the sum of the literals' `gain` takes, the weight of its models. It is the pass of
+    /// [`totals`](Dnnf::totals) over polynomials, in which a literal is x to the power of its gain.
+    pub fn distribution(
+        &self,
+        gain: impl Fn(Lit) -> i64,
+        weights: &Weights,
+        meter: &Meter,
+    ) -> Result<BTreeMap<i64, BigUint>, Stop> {
+        let mut polynomials: Vec<BTreeMap<i64, BigUint>> = Vec::with_capacity(self.len());
+        for node in 0..self.len() {
+            let mut sum = BTreeMap::<_, BigUint>::new();
+            for branch in self.branches_of(node) {
+                let weight = literals(branch).filter_map(|lit| weights.of(lit)).product();
+                let mut product = BTreeMap::<_, BigUint>::from([(literals(branch).map(&gain).sum::<i64>(), weight)]);
+                for child in children(branch) {
+                    for (power, weight) in std::mem::take(&mut product) {
+                        meter.work(4 * polynomials[child].len() * words(&weight))?;
+                        meter.afford(2 * product.len() * bytes_of(&weight))?;
+                        polynomials[child]
+                            .iter()
+                            .for_each(|(more, by)| *product.entry(power + more).or_default() += &weight * by);
+                    }
+                }
+                meter.work(4 * product.len() + branch.len())?;
+                product.into_iter().for_each(|(power, weight)| *sum.entry(power).or_default() += weight);
+            }
+            meter.hold(400 + sum.values().map(|weight| 2 * bytes_of(weight)).sum::<usize>())?;
+            polynomials.push(sum);
+        }
+        Ok(polynomials.pop().unwrap_or_default())
     }
 
     /// The literals of the model at `rank`, which is under the root's total. A model has as many ranks as it weighs.

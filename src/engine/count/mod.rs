@@ -1,7 +1,7 @@
 //! Compiles the models of a circuit into a form from which they are counted, weighed and drawn without being listed.
 //!
-//! [`parts`] splits a formula into parts whose models multiply. A [`sweep`] or a [`search`] makes each part a
-//! [`dnnf`]; which is faster depends on the part, so both go in small steps, and can take turns.
+//! [`parts`] splits a formula into parts whose models multiply. A [`sweep`], a [`search`] or a [`trace`] makes each
+//! part a [`dnnf`]. Which is faster depends on the part, so all go in small steps, and can take turns.
 
 // A module imports only those above it.
 pub(crate) mod chance;
@@ -11,10 +11,11 @@ mod propagate;
 pub(crate) mod parts;
 
 mod order;
-mod plan;
+mod registers;
 
 pub(crate) mod search;
 pub(crate) mod sweep;
+pub(crate) mod trace;
 
 #[cfg(test)]
 mod compile_tests;

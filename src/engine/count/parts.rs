@@ -17,11 +17,17 @@ const PASSES_OF_PROBING: u64 = 256;
 pub(crate) struct Part {
     pub circuit: Circuit,
     pub required: Vec<Lit>,
+    /// Clauses that its gates imply.
+    pub hints: Vec<[Lit; 3]>,
     /// The variable of each input, in order.
     variables: Vec<Lit>,
 }
 
 impl Part {
+    fn new() -> Part {
+        Part { circuit: Circuit::new(), required: Vec::new(), hints: Vec::new(), variables: Vec::new() }
+    }
+
     pub fn inputs(&self) -> usize {
         self.variables.len()
     }
@@ -46,7 +52,7 @@ pub(crate) struct Factored {
 /// the circuit with its variable, and the parts keep their order.
 pub(crate) fn factor(
     circuit: &Circuit,
-    required: &[Lit],
+    (required, hints): (&[Lit], &[[Lit; 3]]),
     inputs: &[(Lit, Lit)],
     meter: &Meter,
 ) -> Result<Option<Factored>, Stop> {
@@ -58,7 +64,7 @@ pub(crate) fn factor(
         return Ok(None);
     }
     let mut factored = Factored::default();
-    let mut rest = Part { circuit: Circuit::new(), required: Vec::new(), variables: Vec::new() };
+    let mut rest = Part::new();
     let mut images: Vec<_> = (0..circuit.wires()).map(|wire| Lit::TRUE.is(known.value(wire) == Some(true))).collect();
     for &(input, variable) in inputs {
         if let Some(value) = known.value(input.wire()) {
@@ -76,6 +82,8 @@ pub(crate) fn factor(
             images[gate] = copy(circuit.operands(gate), &images, &mut rest.circuit);
         }
     }
+    let kept = hints.iter().filter(|hint| hint.iter().all(|lit| needed[lit.wire()]));
+    rest.hints = kept.map(|hint| hint.map(|lit| image(lit, &images))).collect();
     rest.required.retain(|&lit| lit != Lit::TRUE);
     if rest.required.contains(&Lit::FALSE) {
         return Ok(None);
@@ -139,7 +147,7 @@ fn split(whole: &Part, Factored { free, parts, .. }: &mut Factored, meter: &Mete
         if *place == usize::MAX {
             *place = parts.len();
             meter.hold_items::<[Part; 2]>(1)?;
-            parts.push(Part { circuit: Circuit::new(), required: Vec::new(), variables: Vec::new() });
+            parts.push(Part::new());
         }
         let part = &mut parts[*place];
         part.variables.extend(variable);
@@ -150,6 +158,13 @@ fn split(whole: &Part, Factored { free, parts, .. }: &mut Factored, meter: &Mete
     }
     for &lit in &whole.required {
         parts[places[linked.find_mut(lit.wire() as u32) as usize]].required.push(image(lit, &images));
+    }
+    for hint in &whole.hints {
+        let mut homes =
+            hint.iter().filter(|lit| lit.wire() > 0).map(|lit| places[linked.find_mut(lit.wire() as u32) as usize]);
+        if let Some(home) = homes.next().filter(|&home| home != usize::MAX && homes.all(|other| other == home)) {
+            parts[home].hints.push(hint.map(|lit| image(lit, &images)));
+        }
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::dnnf::{Dnnf, Factor};
 use super::parts::Part;
-use super::plan::RegisterCode;
+use super::registers::RegisterCode;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
 use crate::engine::encode::circuit::Lit;
@@ -26,7 +26,8 @@ const OVERHEAD: usize = 24;
 pub(crate) type Oracle<'o> = dyn FnMut(&[Lit]) -> Result<bool, Error> + 'o;
 
 /// How the present layer bodes.
-pub(crate) enum Outlook {
+#[derive(PartialEq, Eq)]
+pub(crate) enum Width {
     /// Its states are few beside the inputs, so they merge and don't double.
     Narrow,
     Wide,
@@ -76,11 +77,11 @@ impl Sweep {
         self.layers.len()
     }
 
-    pub fn outlook(&self) -> Outlook {
+    pub fn width(&self) -> Width {
         match self.states.len() {
-            _ if self.is_pruning => Outlook::Pruning,
-            width if width <= WIDEST_NARROW.min(2 * self.plan.segments.len()) => Outlook::Narrow,
-            _ => Outlook::Wide,
+            _ if self.is_pruning => Width::Pruning,
+            width if width <= WIDEST_NARROW.min(2 * self.plan.segments.len()) => Width::Narrow,
+            _ => Width::Wide,
         }
     }
 

@@ -46,10 +46,11 @@ pub(crate) struct Encoding<F> {
     /// In the order in which the graph first reads them.
     pub unknowns: Vec<Unknown<F>>,
     ids: FxHashMap<F, UnknownId>,
-    /// Whether each fork is reached, and what it reads. The facts read before a fork decide whether it is reached.
+    /// Whether each fork of the graph is reached, and what it reads.
     forks: Vec<(Lit, UnknownId)>,
-    /// "A fork that is reached goes one of its ways." The gates imply it, but a solver would have to search for it.
-    hints: Vec<[Lit; 3]>,
+    /// Clauses that the gates imply but a solver would have to search for, such as "a fork that is reached goes one of
+    /// its ways".
+    pub hints: Vec<[Lit; 3]>,
     pub won: Lit,
     /// What else must hold of a run for it to be a timeline.
     pub required: Vec<Lit>,
@@ -64,20 +65,25 @@ pub(crate) struct Switched<F> {
 }
 
 impl<F: Copy + Eq + Hash> Encoding<F> {
-    pub fn new<E>(graph: &Graph<F, E>, meter: &Meter) -> Result<Encoding<F>, Stop> {
-        meter.report(Phase::Encoding, None);
-        // For each fork: two nodes, their gates, the fork and its hint.
-        meter.hold_items::<[Lit; 12]>(graph.nodes().len() / 2)?;
-        let mut encoding = Encoding {
+    /// For a world that adds its own gates and [`input`](Encoding::input)s, with no graph.
+    pub fn blank() -> Encoding<F> {
+        Encoding {
             circuit: Circuit::new(),
-            nodes: Vec::with_capacity(graph.nodes().len()),
+            nodes: Vec::new(),
             unknowns: Vec::new(),
             ids: FxHashMap::default(),
             forks: Vec::new(),
             hints: Vec::new(),
             won: Lit::FALSE,
             required: Vec::new(),
-        };
+        }
+    }
+
+    pub fn new<E>(graph: &Graph<F, E>, meter: &Meter) -> Result<Encoding<F>, Stop> {
+        meter.report(Phase::Encoding, None);
+        // For each fork: two nodes, their gates, the fork and its hint.
+        meter.hold_items::<[Lit; 12]>(graph.nodes().len() / 2)?;
+        let mut encoding = Encoding { nodes: Vec::with_capacity(graph.nodes().len()), ..Encoding::blank() };
         for (_, node) in graph.nodes() {
             meter.work(2)?;
             let reached = match *node {
@@ -124,14 +130,10 @@ impl<F: Copy + Eq + Hash> Encoding<F> {
         self.unknowns.iter_mut().for_each(|unknown| unknown.definition = definition(unknown.fact));
     }
 
-    /// Counts a free fact as read `when` that holds, which the forks must decide. Returns its input.
-    pub fn meet(&mut self, fact: F, when: Lit) -> Lit {
-        let id = self.ids[&fact];
-        let unknown = &mut self.unknowns[id.0 as usize];
-        debug_assert!(unknown.definition.is_none());
-        unknown.is_read = self.circuit.or(unknown.is_read, when);
-        self.forks.push((when, id));
-        unknown.input
+    /// The same for one fact that has an [`input`](Encoding::input), with whether it is read.
+    pub fn settle(&mut self, fact: F, is_read: Lit, definition: Option<Lit>) {
+        let unknown = &mut self.unknowns[self.ids[&fact].0 as usize];
+        (unknown.is_read, unknown.definition) = (is_read, definition);
     }
 
     pub fn reaches(&self, node: NodeId) -> Lit {
@@ -150,13 +152,6 @@ impl<F: Copy + Eq + Hash> Encoding<F> {
 
     pub fn unknown(&self, fact: F) -> Option<&Unknown<F>> {
         self.ids.get(&fact).map(|id| &self.unknowns[id.0 as usize])
-    }
-
-    /// The facts that are read under `values`, each once, in an order in which each decides which comes next.
-    pub fn reads<'e>(&'e self, values: &'e Values) -> impl Iterator<Item = &'e Unknown<F>> {
-        let mut seen = vec![false; self.unknowns.len()];
-        let reached = self.forks.iter().filter(|&&(reached, _)| values.get(reached)).map(|&(_, id)| id.0 as usize);
-        reached.filter(move |&id| !std::mem::replace(&mut seen[id], true)).map(|id| &self.unknowns[id])
     }
 
     /// What makes a run a timeline: each fact equals its definition, and all that is required holds.
@@ -183,12 +178,6 @@ impl<F: Copy + Eq + Hash> Encoding<F> {
     /// The clauses for `demands` on `circuit`, which is this encoding's or an extension of it.
     pub fn cnf(&self, circuit: &Circuit, demands: Clauses, watched: &[Lit], meter: &Meter) -> Result<Cnf, Stop> {
         Cnf::new(circuit, demands, watched, &self.hints, meter)
-    }
-
-    /// Whether every fact that is read under `values` is what the events make it, and all that is required holds.
-    pub fn is_timeline(&self, values: &Values) -> bool {
-        !self.unknowns.iter().any(|unknown| unknown.lacks_cause(values))
-            && self.required.iter().all(|&required| values.get(required))
     }
 
     /// `circuit` is this encoding's, or an extension of it.

@@ -32,6 +32,22 @@ pub(crate) trait Logic {
         self.or(only_a, only_b)
     }
 
+    /// Whether from `least` to `most` of `values` are true, by a sequential counter (Sinz, 2005).
+    fn between(&mut self, values: &[Self::Value], least: usize, most: usize) -> Self::Value {
+        // Counting stops at the number that decides: one too many, or else just enough.
+        let top = if most < values.len() { most + 1 } else { least.min(values.len()) };
+        let mut at_least = vec![Self::constant(false); top + 1];
+        at_least[0] = Self::constant(true);
+        for (seen, &value) in values.iter().enumerate() {
+            for count in (1..=top.min(seen + 1)).rev() {
+                let reached_now = self.and(at_least[count - 1], value);
+                at_least[count] = self.or(at_least[count], reached_now);
+            }
+        }
+        let reaches = |count: usize| at_least.get(count).copied().unwrap_or(Self::constant(false));
+        self.and(reaches(least), Self::not(reaches(most.saturating_add(1))))
+    }
+
     fn at_least_two(&mut self, values: &[Self::Value]) -> Self::Value {
         let (mut one, mut two) = (Self::constant(false), Self::constant(false));
         for &value in values {
@@ -58,6 +74,10 @@ impl Logic for Plain {
 
     fn any(&mut self, values: &[bool]) -> bool {
         values.contains(&true)
+    }
+
+    fn between(&mut self, values: &[bool], least: usize, most: usize) -> bool {
+        (least..=most).contains(&values.iter().filter(|&&value| value).count())
     }
 }
 

@@ -8,3 +8,4 @@ pub(crate) mod circuit;
 pub(crate) mod cnf;
 
 pub(crate) mod encoding;
+pub(crate) mod implicates;

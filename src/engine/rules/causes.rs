@@ -4,12 +4,15 @@ use derive_where::derive_where;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules::{Definition, Formula, Rules};
-use super::terms::{self, Term};
+use super::interface::{Atom, Rules};
+use super::terms::Term;
 use super::timeline::TimelineOf;
+use super::words::{clause, deed};
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter, Stop};
 use crate::engine::explain::cycles::{self, Loop};
+use crate::engine::explain::drawing::{Drawing, Part};
+use crate::engine::explain::excerpt::{Label, Worth};
 
 /// Every edge points from a cause to its effect: from an act to its events and to the acts that follow it, from an
 /// event or a fact to a fact whose value it accounts for, and from a fact to the acts that read it.
@@ -31,14 +34,65 @@ pub enum Occurrence<R: Rules> {
 
 /// The causal loops of a graph, in the order of their first nodes.
 pub fn loops<R: Rules>(graph: &CausalGraphOf<R>, limits: &Limits) -> Result<Vec<Loop>, Error> {
-    Ok(cycles::find(graph, |node| matches!(node, Occurrence::Fact(..)), &Meter::start(limits))?)
+    Ok(loops_of(graph, &Meter::start(limits))?)
+}
+
+fn loops_of<R: Rules>(graph: &CausalGraphOf<R>, meter: &Meter) -> Result<Vec<Loop>, Stop> {
+    cycles::find(graph, |node| matches!(node, Occurrence::Fact(..)), meter)
 }
 
 impl<R: Rules> TimelineOf<R> {
     /// What led to what. Its first nodes are the [`acts`](TimelineOf::acts), in order.
     pub fn causal_graph(&self, limits: &Limits) -> Result<CausalGraphOf<R>, Error> {
-        let meter = Meter::start(limits);
-        let mut builder = GraphBuilder { graph: DiGraph::new(), nodes: FxHashMap::default(), meter: &meter };
+        Ok(self.graph(Vec::new(), &Meter::start(limits))?.0)
+    }
+
+    /// Its causal graph in the words that the rules [`describe`](Rules::describe), with its loops in bold, for Graphviz
+    /// or Mermaid.
+    pub fn drawing(&self, limits: &Limits) -> Result<Drawing, Error> {
+        Ok(Drawing { parts: vec![self.part(Vec::new(), &Meter::start(limits))?] })
+    }
+
+    /// A node of its causal graph as a clause, in the words that the rules [`describe`](Rules::describe).
+    pub fn words(&self, occurrence: &Occurrence<R>) -> String {
+        match occurrence {
+            Occurrence::Act(actor) => deed::<R>(actor, None),
+            Occurrence::Event(event) => clause(&*self.theory.rules, Atom::Event(event), true),
+            Occurrence::Fact(fact, value) => clause(&*self.theory.rules, Atom::Fact(fact), *value),
+        }
+    }
+
+    /// What is `told` is in bold, or else the loops are.
+    pub(super) fn part(&self, told: Vec<Occurrence<R>>, meter: &Meter) -> Result<Part, Stop> {
+        let (graph, mut bold) = self.graph(told, meter)?;
+        if bold.is_empty() {
+            bold = loops_of(&graph, meter)?.into_iter().flat_map(|found| found.cycle).collect();
+        }
+        let label = |node: NodeIndex, occurrence: &Occurrence<R>| match self.acts().get(node.index()) {
+            Some(act) => {
+                let worth =
+                    if act.reads.is_empty() && act.events.is_empty() { Worth::Routine } else { Worth::Interaction };
+                Label { text: deed::<R>(&act.actor, act.choice.as_deref()), is_state: false, worth }
+            }
+            None => Label {
+                text: self.words(occurrence),
+                is_state: matches!(occurrence, Occurrence::Fact(..)),
+                worth: Worth::Interaction,
+            },
+        };
+        let name = |edge, _: &()| match graph.edge_endpoints(edge).map(|(from, to)| (&graph[from], &graph[to]))? {
+            (Occurrence::Act(_), Occurrence::Act(_)) => None,
+            (Occurrence::Act(_), _) => Some("causes".into()),
+            (_, Occurrence::Act(_)) => Some("read".into()),
+            _ => Some("makes".into()),
+        };
+        Ok(Part { title: String::new(), graph: graph.map(label, name), bold })
+    }
+
+    /// The graph, with a node for each of `more` too, and those nodes.
+    fn graph(&self, more: Vec<Occurrence<R>>, meter: &Meter) -> Result<(CausalGraphOf<R>, Vec<NodeIndex>), Stop> {
+        let (mut builder, terms) =
+            (GraphBuilder { graph: DiGraph::new(), nodes: FxHashMap::default(), meter }, &self.theory.terms);
         self.acts().iter().try_for_each(|act| builder.node(Occurrence::Act(act.actor.clone())).map(drop))?;
         for (number, act) in self.acts().iter().enumerate() {
             let causes = act.reads.iter().map(|(fact, value)| Occurrence::Fact(fact.clone(), *value));
@@ -46,39 +100,27 @@ impl<R: Rules> TimelineOf<R> {
                 act.events.iter().cloned().map(Occurrence::Event).chain(act.next.iter().cloned().map(Occurrence::Act));
             builder.link(causes, NodeIndex::new(number), effects)?;
         }
-        // Tracing a fact may add more, which are traced in their turn.
+        let more = more.into_iter().map(|occurrence| builder.node(occurrence)).collect::<Result<_, _>>()?;
+        // Tracing a fact may add more, which are traced in their turn. One that was only supposed has no cause.
         let mut next = self.acts().len();
         while let Some(node) = builder.graph.node_weight(NodeIndex::new(next)) {
-            if let Occurrence::Fact(fact, _) = node
-                && let Some(Definition::Is(formula)) =
-                    self.theory.definitions.id(fact).map(|id| self.theory.definitions.get(id).1)
+            if let Occurrence::Fact(fact, value) = node
+                && let Some(id) = terms.fact_id(fact).filter(|&id| self.value_of(id) == *value)
             {
-                meter.work(formula.0.len())?;
-                builder.link(self.reasons(formula).into_iter(), NodeIndex::new(next), std::iter::empty())?;
+                let cause = |reason: usize| match *terms.term(reason) {
+                    Term::Event(event) => self.values[reason].then(|| Occurrence::Event(terms.event(event).clone())),
+                    Term::Free(id) | Term::Defined(id, _) => {
+                        Some(Occurrence::Fact(terms.fact(id).clone(), self.values[reason]))
+                    }
+                    _ => None,
+                };
+                let reasons = terms.reasons(terms.term_of(id), &self.values, false);
+                meter.work(reasons.len())?;
+                builder.link(reasons.into_iter().filter_map(cause), NodeIndex::new(next), std::iter::empty())?;
             }
             next += 1;
         }
-        Ok(builder.graph)
-    }
-
-    /// The facts and events that account for the value of `formula`. Of an OR that holds, only the parts that do.
-    fn reasons(&self, formula: &Formula<R>) -> Vec<Occurrence<R>> {
-        let account = |term: &_, operands: &mut [(bool, Vec<Occurrence<R>>)]| {
-            let value = match term {
-                Term::Fact(fact) => {
-                    let value = self.theory.definitions.id(fact).is_some_and(|id| self.values[id.index()]);
-                    return (value, vec![Occurrence::Fact(fact.clone(), value)]);
-                }
-                Term::Event(event) if self.happened(event) => return (true, vec![Occurrence::Event(event.clone())]),
-                Term::Event(_) => false,
-                Term::Not => !operands[0].0,
-                Term::Any(_) => operands.iter().any(|operand| operand.0),
-                Term::Xor => operands[0].0 != operands[1].0,
-            };
-            let telling = operands.iter_mut().filter(|operand| !matches!(term, Term::Any(_)) || operand.0 == value);
-            (value, telling.map(|operand| std::mem::take(&mut operand.1)).fold(Vec::new(), terms::joined))
-        };
-        terms::fold(&formula.0, account).1
+        Ok((builder.graph, more))
     }
 }
 

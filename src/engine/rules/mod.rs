@@ -1,16 +1,30 @@
-//! The engine's public face: a world that a user states in four functions.
+//! A world that a user states in a few functions, as the second world of the engine beside the maze.
 
 // A module imports only those above it.
-mod terms;
+mod expression;
 
-pub(super) mod rules;
+pub(crate) mod interface;
 
-mod definitions;
+mod formula;
 
-pub(super) mod timeline;
-mod unrolling;
+pub(crate) mod number;
+pub(crate) mod terms;
+pub(crate) mod words;
 
-pub(super) mod causes;
-mod encoded;
+mod act_tree;
+pub(crate) mod theory;
 
-pub(super) mod study;
+pub(crate) mod timeline;
+pub(crate) mod unrolling;
+
+pub(crate) mod causes;
+mod stored;
+mod warnings;
+pub(crate) mod wires;
+
+pub(crate) mod world;
+
+pub(crate) mod paradox;
+
+#[cfg(test)]
+mod strategy_tests;

@@ -1,4 +1,5 @@
-//! Minimal unsatisfiable sets of assumptions.
+//! Minimal unsatisfiable subsets of assumptions, by deletion with clause-set refinement and model rotation (Marques-Silva
+//! and Lynce, "On Improving MUS Extraction Algorithms", 2011).
 
 use std::hash::Hash;
 

@@ -1,4 +1,14 @@
-//! The SAT solver, and minimal unsatisfiable subsets on top of it.
+//! SAT solving: one model or a proof by varisat, all models by an enumerator of our own, and minimal unsatisfiable
+//! subsets.
+
+// A module imports only those above it.
+mod propagation;
+mod vsids;
+
+pub(crate) mod allsat;
+pub(crate) mod solver;
 
 pub(crate) mod cores;
-pub(crate) mod solver;
+
+#[cfg(test)]
+mod allsat_tests;

@@ -1,4 +1,4 @@
-//! The only code that names varisat.
+//! One model, or a DRAT refutation, by varisat's conflict-driven clause learning. No other code names varisat.
 //!
 //! A [`Solver`] is not `Send`, so it lives within one call and is never stored in anything that a user holds.
 

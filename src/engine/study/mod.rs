@@ -1,17 +1,32 @@
-//! Every question about the timelines of a world.
+//! Every question about the timelines of a world, written once.
+//!
+//! [`novikov::Study`](crate::Study) is a [`Study`] of a level and a program, and [`StudyOf`](super::StudyOf) is one of
+//! your own rules. A new question is a method of `Study` here: it turns its queries into literals, and hands those to an
+//! algorithm on the conditioned formula.
 
 // A module imports only those above it.
-pub(crate) mod conditioned;
+mod solver_output;
+mod world;
 
-pub(crate) mod enumerate;
-pub(crate) mod export;
+mod conditions;
 
-mod variables;
+mod models;
 
-mod portfolio;
+mod timelines;
 
-pub(crate) mod compiled;
+mod best;
+mod claims;
+mod proof;
+mod tables;
 
-mod optimize;
-pub(crate) mod stream;
-mod weighted;
+mod audit;
+
+pub use audit::Objection;
+pub(crate) use audit::audit;
+pub use best::{Aim, Best};
+pub use claims::{Consequence, Finding, Holds, Report};
+pub use conditions::Study;
+pub use proof::{Proof, Thesis};
+pub use tables::{Bin, Measure, Tally};
+pub use timelines::Timelines;
+pub use world::World;

@@ -7,9 +7,8 @@
 //! than the program can drop boxes with the energy that is left, or a wrong read whose value is [final](Finality). That
 //! is the only pruning, and it never prunes for want of a cause that could still come.
 //!
-//! What it may assume is in [`Analysis::debts_need_drops`].
+//! What it may assume is in [`debts_need_drops`](crate::maze::analysis::Analysis::debts_need_drops).
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -17,13 +16,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::limits::{Meter, Stop};
 use crate::engine::unroll::Script;
-use crate::maze::analysis::{Analysis, Finality, Purpose};
+use crate::maze::analysis::{Finality, Purpose};
 use crate::maze::geometry::{Sight, Tick};
 use crate::maze::lang::Program;
 use crate::maze::lang::control::Control;
 use crate::maze::lang::machine::{Machine, Next};
 use crate::maze::level::Level;
-use crate::maze::reduce::{self, Approach, Strategy, Unrolled};
 use crate::maze::rules::action::{self, Move, State};
 use crate::maze::rules::facts::{Claim, Fact, Surroundings, WorldEvent};
 use crate::maze::rules::groups::{Group, Groups};
@@ -42,36 +40,6 @@ struct Tuning {
 }
 
 const TUNING: Tuning = Tuning { bounding_states: 10_000, few_drops: 9, slowdown: 16, longest_trail: 2_000 };
-
-/// Which of the unrolling and this search was through first.
-pub(super) enum Raced {
-    Unrolled(Unrolled),
-    /// The history of every timeline.
-    Listed(Vec<History>),
-}
-
-/// Unrolls, with this search taking turns where it applies.
-pub(super) fn race(level: &Level, program: &Program, approach: Approach, meter: &Meter) -> Result<Raced, Stop> {
-    let Strategy { debt_steps_per_move, most_pasts, .. } = approach.strategy;
-    if debt_steps_per_move == 0 || !level.has_boxes() || !Analysis::new(level, Some(program), meter)?.debts_need_drops()
-    {
-        return reduce::unroll(level, program, approach, meter).map(Raced::Unrolled);
-    }
-    let (search, listed) = (RefCell::new(None), OnceCell::new());
-    let take_turn = |moves: usize| {
-        approach.on_growth.map_or(Ok(()), |other| other(moves))?;
-        let mut search = search.borrow_mut();
-        let search = match &mut *search {
-            Some(begun) => begun,
-            none => none.insert(DebtSearch::new(level, program, most_pasts, meter)?),
-        };
-        let Some(all) = search.search(moves.saturating_mul(debt_steps_per_move))? else { return Ok(()) };
-        listed.get_or_init(|| all);
-        Err(Stop::Cancelled)
-    };
-    let unrolled = reduce::unroll(level, program, Approach { on_growth: Some(&take_turn), ..approach }, meter);
-    listed.into_inner().map_or(unrolled.map(Raced::Unrolled), |all| Ok(Raced::Listed(all)))
-}
 
 /// The least that later actions must do to make the reads so far right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -202,7 +170,7 @@ struct OpenMove {
     trail: usize,
 }
 
-struct DebtSearch<'s> {
+pub(super) struct DebtSearch<'s> {
     machine: Machine<'s>,
     journal: Journal<'s>,
     open: Vec<OpenMove>,
@@ -217,7 +185,12 @@ struct DebtSearch<'s> {
 
 impl<'s> DebtSearch<'s> {
     /// It gives up if there are more than `most_found` timelines.
-    fn new(level: &Level, program: &'s Program, most_found: usize, meter: &'s Meter) -> Result<DebtSearch<'s>, Stop> {
+    pub fn new(
+        level: &Level,
+        program: &'s Program,
+        most_found: usize,
+        meter: &'s Meter,
+    ) -> Result<DebtSearch<'s>, Stop> {
         let (dealings, trail, owed) = Default::default();
         let mut search = DebtSearch {
             machine: Machine::new(program.code()),
@@ -247,7 +220,7 @@ impl<'s> DebtSearch<'s> {
     }
 
     /// Goes on for about so many `steps`. Once it is through, it returns the history of every timeline.
-    fn search(&mut self, steps: usize) -> Result<Option<Vec<History>>, Stop> {
+    pub fn search(&mut self, steps: usize) -> Result<Option<Vec<History>>, Stop> {
         let (level, meter) = (self.journal.groups.level.clone(), self.journal.meter);
         self.steps_left =
             self.steps_left.saturating_add_unsigned(if self.has_many_drops { steps / TUNING.slowdown } else { steps });

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::problem::Problem;
-use super::scout::{self, Scouted};
-use super::verdict::{Report, report};
+use super::counterexample::Counterexample;
+use super::problem::Maze;
+use super::scheduler::{self, Settled};
+use super::verdict::Report;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
-use crate::engine::study::conditioned::{Encoded, Inquiry, Verdict};
-use crate::engine::study::enumerate::Walk;
+use crate::engine::conditioned::formula::{Conditioned, Encoded, Verdict};
+use crate::engine::conditioned::listing::Listing;
+use crate::engine::encode::circuit::Lit;
+use crate::engine::explain::relaxation::Relaxation;
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
 use crate::maze::reduce::{Strategy, Tracing};
@@ -78,19 +81,20 @@ impl Selection {
 impl Findings {
     /// `wanted` are the numbers of the timelines to select.
     pub fn new(level: &Level, program: &Program, wanted: &BTreeSet<usize>, meter: &Meter) -> Result<Findings, Error> {
-        let findings = meter.scoped(|| match scout::unroll(level, program, Strategy::TUNED, meter)? {
-            Scouted::All(all) => Findings::of(&all, report(&all, meter)?, &[], wanted, meter),
-            Scouted::Loss { lost, won } => {
-                let scouted: Vec<_> = [lost.clone()].into_iter().chain(won.clone()).collect();
+        let findings = meter.scoped(|| match scheduler::settle(level, program, Strategy::TUNED, meter)? {
+            Settled::Formula(all) => Findings::of(&all, Report::on(&all, meter)?, &[], wanted, meter),
+            Settled::Lost(found) => {
+                let (first, Counterexample { lost, won }) = (found.timelines(), found);
                 let report = Report::of_loss(lost);
                 let in_full = meter.within(OPTIONAL_BYTES, || {
-                    let all = Inquiry::new(Problem::new(level, program, Tracing::Off, meter)?);
-                    Findings::of(&all, report.clone(), &scouted, wanted, meter)
+                    let all =
+                        Conditioned::new(scheduler::encode(level, program, (Strategy::TUNED, Tracing::Off), meter)?);
+                    Findings::of(&all, report.clone(), &first, wanted, meter)
                 });
                 if !matches!(in_full, Err(Error::Stopped(Stop::Budget { .. }))) {
                     return in_full;
                 }
-                let selection = Selection::from_list(scouted.into_iter().map(Ok), wanted, &report, meter)?;
+                let selection = Selection::from_list(first.into_iter().map(Ok), wanted, &report, meter)?;
                 Ok(Findings {
                     report,
                     won,
@@ -106,20 +110,30 @@ impl Findings {
         Ok(findings)
     }
 
-    /// The `scouted` timelines head the list.
+    /// The `first` timelines head the list.
     fn of(
-        all: &Inquiry<Problem>,
+        all: &Conditioned<Maze>,
         report: Report,
-        scouted: &[Timeline],
+        first: &[Timeline],
         wanted: &BTreeSet<usize>,
         meter: &Meter,
     ) -> Result<Findings, Error> {
-        let (encoding, is_split, mut walk) = (all.encoding(), all.world.is_split, Walk::new(None));
+        let (encoding, is_split) = (all.encoding(), all.world.is_split);
         let won = if report.verdict == Verdict::Lose { all.example(encoding.won, meter)? } else { None };
-        let walked = std::iter::from_fn(|| walk.next_model(all, meter)).map(|model| all.world.replay(&model?, meter));
-        let rest = walked.filter(|next| !next.as_ref().is_ok_and(|timeline| scouted.contains(timeline)));
-        let selection = Selection::from_list(scouted.iter().cloned().map(Ok).chain(rest), wanted, &report, meter)?;
-        let at_odds = if is_split && report.verdict == Verdict::Paradox { all.minimal_paradox(meter)? } else { None };
+        let mut listing = (!wanted.is_empty()).then(|| Listing::new(all, None, meter)).transpose()?;
+        let walked = std::iter::from_fn(|| {
+            let model = listing.as_mut()?.next_model(all, meter).transpose()?;
+            Some(model.map_err(Error::from).and_then(|model| all.world.replay(model, meter)))
+        });
+        let rest = walked.filter(|next| !next.as_ref().is_ok_and(|timeline| first.contains(timeline)));
+        let selection = Selection::from_list(first.iter().cloned().map(Ok).chain(rest), wanted, &report, meter)?;
+        let mut at_odds = None;
+        if is_split && report.verdict == Verdict::Paradox {
+            let (circuit, required) = (&encoding.circuit, &encoding.required);
+            let switched = encoding.switched(circuit);
+            at_odds = Relaxation::new((encoding, circuit, &switched), Lit::TRUE, required, meter)?
+                .minimal_paradox(required)?;
+        }
         let is_in_doubt = encoding.unknowns.iter().any(|unknown| unknown.definition.is_some());
         Ok(Findings {
             report,

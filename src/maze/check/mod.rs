@@ -1,22 +1,31 @@
-//! The questions that the solver answers about a level and a program: the verdict, and the timelines.
+//! The verdict and the timelines of a level and a program. [`scheduler`] says which methods run, and in what turns.
 
+// A module imports only those above it.
 mod blame;
+pub(crate) mod counterexample;
 mod debts;
-mod discrepancy;
-pub(crate) mod findings;
-mod listing;
-pub(crate) mod problem;
-pub(crate) mod relaxed;
-pub(crate) mod scout;
-#[cfg(test)]
-pub(crate) mod strategy_tests;
-mod verdict;
+pub(crate) mod whereabouts;
 pub(crate) mod wires;
+
+pub(crate) mod relaxed;
+
+mod discrepancy;
+
+pub(crate) mod problem;
+
+pub(crate) mod scheduler;
+
+mod verdict;
+
+pub(crate) mod findings;
 pub(crate) mod wording;
 
-pub use crate::engine::study::conditioned::Verdict;
+#[cfg(test)]
+pub(crate) mod strategy_tests;
+
+pub use crate::engine::conditioned::formula::Verdict;
 pub(crate) use blame::leading_crash;
 pub use discrepancy::{Culprit, Discrepancy, Influence};
-pub use listing::{Timelines, timelines};
-pub use verdict::{Report, check};
-pub(crate) use verdict::{check_by, report};
+pub use problem::Maze;
+pub(crate) use verdict::check_by;
+pub use verdict::{Report, Timelines, check, timelines};

@@ -12,7 +12,7 @@ use crate::maze::rules::facts::Fact;
 use crate::maze::timeline::history::Answers;
 use crate::maze::timeline::run::Run;
 
-/// Like a [`Problem`](super::problem::Problem), but nothing is pruned for want of a cause.
+/// Like a [`Maze`](super::Maze), but nothing is pruned for want of a cause.
 pub(crate) struct RelaxedProblem {
     pub level: Level,
     pub program: Program,

@@ -4,12 +4,12 @@ use std::cell::Cell as Counter;
 
 use proptest::prelude::*;
 
-use super::problem::Problem;
-use super::scout::{self, Scouted};
+use super::Timelines;
+use super::counterexample::Counterexample;
+use super::scheduler::{self, Settled};
 use crate::base::limits::{Limits, Meter};
-use crate::engine::study::conditioned::Inquiry;
-use crate::engine::study::stream::Stream;
-use crate::maze::reduce::{Approach, Strategy as Shortcuts};
+use crate::engine::conditioned::formula::Conditioned;
+use crate::maze::reduce::{Strategy as Shortcuts, Tracing};
 use crate::maze::timeline::Timeline;
 use crate::test_cases::generate::{self, Case, Flavour, for_all};
 
@@ -92,10 +92,9 @@ const MOST_TIMELINES: usize = 64;
 /// The size of the formula, and the timelines if there are few.
 fn solved(Case { level, program }: &Case, strategy: Shortcuts) -> (usize, Option<Vec<Timeline>>) {
     let meter = Meter::start(&Limits::default());
-    let problem =
-        std::sync::Arc::new(Problem::by(level, program, Approach { strategy, ..Approach::USUAL }, &meter).unwrap());
+    let problem = scheduler::encode(level, program, (strategy, Tracing::Off), &meter).unwrap();
     let size = problem.encoding.circuit.size() + problem.runs.graph.nodes().len();
-    let list = Stream::list(Inquiry::<Problem>::new(problem), None, meter);
+    let list = Timelines::of(Conditioned::new(problem), meter);
     let mut timelines: Vec<_> = list.take(MOST_TIMELINES + 1).map(Result::unwrap).collect();
     timelines.sort_by_cached_key(|timeline| format!("{:?}", timeline.history()));
     (size, (timelines.len() <= MOST_TIMELINES).then_some(timelines))
@@ -137,13 +136,12 @@ fn split_graphs_have_one_model_for_each_timeline() {
     let cases = prop_oneof![3 => proptest::strategy::Union::new(flavours.map(|flavour| flavour.cases())), 1 => generate::cases()];
     for_all(4000, cases, |case| {
         let (strategy, meter) = (with(|_| true), Meter::start(&Limits::default()));
-        let problem =
-            Problem::by(&case.level, &case.program, Approach { strategy, ..Approach::USUAL }, &meter).unwrap();
+        let problem = scheduler::encode(&case.level, &case.program, (strategy, Tracing::Off), &meter).unwrap();
         let Some(expected) = problem.is_split.then(|| solved(&case, PLAIN).1).flatten() else { return };
         split[expected.len().min(2)].update(|count| count + 1);
         assert!(solved(&case, strategy).1.as_ref() == Some(&expected));
         let (count, won) = (
-            Inquiry::new(problem).count(&Default::default(), &meter).unwrap(),
+            Conditioned::new(problem).count(&Default::default(), &meter).unwrap(),
             expected.iter().filter(|timeline| timeline.is_won()).count(),
         );
         assert_eq!((count.timelines, count.winning), (expected.len().into(), won.into()));
@@ -152,15 +150,15 @@ fn split_graphs_have_one_model_for_each_timeline() {
 }
 
 #[test]
-fn what_the_scout_finds_is_a_timeline() {
-    let (losses, scouted) = (Counter::new(0), Counter::new(0));
+fn what_the_counterexample_search_finds_is_a_timeline() {
+    let (losses, found) = (Counter::new(0), Counter::new(0));
     for_all(1500, generate::cases(), |case| {
         let (_, Some(expected)) = solved(&case, PLAIN) else { return };
         losses.update(|count| count + u32::from(expected.iter().any(|timeline| !timeline.is_won())));
-        if let Scouted::Loss { lost, won } =
-            scout::unroll(&case.level, &case.program, PLAIN, &Meter::start(&Limits::default())).unwrap()
+        if let Settled::Lost(Counterexample { lost, won }) =
+            scheduler::settle(&case.level, &case.program, PLAIN, &Meter::start(&Limits::default())).unwrap()
         {
-            scouted.update(|count| count + 1);
+            found.update(|count| count + 1);
             assert!(
                 !lost.is_won()
                     && expected.contains(&lost)
@@ -168,5 +166,5 @@ fn what_the_scout_finds_is_a_timeline() {
             );
         }
     });
-    assert!(2 * scouted.get() > losses.get(), "it found {scouted:?} of {losses:?}");
+    assert!(2 * found.get() > losses.get(), "it found {found:?} of {losses:?}");
 }

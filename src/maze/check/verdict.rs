@@ -1,38 +1,21 @@
-//! Win, lose or paradox, in at most two SAT calls.
-
-use serde::{Deserialize, Serialize};
+//! The two calls that need no study: the verdict, and the list of timelines.
 
 use super::discrepancy::Discrepancy;
-use super::problem::Problem;
-use super::scout::{self, Scouted};
+use super::problem::Maze;
+use super::scheduler::{self, Settled};
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
-use crate::engine::encode::circuit::Lit;
-use crate::engine::study::conditioned::{Inquiry, Verdict};
+use crate::engine::conditioned::formula::Conditioned;
+use crate::engine::study;
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
-use crate::maze::reduce::Strategy;
+use crate::maze::reduce::{Strategy, Tracing};
 use crate::maze::timeline::Timeline;
 
 /// A verdict and its evidence.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Report {
-    /// The verdict.
-    pub verdict: Verdict,
-    /// A won timeline for a win, and a lost one for a loss.
-    pub witness: Option<Timeline>,
-    /// For a recording that no timeline bears out, what turns out otherwise.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub discrepancy: Option<Discrepancy>,
-}
-
-impl Report {
-    pub(super) fn of_loss(lost: Timeline) -> Report {
-        Report { verdict: Verdict::Lose, witness: Some(lost), discrepancy: None }
-    }
-}
+pub type Report = study::Report<Timeline, Discrepancy>;
+/// A lazy list of timelines. It is complete if it ends without an error; after an error it yields nothing more.
+pub type Timelines = study::Timelines<Maze>;
 
 /// Gives the verdict over all timelines, without listing them.
 ///
@@ -50,17 +33,34 @@ pub fn check(level: &Level, program: &Program, limits: &Limits) -> Result<Report
 }
 
 pub(crate) fn check_by(level: &Level, program: &Program, meter: &Meter) -> Result<Report, Error> {
-    match scout::unroll(level, program, Strategy::TUNED, meter)? {
-        Scouted::All(all) => report(&all, meter),
-        Scouted::Loss { lost, .. } => Ok(Report::of_loss(lost)),
+    match scheduler::settle(level, program, Strategy::TUNED, meter)? {
+        Settled::Formula(all) => Report::on(&all, meter),
+        Settled::Lost(found) => Ok(Report::of_loss(found.lost)),
     }
 }
 
-/// The verdict over the timelines that `inquiry` asks about.
-pub(crate) fn report(inquiry: &Inquiry<Problem>, meter: &Meter) -> Result<Report, Error> {
-    let (verdict, witness) = inquiry.verdict(meter)?;
-    let (Problem { level, program, .. }, has_no_timeline) =
-        (&*inquiry.world, witness.is_none() && inquiry.admitted == Lit::TRUE);
-    let discrepancy = if has_no_timeline { Discrepancy::find(level, program, meter)? } else { None };
-    Ok(Report { verdict, witness, discrepancy })
+/// Every timeline, each exactly once.
+///
+/// ```
+/// use novikov::{Level, Limits, Program};
+///
+/// // The door is open only if the robot gets through it to open it in the past.
+/// let level = Level::parse("$R:9,[:0,>:-5,+:0,@")?;
+/// let program = Program::parse("repeat(4) { fd; }")?;
+/// let all: Vec<_> = novikov::timelines(&level, &program, &Limits::default())?.collect::<Result<_, _>>()?;
+/// assert_eq!((all.len(), all.iter().filter(|timeline| timeline.is_won()).count()), (2, 1));
+/// # Ok::<(), novikov::Error>(())
+/// ```
+pub fn timelines(level: &Level, program: &Program, limits: &Limits) -> Result<Timelines, Error> {
+    let meter = Meter::start(limits);
+    Ok(match scheduler::settle(level, program, Strategy::TUNED, &meter)? {
+        Settled::Formula(all) => Timelines::of(all, meter),
+        Settled::Lost(found) => {
+            let (level, program) = (level.clone(), program.clone());
+            let rest = move |meter: &Meter| {
+                scheduler::encode(&level, &program, (Strategy::TUNED, Tracing::Off), meter).map(Conditioned::new)
+            };
+            Timelines::after(found.timelines(), Box::new(rest), meter)
+        }
+    })
 }

@@ -22,7 +22,6 @@ mod causes;
 
 mod story;
 
-mod argument;
 mod necessity;
 mod playback;
 

@@ -8,15 +8,13 @@ use crate::base::diagnostic::Span;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 use crate::base::text::LineCounter;
-use crate::engine::encode::circuit::Lit;
-use crate::engine::encode::encoding::any_by_key;
-use crate::engine::sat::solver::Solver;
-use crate::maze::check::problem::Problem;
-use crate::maze::check::scout::{self, Scouted};
+use crate::maze::check::scheduler::{self, Settled};
 use crate::maze::lang::Program;
 use crate::maze::lang::syntax::{Construct, SyntaxNode, walk};
 use crate::maze::level::Level;
-use crate::maze::reduce::{Strategy, Tracing};
+use crate::maze::query::Query;
+use crate::maze::reduce::Strategy;
+use crate::maze::study::Study;
 use crate::maze::timeline::Timeline;
 
 /// Evidence is kept while the budget has this many times its size left, for the rest of the explanation.
@@ -47,9 +45,9 @@ pub(super) fn find(won: &Timeline, meter: &Meter) -> Result<(Vec<Needed>, Vec<Sp
         let Ok(without) = Program::parse(&cut(program.source(), span, first.marked)) else { continue };
         let lost = meter.scoped(|| {
             meter.hold(without.bytes())?;
-            match scout::unroll(level, &without, Strategy::TUNED, meter)? {
-                Scouted::All(all) => all.example(!all.encoding().won, meter),
-                Scouted::Loss { lost, .. } => Ok(Some(lost)),
+            match scheduler::settle(level, &without, Strategy::TUNED, meter)? {
+                Settled::Formula(all) => all.example(!all.encoding().won, meter),
+                Settled::Lost(found) => Ok(Some(found.lost)),
             }
         })?;
         let Some(lost) = lost else { continue };
@@ -87,28 +85,11 @@ fn running_statements(level: &Level, program: &Program, meter: &Meter) -> Result
     let bounds: Vec<usize> = [0].into_iter().chain(starts.iter().copied()).chain([source.len()]).collect();
     let spread =
         Program::parse(&bounds.windows(2).map(|ends| &source[ends[0]..ends[1]]).collect::<Vec<_>>().join(" \n"))?;
-    let problem = Problem::new(level, &spread, Tracing::Visits, meter)?;
-    let (encoding, mut circuit) = (&problem.encoding, problem.encoding.circuit.clone());
-    let traced = problem.runs.marks.trace.iter().flat_map(|trace| &trace.lines);
-    let lines = any_by_key(&mut circuit, traced.map(|&(line, node)| (line, encoding.reaches(node))));
-
-    let mut counter = LineCounter::new(spread.source());
-    let runs = statement_starts(&spread)
-        .into_iter()
-        .map(|start| crate::engine::encode::encoding::find(&lines, counter.line_at(start)));
-    let mut unseen: Vec<(usize, Lit)> = starts.iter().copied().zip(runs).collect();
-    let mut running: FxHashSet<usize> = starts.iter().copied().collect();
-    unseen.retain(|&(_, runs)| runs != Lit::TRUE);
-    let options = |unseen: &[(usize, Lit)]| -> Vec<Lit> {
-        unseen.iter().map(|&(_, runs)| runs).filter(|&runs| runs != Lit::FALSE).collect()
-    };
-    let cnf = encoding.cnf(&circuit, encoding.consistency(), &options(&unseen), meter)?;
-    let mut solver = Solver::new(&circuit, &cnf, meter)?;
-    while let Some(values) = solver.solve_with_any(&[], &options(&unseen))? {
-        unseen.retain(|&(_, runs)| !values.get(runs));
-    }
-    unseen.iter().for_each(|(start, _)| _ = running.remove(start));
-    Ok(running)
+    let (mut counter, study) = (LineCounter::new(spread.source()), Study::within(level, &spread, meter)?);
+    let runs: Vec<_> = statement_starts(&spread).into_iter().map(|start| Query::runs(counter.line_at(start))).collect();
+    let (formula, runs) = study.ask(&runs, meter)?;
+    let values = formula.backbone(&runs, meter)?.unwrap_or_default();
+    Ok(starts.into_iter().zip(values).filter(|&(_, [_, can_run])| can_run).map(|(start, _)| start).collect())
 }
 
 /// The longest rows of statements that never run, in the order of the text. A conditional whose block never runs

@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use super::own_time::{self, Monitor};
 use super::parse::too_deep;
 use super::syntax::{Atom, Form, Moment, Query, Variable};
-use super::whereabouts::Whereabouts;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
@@ -13,8 +12,9 @@ use crate::engine::encode::circuit::{Circuit, Lit};
 use crate::engine::encode::encoding::{Encoding, any_by_key};
 use crate::engine::encode::logic::Logic;
 use crate::engine::unroll::NodeId;
-use crate::maze::check::problem::Problem;
+use crate::maze::check::whereabouts::Whereabouts;
 use crate::maze::check::wires::Wires;
+use crate::maze::check::{Maze, scheduler};
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::level::Level;
 use crate::maze::rules::facts::Fact;
@@ -30,36 +30,26 @@ struct Binding {
 }
 
 pub(crate) struct Compiler<'c> {
-    problem: &'c Problem,
+    maze: &'c Maze,
     level: &'c Level,
     encoding: &'c Encoding<Fact>,
     wires: &'c Wires,
     whereabouts: &'c Whereabouts,
     meter: &'c Meter,
     /// The encoding's circuit with the gates added so far.
-    pub circuit: Circuit,
+    circuit: &'c mut Circuit,
     scope: Vec<Binding>,
     /// The numbers of the level's signals and bits, in order.
     ids: Vec<Tick>,
 }
 
 impl<'c> Compiler<'c> {
-    pub fn new(problem: &'c Problem, whereabouts: &'c Whereabouts, meter: &'c Meter) -> Compiler<'c> {
-        let Problem { level, encoding, wires, .. } = problem;
+    pub fn new(maze: &'c Maze, circuit: &'c mut Circuit, meter: &'c Meter) -> Compiler<'c> {
+        let Maze { level, encoding, wires, whereabouts, .. } = maze;
         let mut ids: Vec<_> =
             level.index().signals.keys().chain(level.index().bits.keys()).map(|&id| id.into()).collect();
         ids.sort_unstable();
-        Compiler {
-            problem,
-            level,
-            encoding,
-            wires,
-            whereabouts,
-            meter,
-            circuit: encoding.circuit.clone(),
-            scope: Vec::new(),
-            ids,
-        }
+        Compiler { maze, level, encoding, wires, whereabouts, meter, circuit, scope: Vec::new(), ids }
     }
 
     pub fn compile(&mut self, query: &Query) -> Result<Lit, Error> {
@@ -97,12 +87,10 @@ impl<'c> Compiler<'c> {
                 self.circuit.any(&cases.into_iter().map(|(_, case)| case).collect::<Vec<_>>()).is(!all)
             }
             Form::Robot { all, start, steps } => {
-                let (lives, meter) = (self.whereabouts.lives(self.problem, self.meter)?, self.meter);
+                let (lives, meter) = (scheduler::lives(self.maze, self.meter)?, self.meter);
                 let mut tick_of = |moment| self.tick(moment, |tick| own_time::next_change(lives, tick));
                 let monitor = Monitor::new(steps, !all, &mut tick_of)?;
-                meter
-                    .scoped(|| monitor.some_robot((lives, *start), (self.encoding, &mut self.circuit), meter))?
-                    .is(!all)
+                meter.scoped(|| monitor.some_robot((lives, *start), (self.encoding, self.circuit), meter))?.is(!all)
             }
             Form::Step(_) | Form::Tensed(..) | Form::Until(_) => {
                 return Err(Error::Internal("the parser let a robot's steps out of its quantifier".into()));
@@ -237,7 +225,7 @@ impl<'c> Compiler<'c> {
             singles.extend(repeats.map(|repeat| ((visit.cell, visit.heading, visit.energy - repeat), reached)));
         }
         let selves: Vec<_> =
-            any_by_key(&mut self.circuit, singles.into_iter()).into_iter().map(|(_, present)| present).collect();
+            any_by_key(self.circuit, singles.into_iter()).into_iter().map(|(_, present)| present).collect();
         let certain = selves.iter().filter(|&&present| present == Lit::TRUE).count();
         let more = (wanted as usize).saturating_sub(certain);
         let uncertain: Vec<_> =

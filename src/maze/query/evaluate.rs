@@ -2,11 +2,10 @@
 
 use super::compile::Compiler;
 use super::syntax::Query;
-use super::whereabouts::Whereabouts;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
 use crate::engine::encode::circuit::Values;
-use crate::maze::check::problem::Problem;
+use crate::maze::check::Maze;
 use crate::maze::timeline::Timeline;
 
 impl Timeline {
@@ -31,15 +30,14 @@ impl Timeline {
     }
 
     pub(crate) fn values_within(&self, queries: &[Query], meter: &Meter) -> Result<Vec<bool>, Error> {
-        let mut problem = Problem::of_timeline(self, meter)?;
-        let whereabouts = Whereabouts::new(problem.runs.marks.trace.take().unwrap_or_default(), meter)?;
-        let mut compiler = Compiler::new(&problem, &whereabouts, meter);
-        let answers = compiler.compile_all(queries)?;
-        let mut values = Values::all_false(&compiler.circuit);
-        for unknown in &problem.encoding.unknowns {
+        let maze = Maze::of_timeline(self, meter)?;
+        let mut circuit = maze.encoding.circuit.clone();
+        let answers = Compiler::new(&maze, &mut circuit, meter).compile_all(queries)?;
+        let mut values = Values::all_false(&circuit);
+        for unknown in &maze.encoding.unknowns {
             values.make_true(unknown.input.is(self.fact(unknown.fact) == Some(true)));
         }
-        compiler.circuit.evaluate(&mut values);
+        circuit.evaluate(&mut values);
         Ok(answers.into_iter().map(|answer| values.get(answer)).collect())
     }
 }

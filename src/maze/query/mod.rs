@@ -8,8 +8,6 @@ pub(crate) mod parse;
 mod print;
 pub(crate) mod syntax;
 mod warnings;
-mod whereabouts;
 
 pub(crate) use compile::Compiler;
 pub use syntax::{Moment, Query};
-pub(crate) use whereabouts::Whereabouts;

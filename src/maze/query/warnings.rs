@@ -10,10 +10,14 @@ const MOST_WARNINGS: usize = 20;
 impl Query {
     /// The first 20 atoms that name a signal, bit, cell, start or line that is not there. Such an atom is just false.
     pub fn warnings(&self, level: &Level, program: &Program) -> Vec<Diagnostic> {
+        Query::warnings_of_all(std::slice::from_ref(self), level, program)
+    }
+
+    pub(crate) fn warnings_of_all(queries: &[Query], level: &Level, program: &Program) -> Vec<Diagnostic> {
         let (index, lines) = (level.index(), program.code().statement_lines());
         let mut warnings = Vec::new();
         let fixed = |id: Moment| u32::try_from(id.offset).ok().filter(|_| id.variable.is_none());
-        self.visit(&mut |form| {
+        let mut warn = |form: &Form| {
             let reason = match *form {
                 Form::Atom(Atom::Signal(id, _)) if fixed(id).is_some_and(|id| !index.signals.contains_key(&id)) => {
                     format!("the level has no signal {}", id.offset)
@@ -42,7 +46,8 @@ impl Query {
             if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
                 warnings.push(warning);
             }
-        });
+        };
+        queries.iter().for_each(|query| query.visit(&mut warn));
         warnings
     }
 }

@@ -34,7 +34,7 @@ pub(crate) struct Strategy {
     /// With more pasts than this, they go on together after all.
     pub most_pasts: usize,
     /// Once a round has this many moves, searches that follow single runs take turns with the unrolling. For a verdict,
-    /// one of them looks for a lost timeline. See `check::scout`.
+    /// one of them looks for a lost timeline. See `check::counterexample`.
     pub race_from: Option<usize>,
     /// The steps for each move that a search for all timelines of a robot with boxes gets. See `check::debts`.
     pub debt_steps_per_move: usize,

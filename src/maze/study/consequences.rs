@@ -1,14 +1,10 @@
-//! What holds in every timeline, in some, or in none.
+//! The things in a level and a program that come into play, or do not.
 
 use serde::{Deserialize, Serialize};
 
-use super::Study;
-use crate::base::error::Error;
-use crate::base::limits::{Limits, Meter};
-use crate::engine::encode::circuit::Lit;
-use crate::engine::sat::solver::Solver;
 use crate::maze::geometry::{Cell, Tick};
-use crate::maze::level::Tile;
+use crate::maze::lang::Program;
+use crate::maze::level::{Level, Tile};
 use crate::maze::query::Query;
 
 /// Something that happens in a timeline, at any tick, or does not.
@@ -46,80 +42,20 @@ impl Subject {
     }
 }
 
-/// In how many of the timelines something happens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Holds {
-    /// In every one.
-    Always,
-    /// In some but not all.
-    Sometimes,
-    /// In none.
-    Never,
-}
-
-/// A subject, and in how many timelines it happens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Consequence {
-    /// What happens.
-    pub subject: Subject,
-    /// In how many timelines.
-    pub holds: Holds,
-}
-
-impl Study {
-    /// Sorts every signal, door, target and program line by whether it comes into play always, sometimes or never.
-    /// It is `None` if there is no timeline.
-    pub fn consequences(&self, limits: &Limits) -> Result<Option<Vec<Consequence>>, Error> {
-        let meter = Meter::start(limits);
-        let subjects = self.subjects();
-        let queries: Vec<_> = subjects.iter().map(|subject| subject.query()).collect();
-        let (question, answers) = self.ask(&queries, &meter)?;
-        let cnf = question.cnf(Lit::TRUE, &answers, &meter)?;
-        let mut solver = Solver::new(question.circuit(), &cnf, &meter)?;
-        let Some(first) = solver.solve(&[])? else { return Ok(None) };
-
-        // Each model shows at least one more value that the first did not have, and usually many.
-        let mut unseen: Vec<Lit> =
-            answers.iter().filter(|lit| lit.wire() != 0).map(|&lit| lit.is(!first.get(lit))).collect();
-        unseen.sort_unstable();
-        unseen.dedup();
-        while let Some(model) = solver.solve_with_any(&[], &unseen)? {
-            unseen.retain(|&lit| !model.get(lit));
+pub(super) fn subjects(level: &Level, program: &Program) -> Vec<Subject> {
+    let index = level.index();
+    let mut signals: Vec<_> = index.signals.keys().copied().collect();
+    signals.sort_unstable();
+    let mut subjects: Vec<_> = signals.into_iter().map(|signal| Subject::SignalOn { signal }).collect();
+    for &cell in &index.doors {
+        match level.tile(cell) {
+            Tile::OpeningDoor { .. } | Tile::HiddenDoor { .. } => subjects.push(Subject::DoorOpens { cell }),
+            Tile::ClosingDoor { .. } => subjects.push(Subject::DoorCloses { cell }),
+            _ => {}
         }
-        let holds = |lit: Lit| match first.get(lit) {
-            value if lit.wire() != 0 && unseen.binary_search(&lit.is(!value)).is_err() => Holds::Sometimes,
-            true => Holds::Always,
-            false => Holds::Never,
-        };
-        Ok(Some(
-            subjects
-                .into_iter()
-                .zip(answers)
-                .map(|(subject, lit)| Consequence { subject, holds: holds(lit) })
-                .collect(),
-        ))
+        subjects.push(Subject::DoorPassed { cell });
     }
-
-    fn subjects(&self) -> Vec<Subject> {
-        let (level, index) = (&self.problem.level, self.problem.level.index());
-        let mut signals: Vec<_> = index.signals.keys().copied().collect();
-        signals.sort_unstable();
-        let mut subjects: Vec<_> = signals.into_iter().map(|signal| Subject::SignalOn { signal }).collect();
-        for &cell in &index.doors {
-            match level.tile(cell) {
-                Tile::OpeningDoor { .. } | Tile::HiddenDoor { .. } => subjects.push(Subject::DoorOpens { cell }),
-                Tile::ClosingDoor { .. } => subjects.push(Subject::DoorCloses { cell }),
-                _ => {}
-            }
-            subjects.push(Subject::DoorPassed { cell });
-        }
-        subjects.extend(index.targets.iter().map(|&cell| Subject::TargetReached { cell }));
-        subjects
-            .extend(self.problem.program.code().statement_lines().into_iter().map(|line| Subject::LineRuns { line }));
-        subjects
-    }
+    subjects.extend(index.targets.iter().map(|&cell| Subject::TargetReached { cell }));
+    subjects.extend(program.code().statement_lines().into_iter().map(|line| Subject::LineRuns { line }));
+    subjects
 }

@@ -14,18 +14,14 @@ Every call that solves takes the keywords `timeout` (seconds), `memory` (MiB), `
 from novikov import engine, testing
 from novikov._errors import Error, InputError, InputWarning, LimitError, ReplayError
 from novikov._native import (
-    Best,
     Count,
     Explanation,
-    Finding,
     Game,
     Level,
     Mend,
     Outcome,
     Page,
     Program,
-    Proof,
-    Report,
     Study,
     Timeline,
     Timelines,
@@ -40,6 +36,7 @@ from novikov._native import (
     timelines,
     view,
 )
+from novikov._records import Best, Finding, Proof, Report
 from novikov._types import Gate, Step, Verdict
 
 __all__ = [

@@ -59,3 +59,9 @@ class InputWarning(UserWarning):
     """A level or query is used, but may not mean what its author intended."""
 
     __module__ = "novikov"
+
+
+def note(error: BaseException, method: str, argument: object) -> None:
+    """Names the call of a user's method that raised `error`, as `add_note` does from Python 3.11 on."""
+    if not isinstance(error, LimitError):
+        vars(error).setdefault("__notes__", []).append(f"raised by {method}({argument!r}) of the rules")

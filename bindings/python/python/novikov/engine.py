@@ -23,25 +23,25 @@ that same run's events make it.
 from typing import Any, Protocol
 
 from novikov._errors import CyclicDefinitionError, ImpureActError
-from novikov._formula import FREE, Definition, Formula
-from novikov._native import Scene, StudyOf, TimelineOf, TimelinesOf
-from novikov._records import ActOf, FindingOf, ProofOf, ReportOf
+from novikov._formula import FREE, Definition, Formula, Number
+from novikov._native import Scene, StudyOf, TimelineOf
+from novikov._records import ActOf, CaseOf, InferenceOf, ParadoxOf
 
 __all__ = [
     "FREE",
     "ActOf",
+    "CaseOf",
     "CyclicDefinitionError",
     "Definition",
-    "FindingOf",
     "Formula",
     "ImpureActError",
-    "ProofOf",
-    "ReportOf",
+    "InferenceOf",
+    "Number",
+    "ParadoxOf",
     "Rules",
     "Scene",
     "StudyOf",
     "TimelineOf",
-    "TimelinesOf",
 ]
 
 
@@ -49,7 +49,11 @@ class Rules(Protocol):
     """A world with time travel. A class need not derive from this.
 
     Actors, facts and events are any hashable values, and equal ones count as one. The engine has no clock: put the
-    time into them. An exception from any method ends the call, and comes back unchanged.
+    time into them. An exception from any method ends the call, and comes back with a note that names the call.
+
+    Four more methods are optional. `never()` gives a formula that holds in no timeline. `describe(fact_or_event)` gives
+    a clause in words, or None. `choices(actor)` lists what a player may have the actor do, which `scene.choice()`
+    gives. `moment(actor)` gives a number, a string or a tuple of those that rises along a life.
     """
 
     def starts(self) -> list[Any]:

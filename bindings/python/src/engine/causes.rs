@@ -1,17 +1,16 @@
 //! A causal graph in the node-link form that networkx reads.
 
-use novikov::engine::{CausalGraphOf, Occurrence};
+use novikov::engine::{CausalGraphOf, Occurrence, TimelineOf};
 use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use super::rules::PythonRules;
-use super::world::World;
+use super::world::{PythonRules, World};
 
 /// A `flat` one leaves out the user's own objects, which networkx's writers refuse.
 pub fn node_link<'py>(
     py: Python<'py>,
-    graph: &CausalGraphOf<PythonRules>,
+    (timeline, graph): (&TimelineOf<PythonRules>, &CausalGraphOf<PythonRules>),
     world: &World,
     flat: bool,
 ) -> PyResult<Bound<'py, PyDict>> {
@@ -26,6 +25,7 @@ pub fn node_link<'py>(
         node.set_item("id", id)?;
         node.set_item("kind", kind)?;
         node.set_item("text", subject.repr()?)?;
+        node.set_item("label", timeline.words(occurrence))?;
         truth.map(|truth| node.set_item("value", truth)).transpose()?;
         if !flat {
             node.set_item("subject", subject)?;

@@ -5,21 +5,19 @@
 //! sees them all.
 
 // A module imports only those above it.
-mod world;
+pub mod world;
 
-mod session;
+pub mod session;
 
-mod formula;
+pub mod formula;
 mod scene;
 
 mod rules;
 
 mod causes;
+pub mod paradox;
 
-mod timeline;
-
-mod study;
+pub mod timeline;
 
 pub use scene::Scene;
-pub use study::StudyOf;
-pub use timeline::{TimelineOf, TimelinesOf};
+pub use timeline::TimelineOf;

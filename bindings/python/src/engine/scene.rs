@@ -15,6 +15,7 @@ use crate::convert::Object;
 trait Stage {
     fn read(&mut self, fact: Value) -> bool;
     fn cause(&mut self, event: Value);
+    fn choice(&self) -> &str;
 }
 
 impl<R: Rules<Fact = Value, Event = Value>> Stage for engine::Scene<'_, R> {
@@ -24,6 +25,10 @@ impl<R: Rules<Fact = Value, Event = Value>> Stage for engine::Scene<'_, R> {
 
     fn cause(&mut self, event: Value) {
         engine::Scene::cause(self, event);
+    }
+
+    fn choice(&self) -> &str {
+        engine::Scene::choice(self)
     }
 }
 
@@ -54,15 +59,19 @@ impl Scene {
         object: &Bound<PyAny>,
         job: impl FnOnce(&mut dyn Stage, Value) -> T,
     ) -> PyResult<T> {
-        // The stage is taken while a read is being answered, as when `define` runs.
-        if !(ACT.is_set() && ACT.with(|(act, _)| act == self.act) && STAGE.is_set()) {
-            return Err(PyRuntimeError::new_err("a scene can be used only by its own act, until that returns"));
-        }
-        ACT.with(|(_, session)| {
+        self.in_act(|session| {
             let value = session.world.value(kind, object)?;
             let result = STAGE.with(|stage| job(stage, value));
             session.check(object.py()).map(|()| result)
         })
+    }
+
+    fn in_act<T>(&self, job: impl FnOnce(&Session) -> PyResult<T>) -> PyResult<T> {
+        // The stage is taken while a read is being answered, as when `define` runs.
+        if !(ACT.is_set() && ACT.with(|(act, _)| act == self.act) && STAGE.is_set()) {
+            return Err(PyRuntimeError::new_err("a scene can be used only by its own act, until that returns"));
+        }
+        ACT.with(|(_, session)| job(session))
     }
 }
 
@@ -71,6 +80,11 @@ impl Scene {
     /// Whether a fact is true in this timeline, even if its cause has yet to happen.
     fn read(&self, fact: &Bound<PyAny>) -> PyResult<bool> {
         self.on_stage(Kind::Fact, fact, |stage, fact| stage.read(fact))
+    }
+
+    /// Which of the actor's choices it takes, or None if it has none.
+    fn choice<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.in_act(|session| STAGE.with(|stage| session.world.choice(py, Some(stage.choice()))))
     }
 
     /// Makes an event happen in this timeline.

@@ -17,7 +17,7 @@ scoped_thread_local!(static CURRENT: for<'s> &'s Session<'s>);
 
 pub struct Session<'s> {
     pub world: &'s World,
-    call: &'s Call,
+    pub call: &'s Call,
     /// The library can't see how large Python's objects are, so the growth of the process is held to the budget too.
     resident_at_start: usize,
     checked: Mutex<Instant>,

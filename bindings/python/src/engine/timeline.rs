@@ -1,48 +1,103 @@
-//! One timeline under a user's rules, and lazy lists of them.
+//! One timeline under a user's rules.
+
+use std::collections::HashMap;
 
 use novikov::engine::{self, ActOf};
-use novikov::{Error, Limits};
-use pyo3::call::PyCallArgs;
-use pyo3::exceptions::{PyRuntimeError, PyStopIteration};
+use novikov::{BigUint, Error, Limits};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{PyTraverseError, PyVisit};
 
 use super::causes::node_link;
-use super::formula::to_formula;
-use super::rules::PythonRules;
+use super::formula::{Part, to_formula, to_part};
 use super::session::Session;
-use super::world::{Kind, World};
-use crate::convert::{Object, to_data};
-use crate::limits::{Call, Keywords, run};
-use crate::listing::Listing;
+use super::world::{Kind, PythonRules, World};
+use crate::convert::{Object, record, to_data, to_int, to_json};
+use crate::limits::Keywords;
 
-/// An instance of one of the data classes that the Python package defines.
-pub fn record<'py>(py: Python<'py>, class: &str, fields: impl PyCallArgs<'py>) -> Object<'py> {
-    py.import("novikov._records")?.getattr(class)?.call1(fields)
-}
+type Timeline = engine::TimelineOf<PythonRules>;
+
+/// The value of each fact that is read or free, and the choice of each actor that has any, which make a timeline.
+type Answers<'py> = (Bound<'py, PyDict>, Bound<'py, PyDict>);
 
 /// A complete run in which every fact that was read is what the run's own events make it.
-#[pyclass(module = "novikov.engine", frozen, eq)]
+#[pyclass(module = "novikov.engine", frozen)]
 pub struct TimelineOf {
-    timeline: engine::TimelineOf<PythonRules>,
+    timeline: Timeline,
     world: Py<World>,
 }
 
 impl TimelineOf {
-    pub(super) fn new(py: Python, timeline: engine::TimelineOf<PythonRules>, world: &Py<World>) -> TimelineOf {
+    pub fn new(py: Python, timeline: Timeline, world: &Py<World>) -> TimelineOf {
         TimelineOf { timeline, world: world.clone_ref(py) }
+    }
+
+    fn run<T: Send>(
+        &self,
+        py: Python,
+        limits: Option<&Keywords>,
+        job: impl Send + FnOnce(&Timeline, &Limits) -> Result<T, Error>,
+    ) -> PyResult<T> {
+        Session::with_limits(py, &self.world, limits, |session| session.run(py, |limits| job(&self.timeline, limits)))
+    }
+
+    pub fn answers<'py>(&self, py: Python<'py>) -> PyResult<Answers<'py>> {
+        let (world, choices) = (self.world.get(), PyDict::new(py));
+        for act in self.timeline.acts().iter().filter(|act| act.choice.is_some()) {
+            choices.set_item(world.object(py, act.actor)?, world.choice(py, act.choice.as_deref())?)?;
+        }
+        let reads = self.timeline.acts().iter().flat_map(|act| act.reads.iter().copied());
+        Ok((world.truths(py, reads.chain(self.timeline.free_facts().map(|(&fact, truth)| (fact, truth))))?, choices))
     }
 }
 
-impl PartialEq for TimelineOf {
-    fn eq(&self, other: &TimelineOf) -> bool {
-        self.world.is(&other.world) && self.timeline == other.timeline
-    }
+/// The timeline with these answers under the rules of `session`.
+pub fn replay((facts, choices): &Answers, session: &Session) -> PyResult<Timeline> {
+    let world = session.world;
+    let fact = |(fact, truth): (Bound<PyAny>, Bound<PyAny>)| Ok((world.value(Kind::Fact, &fact)?, truth.is_truthy()?));
+    let choice = |(actor, choice): (Bound<PyAny>, Bound<PyAny>)| {
+        Ok((world.value(Kind::Actor, &actor)?, world.name_of(&choice)?))
+    };
+    let (py, facts) = (facts.py(), facts.iter().map(fact).collect::<PyResult<HashMap<_, _>>>()?);
+    let (rules, choices) = (world.methods, choices.iter().map(choice).collect::<PyResult<HashMap<_, _>>>()?);
+    session.run(py, |limits| {
+        Timeline::replay(rules, |fact| facts.get(fact).copied(), |actor| choices.get(actor).cloned(), limits)
+    })
+}
+
+pub fn act_record<'py>(py: Python<'py>, act: &ActOf<PythonRules>, world: &World) -> Object<'py> {
+    let (actor, reads) = (world.object(py, act.actor)?, world.truths(py, act.reads.iter().copied())?);
+    let (events, next) = (world.objects(py, &act.events)?, world.objects(py, &act.next)?);
+    record(py, "ActOf", (actor, reads, events, next, world.choice(py, act.choice.as_deref())?))
 }
 
 #[pymethods]
 impl TimelineOf {
+    /// Reads what `to_json` wrote, and replays it through the rules.
+    #[staticmethod]
+    #[pyo3(signature = (rules, text, **limits))]
+    fn from_json(rules: &Bound<PyAny>, text: &str, limits: Option<&Keywords>) -> PyResult<TimelineOf> {
+        let (py, world) = (rules.py(), World::new(rules)?);
+        let methods = world.get().methods;
+        let read = |session: &Session| session.run(py, |limits| Timeline::from_json(methods, text, limits));
+        Ok(TimelineOf { timeline: Session::with_limits(py, &world, limits, read)?, world })
+    }
+
+    #[staticmethod]
+    fn _of_answers(rules: &Bound<PyAny>, answers: Answers) -> PyResult<TimelineOf> {
+        let world = World::new(rules)?;
+        Ok(TimelineOf {
+            timeline: Session::with_limits(rules.py(), &world, None, |session| replay(&answers, session))?,
+            world,
+        })
+    }
+
+    /// The stored form, which has each actor, fact and event as its repr.
+    fn to_json(&self, py: Python) -> PyResult<String> {
+        self.run(py, None, |timeline, _| Ok(to_json(timeline)))?
+    }
+
     /// Whether the formula of the rules' `won` holds.
     #[getter]
     fn won(&self) -> bool {
@@ -51,12 +106,7 @@ impl TimelineOf {
 
     /// What each actor did, the starts first, and each other one after an act that led to it.
     fn acts<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let world = self.world.get();
-        let convert = |act: &ActOf<PythonRules>| {
-            let (actor, reads) = (world.object(py, act.actor)?, world.truths(py, act.reads.iter().copied())?);
-            record(py, "ActOf", (actor, reads, world.objects(py, &act.events)?, world.objects(py, &act.next)?))
-        };
-        self.timeline.acts().iter().map(convert).collect()
+        self.timeline.acts().iter().map(|act| act_record(py, act, self.world.get())).collect()
     }
 
     /// The free facts that were met, with their values.
@@ -73,14 +123,38 @@ impl TimelineOf {
     #[pyo3(signature = (claim, **limits))]
     fn holds(&self, py: Python, claim: &Bound<PyAny>, limits: Option<&Keywords>) -> PyResult<bool> {
         Session::with_limits(py, &self.world, limits, |session| {
-            let claim = to_formula(claim, "a claim must be a Formula", session)?;
+            let claim = to_formula(claim, || "a claim must be a Formula".into(), session)?;
             session.run(py, |limits| self.timeline.holds(&claim, limits))
+        })
+    }
+
+    /// The value here of each Formula or Number, all in one pass.
+    #[pyo3(signature = (*claims, **limits))]
+    fn values<'py>(
+        &self,
+        py: Python<'py>,
+        claims: Vec<Bound<'py, PyAny>>,
+        limits: Option<&Keywords>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        Session::with_limits(py, &self.world, limits, |session| {
+            let parts = claims.iter().map(|claim| to_part(claim, session)).collect::<PyResult<Vec<_>>>()?;
+            let bits: Vec<_> = parts.iter().flat_map(Part::bits).cloned().collect();
+            let mut values = session.run(py, |limits| self.timeline.values(&bits, limits))?.into_iter();
+            let value = |part: &Part| {
+                let digits: Vec<u8> = values.by_ref().take(part.bits().len()).map(u8::from).collect();
+                match part {
+                    Part::Formula(_) => (digits == [1]).into_bound_py_any(py),
+                    Part::Number(_) => to_int(py, &BigUint::from_radix_le(&digits, 2).unwrap_or_default()),
+                }
+            };
+            parts.iter().map(value).collect()
         })
     }
 
     /// What led to what, for `networkx.node_link_graph`. Its first nodes are the acts, in order.
     ///
-    /// A node has a `kind` ("act", "event" or "fact"), a `subject` with its repr as `text`, and for a fact a `value`.
+    /// A node has a `kind` ("act", "event" or "fact"), a `subject` with its repr as `text`, a `label` in the rules' own
+    /// words, and for a fact a `value`.
     /// With `flat` it has no `subject`, as networkx's writers need.
     #[pyo3(signature = (*, flat=false, **limits))]
     fn causal_graph<'py>(
@@ -89,13 +163,41 @@ impl TimelineOf {
         flat: bool,
         limits: Option<&Keywords>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        node_link(py, &run(py, limits, |limits| self.timeline.causal_graph(limits))?, self.world.get(), flat)
+        Session::with_limits(py, &self.world, limits, |session| {
+            let graph = session.run(py, |limits| self.timeline.causal_graph(limits))?;
+            let data = node_link(py, (&self.timeline, &graph), session.world, flat)?;
+            session.check(py).map(|()| data)
+        })
+    }
+
+    /// The causal graph for Graphviz, in the rules' own words.
+    #[pyo3(signature = (**limits))]
+    fn to_dot(&self, py: Python, limits: Option<&Keywords>) -> PyResult<String> {
+        self.run(py, limits, |timeline, limits| Ok(timeline.drawing(limits)?.to_dot()))
+    }
+
+    /// The same as a Mermaid flowchart.
+    #[pyo3(signature = (**limits))]
+    fn to_mermaid(&self, py: Python, limits: Option<&Keywords>) -> PyResult<String> {
+        self.run(py, limits, |timeline, limits| Ok(timeline.drawing(limits)?.to_mermaid()))
     }
 
     /// The loops of the causal graph, each with the ids of its `members` and of a shortest `cycle` among them.
     #[pyo3(signature = (**limits))]
     fn loops<'py>(&self, py: Python<'py>, limits: Option<&Keywords>) -> Object<'py> {
-        to_data(py, &run(py, limits, |limits| engine::loops(&self.timeline.causal_graph(limits)?, limits))?)
+        to_data(py, &self.run(py, limits, |timeline, limits| engine::loops(&timeline.causal_graph(limits)?, limits))?)
+    }
+
+    fn __eq__(&self, py: Python, other: &TimelineOf) -> PyResult<bool> {
+        if self.world.is(&other.world) {
+            return Ok(self.timeline == other.timeline);
+        }
+        let all = |one: &TimelineOf| (one.won(), one.acts(py)?, one.free_facts(py)?).into_bound_py_any(py);
+        all(self)?.eq(all(other)?)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (&Py<PyAny>, Answers<'py>))> {
+        Ok((py.get_type::<TimelineOf>().getattr("_of_answers")?, (&self.world.get().rules, self.answers(py)?)))
     }
 
     fn __repr__(&self) -> String {
@@ -106,50 +208,5 @@ impl TimelineOf {
 
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
         visit.call(&self.world)
-    }
-}
-
-/// A lazy iterator of timelines. The list is complete if it ends without an exception.
-#[pyclass(module = "novikov.engine", frozen)]
-pub struct TimelinesOf {
-    call: Call,
-    listing: Listing<engine::TimelineOf<PythonRules>>,
-    world: Py<World>,
-}
-
-impl TimelinesOf {
-    pub(super) fn start(
-        py: Python,
-        world: &Py<World>,
-        limits: Option<&Keywords>,
-        start: impl Send + FnOnce(&Limits) -> Result<engine::TimelinesOf<PythonRules>, Error>,
-    ) -> PyResult<TimelinesOf> {
-        let call = Call::new(py, limits)?;
-        let listing = Listing::new(Session::open(world, &call, |session| session.run(py, start))?);
-        Ok(TimelinesOf { call, listing, world: world.clone_ref(py) })
-    }
-}
-
-#[pymethods]
-impl TimelinesOf {
-    fn __iter__(this: PyRef<TimelinesOf>) -> PyRef<TimelinesOf> {
-        this
-    }
-
-    fn __next__(&self, py: Python) -> PyResult<Option<TimelineOf>> {
-        match Session::open(&self.world, &self.call, |_| self.listing.next(py, &self.call)) {
-            // Passed on, it would say that the list is complete. Generators wrap it in the same way.
-            Err(stop) if stop.is_instance_of::<PyStopIteration>(py) => {
-                let error = PyRuntimeError::new_err("the rules raised StopIteration");
-                error.set_cause(py, Some(stop));
-                Err(error)
-            }
-            next => Ok(next?.map(|timeline| TimelineOf::new(py, timeline, &self.world))),
-        }
-    }
-
-    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
-        visit.call(&self.world)?;
-        self.call.traverse(&visit)
     }
 }

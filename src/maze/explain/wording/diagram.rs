@@ -1,21 +1,16 @@
-//! Causal graphs in the languages of Graphviz and Mermaid.
+//! The maze's causal graphs, put into words for the engine to draw.
 
+use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::NodeIndex;
-use rustc_hash::FxHashSet;
 
-use super::excerpt::{Arrow, Excerpt, by_importance};
 use super::narrator::Narrator;
 use super::phrases::Names;
+use crate::engine::explain::drawing::{Drawing, Part};
+use crate::engine::explain::excerpt::{Label, Worth};
 use crate::maze::explain::data::Explanation;
-use crate::maze::explain::event::{CausalGraph, Link};
+use crate::maze::explain::event::{CausalGraph, Event, Kind, Link};
 use crate::maze::explain::question::Why;
 use crate::maze::level::Level;
-
-/// Mermaid 11 draws nothing larger, and a diagram can't raise these limits itself.
-const MERMAID_EDGES: usize = 500;
-const MERMAID_CHARACTERS: usize = 50_000;
-/// No more can fit, since each takes a line of over ten characters.
-const MERMAID_NODES: usize = MERMAID_CHARACTERS / 10;
 
 /// One or more causal graphs, ready to be drawn, with the events of the explanation in bold.
 ///
@@ -83,114 +78,37 @@ impl<'d> Diagram<'d> {
 
     /// For Graphviz.
     pub fn to_dot(&self) -> String {
-        let mut out = String::from("digraph causes {\n  node [shape=box, fontname=\"Helvetica\"];\n");
-        out += "  edge [fontname=\"Helvetica\", fontsize=10];\n  graph [fontname=\"Helvetica\"];\n";
-        for (number, DiagramPart { title, graph, bold }) in self.parts.iter().enumerate() {
-            let bold: FxHashSet<_> = bold.iter().collect();
-            out += &format!("  subgraph {}{number} {{\n", if title.is_empty() { "g" } else { "cluster" });
-            out += &format!("    label=\"{}\";\n", for_dot(title));
-            for node in graph.node_indices() {
-                let style = if graph[node].actor.is_none() { ", style=rounded" } else { "" };
-                let weight = if bold.contains(&node) { ", penwidth=3" } else { "" };
-                out += &format!(
-                    "    g{number}n{} [label=\"{}\"{style}{weight}];\n",
-                    node.index(),
-                    for_dot(&self.names.label(&graph[node]))
-                );
-            }
-            for edge in graph.raw_edges() {
-                let label =
-                    name(edge.weight).map_or(String::new(), |name| format!(" [label=\"{name}\", style=dashed]"));
-                out += &format!(
-                    "    g{number}n{} -> g{number}n{}{label};\n",
-                    edge.source().index(),
-                    edge.target().index()
-                );
-            }
-            out += "  }\n";
-        }
-        out + "}\n"
+        self.in_words().to_dot()
     }
 
     /// A Mermaid flowchart, within Mermaid's limits of 500 edges and 50,000 characters.
     ///
     /// Of a graph that is larger it has the events that matter most, the bold ones first, and a note that says so.
     pub fn to_mermaid(&self) -> String {
-        let ranked: Vec<_> = self.parts.iter().map(|part| by_importance(part.graph, &part.bold)).collect();
-        let within_limits = |most_events: usize| {
-            let excerpts = self
-                .parts
-                .iter()
-                .zip(&ranked)
-                .map(|(part, nodes)| Excerpt::new(part.graph, &nodes[..nodes.len().min(most_events)]));
-            let excerpts: Vec<_> = excerpts.collect();
-            let edges: usize = excerpts.iter().map(|excerpt| excerpt.edges.len()).sum();
-            (edges <= MERMAID_EDGES).then(|| self.mermaid(&excerpts)).filter(|text| text.len() <= MERMAID_CHARACTERS)
+        self.in_words().to_mermaid()
+    }
+
+    fn in_words(&self) -> Drawing {
+        let part = |DiagramPart { title, graph, bold }: &DiagramPart| {
+            let label = |node, event: &Event| Label {
+                text: self.names.label(event),
+                is_state: event.actor.is_none(),
+                worth: worth(graph, node),
+            };
+            let name = |_, &link: &Link| (link != Link::Order).then(|| format!("{link:?}").to_lowercase());
+            Part { title: title.clone(), graph: graph.map(label, name), bold: bold.clone() }
         };
-        within_limits(MERMAID_NODES).unwrap_or_else(|| {
-            let sizes: Vec<_> = (1..MERMAID_NODES).collect();
-            let largest = sizes.partition_point(|&size| within_limits(size).is_some());
-            within_limits(largest).unwrap_or_else(|| self.mermaid(&[]))
-        })
-    }
-
-    fn mermaid(&self, excerpts: &[Excerpt]) -> String {
-        let mut out = String::from("flowchart TD\n  classDef bold stroke-width:3px\n");
-        let all: usize = self.parts.iter().map(|part| part.graph.node_count()).sum();
-        let shown: usize = excerpts.iter().map(|excerpt| excerpt.nodes.len()).sum();
-        if shown < all {
-            out += &format!(
-                "  note>\"Only the {shown} of {all} events that matter most are shown, to fit Mermaid's limits. \
-                 The DOT and JSON forms have them all.\"]\n"
-            );
-        }
-        for (number, (DiagramPart { title, graph, bold }, excerpt)) in self.parts.iter().zip(excerpts).enumerate() {
-            let bold: FxHashSet<_> = bold.iter().collect();
-            if !title.is_empty() {
-                out += &format!("  subgraph g{number} [\"{}\"]\n", for_mermaid(title));
-            }
-            for &node in &excerpt.nodes {
-                let (open, close) = if graph[node].actor.is_none() { ("([", "])") } else { ("[", "]") };
-                let class = if bold.contains(&node) { ":::bold" } else { "" };
-                out += &format!(
-                    "  g{number}n{}{open}\"{}\"{close}{class}\n",
-                    node.index(),
-                    for_mermaid(&self.names.label(&graph[node]))
-                );
-            }
-            for (source, target, arrow) in &excerpt.edges {
-                let arrow = match *arrow {
-                    Arrow::Link(link) => name(link).map_or("-->".into(), |name| format!("-.->|{name}|")),
-                    Arrow::Gap(events) => format!("-->|{events} left out|"),
-                };
-                out += &format!("  g{number}n{} {arrow} g{number}n{}\n", source.index(), target.index());
-            }
-            if !title.is_empty() {
-                out += "  end\n";
-            }
-        }
-        out
+        Drawing { parts: self.parts.iter().map(part).collect() }
     }
 }
 
-/// Text that stands for itself between Graphviz's quotes.
-fn for_dot(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
-}
-
-/// Text that stands for itself between Mermaid's quotes, where HTML, Markdown and icons such as `fa:fa-key` are live.
-fn for_mermaid(text: &str) -> String {
-    let mut out = String::new();
-    for (at, c) in text.char_indices() {
-        if !c.is_ascii_punctuation() || "(),-'".contains(c) || text[at..].starts_with(": ") {
-            out.push(c);
-        } else {
-            out += &format!("#{};", u32::from(c));
-        }
+fn worth(graph: &CausalGraph, node: NodeIndex) -> Worth {
+    let mut edges = graph.edges_directed(node, Incoming).chain(graph.edges_directed(node, Outgoing));
+    match graph[node].kind {
+        Kind::Target | Kind::Missed | Kind::Supposed { .. } => Worth::Landmark,
+        _ if graph[node].goes_back() => Worth::Landmark,
+        Kind::Start { .. } => Worth::Interaction,
+        _ if edges.any(|edge| !matches!(edge.weight(), Link::Order | Link::Sight)) => Worth::Interaction,
+        _ => Worth::Routine,
     }
-    out
-}
-
-fn name(link: Link) -> Option<String> {
-    (link != Link::Order).then(|| format!("{link:?}").to_lowercase())
 }

@@ -2,7 +2,6 @@
 
 mod asides;
 mod diagram;
-mod excerpt;
 mod narrator;
 mod phrases;
 mod proof;
