@@ -12,7 +12,16 @@ const LAYERS: [(&[&str], &[&[&str]]); 4] = [
     (&[], &[&["base"], &["engine"], &["maze"], &["present", "synth"], &["testing"]]),
     (
         &["engine"],
-        &[&["unroll"], &["encode"], &["sat"], &["count"], &["conditioned", "explain"], &["study"], &["rules"]],
+        &[
+            &["unroll"],
+            &["encode"],
+            &["sat"],
+            &["count"],
+            &["conditioned", "explain"],
+            &["study"],
+            &["rules"],
+            &["play"],
+        ],
     ),
     (
         &["maze"],

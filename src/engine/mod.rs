@@ -68,7 +68,13 @@ pub mod study;
 
 mod rules;
 
+pub(crate) mod play;
+
 pub use explain::drawing::Drawing;
+pub use play::debts::{DebtOf, DeedOf};
+pub use play::game::{GameOf, KeyOf};
+pub use play::turn::TurnOf;
+pub use play::walkthrough::Route;
 pub use rules::causes::{CausalGraphOf, Occurrence, loops};
 pub use rules::interface::{ActOf, Atom, Definition, Formula, Rules, Scene};
 pub use rules::number::Number;

@@ -4,6 +4,7 @@
 mod common;
 
 mod brute_force;
+mod games;
 mod misuse;
 
 use novikov::engine::{Definition, Formula, Rules, Scene};

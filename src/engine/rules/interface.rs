@@ -103,8 +103,9 @@ impl<R: Rules> Debug for Formula<R> {
 
 /// The world as one actor meets it in one [`act`](Rules::act).
 pub struct Scene<'s, R: Rules> {
-    /// `None` once the call has failed, and the act only has to end.
-    answer: &'s mut dyn FnMut(&R::Fact) -> Option<bool>,
+    /// It gets the act's events so far too. It gives `None` once the call has failed, and the act only has to end.
+    #[allow(clippy::type_complexity, reason = "it is one closure")]
+    answer: &'s mut dyn FnMut(&R::Fact, &[R::Event]) -> Option<bool>,
     choice: &'s str,
     reads: IndexMap<R::Fact, bool, FxBuildHasher>,
     events: Vec<R::Event>,
@@ -122,7 +123,7 @@ impl<'s, R: Rules> Scene<'s, R> {
         if let Some(&value) = self.reads.get(&fact) {
             return value;
         }
-        let Some(value) = (self.answer)(&fact) else {
+        let Some(value) = (self.answer)(&fact, &self.events) else {
             // Answers in no regular pattern end a loop that reads until it gets a certain one.
             self.unanswered = self.unanswered.wrapping_add(1);
             return self.unanswered.count_ones() % 2 == 1;
@@ -164,7 +165,7 @@ impl<R: Rules> ActOf<R> {
     pub(crate) fn perform(
         rules: &R,
         (actor, choice): (&R::Actor, Option<&str>),
-        mut answer: impl FnMut(&R::Fact) -> Option<bool>,
+        mut answer: impl FnMut(&R::Fact, &[R::Event]) -> Option<bool>,
     ) -> ActOf<R> {
         let (reads, events) = Default::default();
         let mut scene = Scene { answer: &mut answer, choice: choice.unwrap_or_default(), reads, events, unanswered: 0 };

@@ -136,6 +136,11 @@ impl<R: Rules> Terms<R> {
         self.facts[fact.0 as usize]
     }
 
+    /// The index of its term, if any formula names it.
+    pub fn term_of_event(&self, event: EventId) -> Option<usize> {
+        self.terms.get_index_of(&Term::Event(event))
+    }
+
     pub fn is_free(&self, fact: FactId) -> bool {
         matches!(self.terms[self.term_of(fact).wire()], Term::Free(_))
     }

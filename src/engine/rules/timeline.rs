@@ -153,7 +153,7 @@ pub(super) fn perform<R: Rules>(
         if choice.as_ref().map_or(!choices.is_empty(), |choice| !choices.contains(choice)) {
             return Err(Error::NotATimeline(format!("the actor {actor:?} takes none of its choices")));
         }
-        let act = ActOf::perform(&*theory.rules, (actor, choice.as_deref()), |fact| {
+        let act = ActOf::perform(&*theory.rules, (actor, choice.as_deref()), |fact, _| {
             let answer = (answers.fact)(fact).filter(|_| unanswered.is_none());
             answer.is_none().then(|| unanswered.get_or_insert_with(|| fact.clone()));
             answer

@@ -5,17 +5,18 @@
 use std::collections::VecDeque;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub(crate) use super::act_tree::ActorId;
 use super::act_tree::{ActTree, Effect};
 use super::interface::{ActOf, Rules, impure_act};
-use super::terms::FactId;
+use super::terms::{EventId, FactId};
 use super::theory::Theory;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Advise, Meter, Phase, Stop};
 use crate::base::text::grouped;
+use crate::engine::encode::circuit::Lit;
 use crate::engine::unroll::Script;
 
 /// Which reductions an unrolling makes. Every strategy gives the same timelines.
@@ -53,20 +54,36 @@ pub(crate) struct Explored {
     pub trees: Vec<ActTree>,
     /// The actors that it may lead to, each with whether that goes on with its life.
     pub next: Vec<(ActorId, bool)>,
+    /// The fewest choices after which it has acted, its own included.
+    pub depth: usize,
     /// How many facts had come up when it had acted.
     pub facts_so_far: usize,
     /// Answers that hold in every run that has it.
     known: Vec<(FactId, bool)>,
 }
 
+/// Where an unrolling begins: at the start, or in a game in progress.
+pub(crate) struct Outset<R: Rules> {
+    pub starts: Vec<R::Actor>,
+    /// The actors that have acted already.
+    pub done: FxHashSet<R::Actor>,
+    /// Answers that have been kept, and that every run must bear out.
+    pub given: FxHashMap<FactId, bool>,
+    /// A term that no run may make true.
+    pub forbidden: Lit,
+}
+
 pub(crate) struct Unrolling<R: Rules> {
+    pub outset: Outset<R>,
     pub strategy: Strategy,
     /// The first actors come first.
     pub actors: IndexMap<R::Actor, Explored, FxBuildHasher>,
     pub starts: usize,
     pub choices: IndexSet<String, FxBuildHasher>,
-    /// Answers that a game has kept, and that every run must bear out.
-    pub given: FxHashMap<FactId, bool>,
+    /// The events of all acts so far.
+    pub caused: FxHashSet<EventId>,
+    /// How many choices deep it goes.
+    pub depth: usize,
     /// The actors that act now, and those that wait for the next choice.
     ready: VecDeque<ActorId>,
     waiting: Vec<ActorId>,
@@ -77,24 +94,35 @@ pub(crate) struct Unrolling<R: Rules> {
 impl<R: Rules> Unrolling<R> {
     /// Every run from the start.
     pub fn whole(theory: &mut Theory<R>, strategy: Strategy, meter: &Meter) -> Result<Unrolling<R>, Error> {
-        let starts = theory.starts.clone();
-        let mut unrolling = Unrolling::new(theory, (&starts, FxHashMap::default()), strategy, meter)?;
+        let (starts, (done, given)) = (theory.starts.clone(), Default::default());
+        let mut unrolling =
+            Unrolling::new(theory, Outset { starts, done, given, forbidden: Lit::FALSE }, strategy, meter)?;
         while !unrolling.is_whole() {
             unrolling.deepen(theory, meter)?;
         }
         Ok(unrolling)
     }
 
-    /// The runs from `starts`, up to their first choices.
+    /// The runs from `outset`, up to their first choices.
     pub fn new(
         theory: &mut Theory<R>,
-        (starts, given): (&[R::Actor], FxHashMap<FactId, bool>),
+        outset: Outset<R>,
         strategy: Strategy,
         meter: &Meter,
     ) -> Result<Unrolling<R>, Error> {
-        let (actors, choices, ready, waiting) = Default::default();
-        let mut unrolling =
-            Unrolling { strategy, actors, starts: 0, choices, given, ready, waiting, widest: (ActorId(0), 0) };
+        let (starts, (actors, choices, caused, ready, waiting)) = (outset.starts.clone(), Default::default());
+        let mut unrolling = Unrolling {
+            outset,
+            strategy,
+            actors,
+            starts: 0,
+            choices,
+            caused,
+            depth: 0,
+            ready,
+            waiting,
+            widest: (ActorId(0), 0),
+        };
         starts.iter().try_for_each(|start| unrolling.reach(&*theory.rules, start, &[], meter).map(drop))?;
         unrolling.starts = unrolling.actors.len();
         unrolling.drain(theory, meter)?;
@@ -104,6 +132,7 @@ impl<R: Rules> Unrolling<R> {
     /// Goes one choice further. After n calls it has every run in which no life makes more than n choices.
     pub fn deepen(&mut self, theory: &mut Theory<R>, meter: &Meter) -> Result<(), Error> {
         self.ready.extend(self.waiting.drain(..));
+        self.depth += 1;
         self.drain(theory, meter)
     }
 
@@ -173,6 +202,7 @@ impl<R: Rules> Unrolling<R> {
         meter.hold_items::<[usize; 4]>(next.len())?;
         let own = &mut self.actors[id.0 as usize];
         (own.trees, own.next, own.facts_so_far) = (trees, next, theory.terms.facts.len());
+        own.depth = own.depth.min(self.depth);
         Ok(())
     }
 
@@ -200,14 +230,14 @@ impl<R: Rules> Unrolling<R> {
                     }
                     let constant = terms.constant(terms.term_of(id)).filter(|_| self.strategy.constants);
                     let remembered = || known.iter().find(|&&(other, _)| other == id).map(|&(_, value)| value);
-                    (id, path.answer(id, self.given.get(&id).copied().or(constant).or_else(remembered)))
+                    (id, path.answer(id, self.outset.given.get(&id).copied().or(constant).or_else(remembered)))
                 }
             };
             path.reads.push((id, value));
             Ok(value)
         };
         let mut failure = None;
-        let act = ActOf::perform(&**rules, (actor, choice), |fact| match failure {
+        let act = ActOf::perform(&**rules, (actor, choice), |fact, _| match failure {
             None => read(fact).map_err(|error| failure = Some(error)).ok(),
             Some(_) => None,
         });
@@ -229,9 +259,16 @@ impl<R: Rules> Unrolling<R> {
         theory: &mut Theory<R>,
         meter: &Meter,
     ) -> Result<Vec<Effect>, Error> {
-        let events = act.events.iter().map(|event| theory.terms.add_event(event, meter).map(Effect::Causes));
-        let (mut effects, mut has_heir) = (events.collect::<Result<Vec<_>, _>>()?, false);
+        let (mut effects, mut has_heir) = (Vec::new(), false);
+        for event in &act.events {
+            let event = theory.terms.add_event(event, meter)?;
+            self.caused.insert(event);
+            effects.push(Effect::Causes(event));
+        }
         for actor in &act.next {
+            if self.outset.done.contains(actor) {
+                continue;
+            }
             let other = self.reach(&theory.rules, actor, known, meter)?;
             let moments = [id, other].map(|id| self.actors[id.0 as usize].moment.as_ref());
             let rises = moments[0].zip(moments[1]).map(|(before, after)| before < after);
@@ -277,7 +314,15 @@ impl<R: Rules> Unrolling<R> {
         let (moment, known) = (rules.moment(actor), known.to_vec());
         self.actors.insert(
             actor.clone(),
-            Explored { choices, moment, trees: Vec::new(), next: Vec::new(), facts_so_far: 0, known },
+            Explored {
+                choices,
+                moment,
+                trees: Vec::new(),
+                next: Vec::new(),
+                depth: usize::MAX,
+                facts_so_far: 0,
+                known,
+            },
         );
         Ok(id)
     }
@@ -331,7 +376,7 @@ pub(crate) fn choices_of<R: Rules>(rules: &R, actor: &R::Actor) -> Result<Vec<St
 /// Runs an act once more. Retracing checks the reads of its other paths, and a replay checks each that is in a timeline.
 fn check_purity<R: Rules>(rules: &R, act: &ActOf<R>) -> Result<(), Error> {
     let (mut answers, mut asked_more) = (act.reads.iter().map(|&(_, value)| value), false);
-    let again = ActOf::perform(rules, (&act.actor, act.choice.as_deref()), |_| {
+    let again = ActOf::perform(rules, (&act.actor, act.choice.as_deref()), |_, _| {
         asked_more |= answers.len() == 0;
         answers.next()
     });

@@ -16,7 +16,7 @@ use super::terms::{EventId, FactId, Term, value_of};
 use super::theory::Theory;
 use super::unrolling::{ActorId, Unrolling};
 use crate::base::limits::{Meter, Phase, Stop};
-use crate::engine::encode::circuit::{Circuit, Lit};
+use crate::engine::encode::circuit::{Circuit, Lit, Values};
 use crate::engine::encode::encoding::Encoding;
 use crate::engine::encode::logic::Logic;
 
@@ -32,10 +32,28 @@ pub(crate) struct Wires {
     /// Whether each event happens, and the value of each term.
     pub events: Vec<Lit>,
     pub terms: Vec<Lit>,
-    /// For each actor, the first one of its moment.
-    pub moments: Vec<ActorId>,
+    /// For each actor, whether it is reached, and the first one of its moment.
+    pub reached: Vec<Lit>,
+    moments: Vec<ActorId>,
     /// For each moment that has choices, whether one is made.
     pub chosen: Vec<Lit>,
+}
+
+impl Wires {
+    /// The choice that `values` give to the actor at `place`, if it has any.
+    pub fn choice<'u, R: Rules>(
+        &self,
+        place: usize,
+        unrolling: &'u Unrolling<R>,
+        encoding: &Encoding<Input>,
+        values: &Values,
+    ) -> Option<&'u str> {
+        let first = *self.moments.get(place)?;
+        let is_taken = |&&choice: &&u32| {
+            encoding.unknown(Input::Choice(first, choice)).is_some_and(|unknown| values.get(unknown.input))
+        };
+        unrolling.actors[place].choices.iter().find(is_taken).map(|&choice| &*unrolling.choices[choice as usize])
+    }
 }
 
 /// The actors of one moment.
@@ -49,6 +67,7 @@ struct Moment {
 struct Encoder<'e, R: Rules> {
     theory: &'e Theory<R>,
     unrolling: &'e Unrolling<R>,
+    horizon: usize,
     meter: &'e Meter,
     encoding: Encoding<Input>,
     /// The input of each fact so far, if it has one, and which facts need one.
@@ -61,11 +80,11 @@ struct Encoder<'e, R: Rules> {
     decisions: FxHashMap<[Lit; 3], Lit>,
 }
 
-/// A run that comes to an actor which has yet to act is no timeline of this encoding. The events that have `happened`
+/// A run that comes to an actor beyond the `horizon` is no timeline of this encoding. The events that have `happened`
 /// are so in every run.
 pub(crate) fn encode<R: Rules>(
     theory: &Theory<R>,
-    unrolling: &Unrolling<R>,
+    (unrolling, horizon): (&Unrolling<R>, usize),
     happened: &dyn Fn(EventId) -> bool,
     meter: &Meter,
 ) -> Result<(Encoding<Input>, Wires), Stop> {
@@ -74,6 +93,7 @@ pub(crate) fn encode<R: Rules>(
     let mut encoder = Encoder {
         theory,
         unrolling,
+        horizon,
         meter,
         encoding: Encoding::blank(),
         inputs: Vec::new(),
@@ -88,14 +108,15 @@ pub(crate) fn encode<R: Rules>(
     let forks = unrolling.actors.values().flat_map(|own| &own.trees).flat_map(|tree| &tree.forks);
     forks.for_each(|&(_, fact)| encoder.is_forked_on[fact.0 as usize] = true);
     let (firsts, mut moments) = (moments(unrolling, &order), IndexMap::<_, Moment, FxBuildHasher>::default());
+    let mut reached = vec![Lit::FALSE; order.len()];
     for id in order {
         let first = firsts[id.0 as usize];
-        encoder.add_actor(id, first, moments.entry(first).or_default())?;
+        reached[id.0 as usize] = encoder.add_actor(id, first, moments.entry(first).or_default())?;
     }
     let chosen = moments.into_iter().filter_map(|(first, moment)| encoder.close_moment(first, &moment)).collect();
     let (events, terms) = encoder.define_facts()?;
     meter.hold(16 * encoder.encoding.circuit.size())?;
-    Ok((encoder.encoding, Wires { events, terms, moments: firsts, chosen }))
+    Ok((encoder.encoding, Wires { events, terms, reached, moments: firsts, chosen }))
 }
 
 /// For each actor, the first in `order` that is of the same life and moment.
@@ -119,7 +140,7 @@ impl<R: Rules> Encoder<'_, R> {
     /// Makes the inputs of the first so many facts. They come in the order of reading, which suits the counter.
     fn add_inputs(&mut self, facts: usize) -> Result<(), Stop> {
         for id in (self.inputs.len() as u32..facts as u32).map(FactId) {
-            let input = match self.unrolling.given.get(&id) {
+            let input = match self.unrolling.outset.given.get(&id) {
                 Some(&value) => Lit::TRUE.is(value),
                 None if self.is_forked_on[id.0 as usize] || self.theory.terms.is_free(id) => {
                     self.encoding.input(Input::Fact(id), self.meter)?
@@ -131,12 +152,13 @@ impl<R: Rules> Encoder<'_, R> {
         Ok(())
     }
 
-    fn add_actor(&mut self, id: ActorId, first: ActorId, moment: &mut Moment) -> Result<(), Stop> {
+    /// Returns whether it is reached.
+    fn add_actor(&mut self, id: ActorId, first: ActorId, moment: &mut Moment) -> Result<Lit, Stop> {
         let own = &self.unrolling.actors[id.0 as usize];
         let reached = self.encoding.circuit.any(&std::mem::take(&mut self.ways[id.0 as usize]));
-        if own.trees.is_empty() {
+        if own.depth > self.horizon || reached == Lit::FALSE {
             self.encoding.required.push(!reached);
-            return Ok(());
+            return Ok(reached);
         }
         moment.reached.push(reached);
         let mut taken = Vec::new();
@@ -166,7 +188,7 @@ impl<R: Rules> Encoder<'_, R> {
                 .push(when);
             }
         }
-        Ok(())
+        Ok(reached)
     }
 
     /// Requires at most one of the moment's actors and one of its choices, and no choice that isn't on offer. Returns
@@ -199,10 +221,12 @@ impl<R: Rules> Encoder<'_, R> {
             _ => Lit::FALSE,
         };
         let wires = terms.evaluate(&mut encoding.circuit, leaf, self.meter)?;
-        let met = theory.met(&mut encoding.circuit, terms.facts.values().copied().zip(reads.iter().copied()));
+        let given = self.unrolling.outset.given.keys().map(|&fact| (terms.term_of(fact), Lit::TRUE));
+        let met =
+            theory.met(&mut encoding.circuit, terms.facts.values().copied().zip(reads.iter().copied()).chain(given));
         for id in terms.fact_ids() {
             let (term, input) = (terms.term_of(id), inputs[id.0 as usize]);
-            if let Some(&value) = self.unrolling.given.get(&id) {
+            if let Some(&value) = self.unrolling.outset.given.get(&id) {
                 encoding.required.push(wires[term.wire()].is(value));
             } else if terms.is_free(id) {
                 // It is held false where it isn't met, so that a question about it has one answer in each timeline.
@@ -216,7 +240,9 @@ impl<R: Rules> Encoder<'_, R> {
             }
         }
         encoding.won = value_of::<Circuit>(&wires, theory.won);
-        encoding.required.push(value_of::<Circuit>(&wires, !theory.never));
+        encoding
+            .required
+            .extend([theory.never, self.unrolling.outset.forbidden].map(|term| value_of::<Circuit>(&wires, !term)));
         Ok((events, wires))
     }
 }

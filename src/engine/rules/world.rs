@@ -94,7 +94,8 @@ impl<R: Rules> Own<R> {
         let unrolling = Unrolling::whole(&mut theory, strategy, meter)?;
         let advice = || "the formulas of the rules are large; name fewer facts and events in each".into();
         theory.add_goals(meter).or_advised(advice)?;
-        let (encoding, wires) = wires::encode(&theory, &unrolling, &|_| false, meter).advised(advice)?;
+        let (encoding, wires) =
+            wires::encode(&theory, (&unrolling, unrolling.depth), &|_| false, meter).advised(advice)?;
         Ok(Own { theory: Arc::new(theory), unrolling, encoding, wires })
     }
 
@@ -110,11 +111,8 @@ impl<R: Rules> Own<R> {
             let id = theory.terms.fact_id(fact)?;
             is_true(Input::Fact(id)).or_else(|| theory.terms.constant(theory.terms.term_of(id)))
         };
-        let choice = |actor: &R::Actor| {
-            let (at, _, own) = unrolling.actors.get_full(actor)?;
-            let taken =
-                own.choices.iter().find(|&&choice| is_true(Input::Choice(wires.moments[at], choice)) == Some(true));
-            taken.map(|&choice| unrolling.choices[choice as usize].clone())
+        let choice = |actor: &_| {
+            wires.choice(unrolling.actors.get_index_of(actor)?, unrolling, encoding, values).map(String::from)
         };
         let answers = Answers { fact: &fact, choice: &choice };
         let acts = perform(theory, &answers, meter)?;

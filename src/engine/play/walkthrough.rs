@@ -1,0 +1,273 @@
+//! The rest of a game by planning as satisfiability (Kautz and Selman, 1992), with a horizon that grows.
+//!
+//! The rules are unrolled from the actors that wait, so many choices deep. The events so far have happened, the kept
+//! answers must come true, and a run that would go on beyond the horizon is ruled out. A model is then a won timeline that
+//! extends the game, with whatever it assumes.
+//!
+//! To refute a horizon that is just too short takes far longer than to find a plan in one with room to spare. So several
+//! horizons are solved in turns, each with a fraction of the work of the one before (Rintanen, "Evaluation Strategies for
+//! Planning as Satisfiability", 2004).
+//!
+//! **No way** is said only once the unrolling is whole, so that the formula has every run, and it has no model.
+//! **Shortest** is said only once the horizon takes in every play with fewer keys, and a count of keys rules those out.
+
+use derive_where::derive_where;
+use rustc_hash::FxHashMap;
+
+use super::game::{GameOf, KeyOf};
+use crate::base::error::Error;
+use crate::base::limits::{Advise, Limits, Meter, Phase, Stop};
+use crate::engine::encode::circuit::{Lit, Values};
+use crate::engine::encode::encoding::Encoding;
+use crate::engine::encode::logic::{Kleene, Logic, Maybe};
+use crate::engine::rules::interface::{Formula, Rules};
+use crate::engine::rules::terms::{FactId, Term, value_of};
+use crate::engine::rules::theory::Theory;
+use crate::engine::rules::unrolling::{Outset, Strategy, Unrolling};
+use crate::engine::rules::wires::{self, Input, Wires};
+use crate::engine::sat::allsat::{AllSat, Found};
+
+struct Config {
+    /// Each horizon is longer than the last by this many percent, and by at least one key.
+    growth: usize,
+    /// A horizon pays this many percent more for its work than the one before.
+    surcharge: u64,
+    /// What a horizon is charged to begin, for each wire of the one before.
+    price_per_wire: u64,
+    work_per_turn: u64,
+}
+
+const CONFIG: Config = Config { growth: 30, surcharge: 30, price_per_wire: 400, work_per_turn: 200_000 };
+
+/// What a [`walkthrough`](GameOf::walkthrough) must be like, beside winning.
+#[derive_where(Clone, Debug, Default)]
+pub struct Route<R: Rules> {
+    is_shortest: bool,
+    forbidden: Vec<Formula<R>>,
+}
+
+impl<R: Rules> Route<R> {
+    /// Any that wins.
+    pub fn any() -> Route<R> {
+        Route::default()
+    }
+
+    /// One with the fewest keys.
+    pub fn shortest() -> Route<R> {
+        Route { is_shortest: true, ..Route::default() }
+    }
+
+    /// The same, but `forbidden` is false in its timeline. If there is then none, a `Formula::event` is needed.
+    #[must_use]
+    pub fn without(mut self, forbidden: Formula<R>) -> Route<R> {
+        self.forbidden.push(forbidden);
+        self
+    }
+}
+
+/// The search within one horizon.
+struct Attempt {
+    encoding: Encoding<Input>,
+    wires: Wires,
+    search: AllSat,
+    charged: u64,
+}
+
+/// A won timeline that extends the game.
+struct Plan<R: Rules> {
+    choices: FxHashMap<R::Actor, String>,
+    facts: FxHashMap<R::Fact, bool>,
+    true_free_facts: Vec<R::Fact>,
+}
+
+struct Planner<'p, R: Rules> {
+    game: &'p GameOf<R>,
+    theory: Theory<R>,
+    unrolling: Unrolling<R>,
+    meter: &'p Meter,
+}
+
+impl<R: Rules> GameOf<R> {
+    /// Keys that win from here, or `None` if it is proved that there are none.
+    pub fn walkthrough(&self, route: &Route<R>, limits: &Limits) -> Result<Option<Vec<KeyOf<R>>>, Error> {
+        let meter = &Meter::start(limits);
+        let mut planner = Planner::new(self, route, meter)?;
+        let Some(mut plan) = planner.find().or_advised(|| planner.advice())? else { return Ok(None) };
+        while let Some(fewer) = plan.choices.len().checked_sub(1).filter(|_| route.is_shortest) {
+            let advice =
+                || format!("{} keys win, but it isn't proved that fewer don't; ask for any walkthrough", fewer + 1);
+            let Some(shorter) = meter.scoped(|| planner.find_within(fewer)).advised(advice)? else { break };
+            plan = shorter;
+        }
+        self.clone().follow(&plan, meter).map(Some)
+    }
+
+    /// Takes the keys of `plan`. Each assumes just the facts that it would otherwise read wrongly, one after another.
+    fn follow(mut self, plan: &Plan<R>, meter: &Meter) -> Result<Vec<KeyOf<R>>, Error> {
+        let astray = || Error::ImpureAct("a walkthrough went otherwise when it was played".into());
+        let (first, mut assumed) = (self.keys().len(), Vec::new());
+        while let Some(player) = self.player() {
+            let turn = self.act_within(plan.choices.get(player).ok_or_else(astray)?, &assumed, meter)?;
+            let mut reads = turn.acts.iter().flat_map(|act| &act.reads);
+            let misread = reads
+                .find(|(fact, value)| plan.facts.get(fact) == Some(&!value))
+                .map(|(fact, value)| (fact.clone(), !value));
+            // The last key also sets the free facts that no read has called for.
+            let unset =
+                || plan.true_free_facts.iter().map(|fact| (fact.clone(), true)).find(|claim| !assumed.contains(claim));
+            match misread.or_else(|| unset().filter(|_| turn.is_over)) {
+                Some(claim) if assumed.contains(&claim) => return Err(astray()),
+                Some(claim) => {
+                    assumed.push(claim);
+                    self.take_back();
+                }
+                None => assumed.clear(),
+            }
+        }
+        if self.is_won() { Ok(self.keys().skip(first).cloned().collect()) } else { Err(astray()) }
+    }
+}
+
+impl<'p, R: Rules> Planner<'p, R> {
+    fn new(game: &'p GameOf<R>, route: &Route<R>, meter: &'p Meter) -> Result<Planner<'p, R>, Error> {
+        let mut theory = game.lived.theory.clone();
+        let forbidden = Formula::any(route.forbidden.iter().cloned());
+        let forbidden = theory.terms.add(&theory.rules, &forbidden, None, meter)?;
+        let kept = game.lived.accounts.kept_within(FactId(0)..FactId(u32::MAX));
+        let mut given: FxHashMap<_, _> = kept.map(|(fact, kept)| (fact, kept.value)).collect();
+        if game.is_over() {
+            // No key is left to assume anything with.
+            theory
+                .terms
+                .fact_ids()
+                .filter(|&fact| theory.terms.is_free(fact))
+                .for_each(|fact| _ = given.entry(fact).or_insert(false));
+        }
+        let outset = Outset {
+            starts: game.waiting.iter().map(|&place| game.actor(place).clone()).collect(),
+            done: game.acts.iter().map(|act| act.actor.clone()).collect(),
+            given,
+            forbidden,
+        };
+        Ok(Planner { unrolling: Unrolling::new(&mut theory, outset, Strategy::TUNED, meter)?, game, theory, meter })
+    }
+
+    fn advice(&self) -> String {
+        let has_moments = self.unrolling.actors.values().any(|actor| actor.moment.is_some());
+        let remedy = if has_moments {
+            "ask nearer to the end, or give the level fewer ticks"
+        } else {
+            "give the rules a `moment` method"
+        };
+        format!(
+            "no win was found in plays of up to {} keys, though not all are ruled out; {remedy}",
+            self.unrolling.depth
+        )
+    }
+
+    fn deepen_to(&mut self, horizon: usize) -> Result<(), Error> {
+        while self.unrolling.depth < horizon && !self.unrolling.is_whole() {
+            self.unrolling.deepen(&mut self.theory, self.meter)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the events of the runs so far could win at all, if each could happen whatever the others do.
+    fn may_win(&self) -> Result<bool, Stop> {
+        let leaf = |term: &Term| match *term {
+            Term::Event(event) if self.game.lived.has_happened(event) => Maybe::Yes,
+            Term::Event(event) if !self.unrolling.caused.contains(&event) => Maybe::No,
+            _ => Maybe::Unknown,
+        };
+        let values = self.meter.scoped(|| self.theory.terms.evaluate(&mut Kleene, leaf, self.meter))?;
+        Ok(value_of::<Kleene>(&values, self.theory.won) != Maybe::No)
+    }
+
+    fn find(&mut self) -> Result<Option<Plan<R>>, Error> {
+        while !self.unrolling.is_whole() && !self.may_win()? {
+            self.deepen_to(self.unrolling.depth + 1 + self.unrolling.depth / 16)?;
+        }
+        let mut attempts = vec![self.attempt(None)?];
+        loop {
+            let price = |rank: usize, work: u64| {
+                (0..rank).fold(work, |price, _| price.saturating_mul(100 + CONFIG.surcharge) / 100)
+            };
+            let next = attempts.iter().enumerate().map(|(rank, own)| (price(rank, own.charged), rank)).min();
+            let to_begin = attempts
+                .last()
+                .map_or(0, |last| price(attempts.len(), CONFIG.price_per_wire * last.encoding.circuit.wires() as u64));
+            let Some((_, rank)) = next.filter(|&(least, _)| least < to_begin || self.unrolling.is_whole()) else {
+                if self.unrolling.is_whole() {
+                    return Ok(None);
+                }
+                self.deepen_to(self.unrolling.depth + (self.unrolling.depth * CONFIG.growth / 100).max(1))?;
+                attempts.push(self.attempt(None)?);
+                continue;
+            };
+            self.meter.report(Phase::Solving, None);
+            let held = attempts.iter().map(|own| own.search.bytes() + 48 * own.encoding.circuit.size()).sum();
+            attempts[rank].charged += CONFIG.work_per_turn;
+            match self.meter.beside(held, || attempts[rank].search.search(CONFIG.work_per_turn, self.meter))? {
+                Found::Model => return Ok(Some(self.plan(&attempts[rank]))),
+                // Then no shorter horizon has a plan either.
+                Found::NoMore => _ = attempts.drain(..=rank),
+                Found::NothingYet => {}
+            }
+        }
+    }
+
+    /// A plan with at most so many `keys`.
+    fn find_within(&mut self, keys: usize) -> Result<Option<Plan<R>>, Error> {
+        self.deepen_to(keys)?;
+        let mut attempt = self.attempt(Some(keys))?;
+        self.meter.hold(attempt.search.bytes())?;
+        Ok((attempt.search.search(u64::MAX, self.meter)? == Found::Model).then(|| self.plan(&attempt)))
+    }
+
+    fn attempt(&self, most_keys: Option<usize>) -> Result<Attempt, Stop> {
+        self.meter.scoped(|| {
+            let (happened, horizon) = (
+                |event| self.game.lived.has_happened(event),
+                most_keys.unwrap_or(usize::MAX).min(self.unrolling.depth),
+            );
+            let (mut encoding, wires) = wires::encode(&self.theory, (&self.unrolling, horizon), &happened, self.meter)?;
+            let mut demands = encoding.consistency();
+            demands.add([encoding.won]);
+            if let Some(most) = most_keys {
+                self.meter.hold(64 * most * wires.chosen.len())?;
+                demands.add([encoding.circuit.between(&wires.chosen, 0, most)]);
+            }
+            let inputs: Vec<Lit> = encoding.unknowns.iter().map(|unknown| unknown.input).collect();
+            let cnf = encoding.cnf(&encoding.circuit, demands, &inputs, self.meter)?;
+            Ok(Attempt { search: AllSat::new(&cnf, |_| true, self.meter)?, encoding, wires, charged: 0 })
+        })
+    }
+
+    fn plan(&self, Attempt { encoding, wires, search, .. }: &Attempt) -> Plan<R> {
+        let (mut values, terms) = (Values::all_false(&encoding.circuit), &self.theory.terms);
+        search.model(0).for_each(|lit| values.make_true(lit));
+        encoding.circuit.evaluate(&mut values);
+        let reached = self
+            .unrolling
+            .actors
+            .keys()
+            .zip(&wires.reached)
+            .enumerate()
+            .filter(|(_, (_, reached))| values.get(**reached));
+        let choice = |(at, (actor, _)): (usize, (&R::Actor, _))| {
+            Some((actor.clone(), wires.choice(at, &self.unrolling, encoding, &values)?.into()))
+        };
+        let known =
+            terms.fact_ids().filter_map(|id| Some((id, values.get(*wires.terms.get(terms.term_of(id).wire())?))));
+        let known: Vec<_> = known.collect();
+        Plan {
+            choices: reached.filter_map(choice).collect(),
+            facts: known.iter().map(|&(id, value)| (terms.fact(id).clone(), value)).collect(),
+            true_free_facts: known
+                .iter()
+                .filter(|&&(id, value)| value && terms.is_free(id))
+                .map(|&(id, _)| terms.fact(id).clone())
+                .collect(),
+        }
+    }
+}

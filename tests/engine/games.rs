@@ -1,0 +1,150 @@
+//! Games and walkthroughs in random small worlds, against the timelines of a brute force.
+
+use std::cell::Cell as Counter;
+
+use novikov::engine::{Formula, GameOf, Route};
+use novikov::{Error, Limits};
+use proptest::prelude::*;
+use proptest::{collection, option};
+
+use crate::common::generate::for_all;
+use crate::common::worlds::{ACTORS, EVENTS, FACTS, Story, Table, tables};
+
+type Keys = Vec<(bool, Vec<(usize, bool)>)>;
+
+fn keys(most: usize) -> impl Strategy<Value = Keys> {
+    let assumed = collection::btree_map(0..FACTS, any::<bool>(), 0..3).prop_map(Vec::from_iter);
+    collection::vec((any::<bool>(), assumed), 0..=most)
+}
+
+fn name(choice: bool) -> &'static str {
+    if choice { "1" } else { "0" }
+}
+
+fn played(table: &Table, keys: &Keys) -> GameOf<Table> {
+    let mut game = GameOf::new(table.clone(), &Limits::default()).unwrap();
+    for (choice, assumed) in keys {
+        let was_over = game.is_over();
+        assert_eq!(game.act(name(*choice), assumed, &Limits::default()).is_err(), was_over);
+    }
+    game
+}
+
+/// All that can be seen of a game.
+fn looks(game: &mut GameOf<Table>) -> String {
+    let atoms: Vec<_> = (0..FACTS).map(Formula::fact).chain((0..EVENTS).map(Formula::event)).collect();
+    let values = game.values(&atoms, &Limits::default()).unwrap();
+    let state = (game.player(), game.choices(), game.is_over(), game.is_won());
+    format!("{:?}", (values, state, game.debts(), game.acts(), game.keys().collect::<Vec<_>>()))
+}
+
+#[test]
+fn undo_preview_and_loading_restore_everything() {
+    let (limits, in_debt) = (Limits::default(), Counter::new(0));
+    for_all(1000, (tables(0.8), keys(ACTORS)), |(table, keys)| {
+        let (mut game, mut earlier) = (played(&table, &Vec::new()), Vec::new());
+        for (choice, assumed) in &keys {
+            let (before, debts) = (looks(&mut game), game.debts());
+            let preview = game.preview(name(*choice), assumed, &limits);
+            assert!(game.act("2", &[], &limits).is_err());
+            assert_eq!(looks(&mut game), before);
+            assert_eq!(game.act(name(*choice), assumed, &limits), preview);
+            let Ok(turn) = preview else { break };
+            let facts = |debts: Vec<novikov::engine::DebtOf<_>>| debts.into_iter().filter_map(|debt| debt.fact);
+            let mut expected: Vec<_> =
+                facts(debts).filter(|fact| !turn.paid.contains(fact)).chain(facts(turn.new_debts)).collect();
+            let mut owed: Vec<_> = facts(game.debts()).collect();
+            expected.sort_unstable();
+            owed.sort_unstable();
+            assert_eq!(owed, expected);
+            in_debt.update(|count| count + owed.len());
+            let mut loaded = GameOf::from_json(table.clone(), &serde_json::to_string(&game).unwrap(), &limits).unwrap();
+            assert_eq!(looks(&mut loaded), looks(&mut game));
+            earlier.push(before);
+        }
+        while let Some(before) = earlier.pop() {
+            assert!(game.undo());
+            assert_eq!(looks(&mut game), before);
+        }
+        assert!(!game.undo());
+    });
+    assert!(in_debt.get() > 500);
+}
+
+/// Whether a timeline has every act of the game, with the answers that those got.
+fn extends(story: &Story, game: &GameOf<Table>) -> bool {
+    game.acts().iter().all(|act| {
+        story.acts.get(&act.actor) == Some(&usize::from(act.choice.as_deref() == Some("1")))
+            && act.reads.iter().all(|&(fact, value)| story.facts[fact] == value)
+    })
+}
+
+#[test]
+fn a_game_that_is_over_has_no_debt_just_if_it_is_a_timeline() {
+    let (limits, seen) = (Limits::default(), [Counter::new(0), Counter::new(0)]);
+    for_all(1500, (tables(0.6), keys(2 * ACTORS)), |(table, keys)| {
+        let mut game = played(&table, &keys);
+        if !game.is_over() {
+            return;
+        }
+        let facts = game.values(&Vec::from_iter((0..FACTS).map(Formula::fact)), &limits).unwrap();
+        let same = table.timelines().into_iter().find(|story| extends(story, &game) && story.facts == facts);
+        seen[usize::from(same.is_some())].update(|count| count + 1);
+        assert_eq!(
+            (game.debts().is_empty(), game.is_won()),
+            (same.is_some(), same.as_ref().is_some_and(|story| story.won))
+        );
+        assert_eq!(game.timeline(&limits).unwrap().as_ref().map(Story::of), same);
+    });
+    assert!(seen.iter().all(|count| count.get() >= 200), "{seen:?}");
+}
+
+#[test]
+fn a_walkthrough_wins_and_shortest_and_no_way_are_those_of_brute_force() {
+    let (limits, seen) = (Limits::default(), [(); 3].map(|()| Counter::new(0)));
+    for_all(1500, (tables(0.7), keys(2), option::weighted(0.3, 0..EVENTS)), |(table, keys, forbidden)| {
+        let game = played(&table, &keys);
+        let assumed: Vec<_> = game.keys().flat_map(|(_, assumed)| assumed).copied().collect();
+        let is_open = |story: &&Story| {
+            // With no key left, no free fact can be assumed any more.
+            let mut free = (0..FACTS).filter(|&fact| table.definitions[fact].is_none() && game.is_over());
+            let is_as_lived =
+                |fact| game.clone().values(&[Formula::fact(fact)], &limits).unwrap() == [story.facts[fact]];
+            extends(story, &game)
+                && assumed.iter().all(|&(fact, value)| story.facts[fact] == value)
+                && free.all(is_as_lived)
+        };
+        let timelines = table.timelines();
+        let wins =
+            timelines.iter().filter(|story| story.won && forbidden.is_none_or(|event| !story.events.contains(&event)));
+        let length =
+            |story: &Story| story.acts.keys().filter(|&&actor| table.acts[actor].len() > 1).count() - game.keys().len();
+        let fewest = wins.filter(is_open).map(length).min();
+        seen[fewest.map_or(0, |keys| 1 + keys.min(2) / 2)].update(|count| count + 1);
+        for (route, is_shortest) in [(Route::any(), false), (Route::shortest(), true)] {
+            let route = forbidden.into_iter().fold(route, |route, event| route.without(Formula::event(event)));
+            let found = game.walkthrough(&route, &limits).unwrap();
+            assert_eq!(found.is_some(), fewest.is_some());
+            let (Some(found), mut game) = (found, game.clone()) else { continue };
+            assert!(!is_shortest || Some(found.len()) == fewest);
+            found.iter().for_each(|(choice, assumed)| _ = game.act(choice, assumed, &limits).unwrap());
+            let story = Story::of(&game.timeline(&limits).unwrap().unwrap());
+            assert!(
+                story.won && timelines.contains(&story) && forbidden.is_none_or(|event| !story.events.contains(&event))
+            );
+        }
+    });
+    assert!(seen.iter().all(|count| count.get() >= 100), "too few with no way, a short one or a long one: {seen:?}");
+}
+
+#[test]
+fn a_saved_game_names_the_key_that_does_not_fit() {
+    for_all(1, tables(0.999), |table| {
+        let error =
+            GameOf::from_json(table, r#"{"format": 1, "keys": [{"choice": "7"}]}"#, &Limits::default()).unwrap_err();
+        assert!(
+            matches!(&error, Error::Input(error) if error.message().starts_with("key 1 of the saved game")),
+            "{error}"
+        );
+    });
+}
