@@ -66,7 +66,7 @@ pub(crate) mod explain;
 
 pub mod study;
 
-mod rules;
+pub(crate) mod rules;
 
 pub(crate) mod play;
 

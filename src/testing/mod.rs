@@ -16,6 +16,7 @@
 
 // A module imports only those in the groups above its own.
 mod answer;
+mod brute_force;
 mod dice;
 mod ranges;
 mod trace;
@@ -36,14 +37,17 @@ mod generator;
 
 mod assertions;
 mod choices;
+mod expectation;
 #[cfg(feature = "proptest")]
 mod strategies;
 
 pub use answer::{Answer, Fate, Life, Move, Run};
 pub use assertions::{assert_always, assert_engine, assert_sometimes, assert_verdict, assert_wins};
+pub use brute_force::{RunOf, brute_force};
 pub use case::Case;
 pub use compare::{Difference, Parting, Turn};
 pub use coverage::Coverage;
+pub use expectation::{Expectation, assert_study};
 pub use features::Feature;
 pub use generator::{Cases, Generator, Rule};
 pub use ranges::Size;

@@ -11,6 +11,7 @@ mod cases;
 mod command;
 mod comparison;
 mod exposure;
+mod own_rules;
 
 use std::sync::LazyLock;
 

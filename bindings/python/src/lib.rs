@@ -25,6 +25,7 @@ mod questions;
 mod solve;
 
 mod study;
+
 mod testing;
 
 mod restore;
@@ -54,7 +55,7 @@ mod _native {
     #[pymodule_export]
     use crate::study::{check, timelines};
     #[pymodule_export]
-    use crate::testing::{_draw, _try_engine, Case};
+    use crate::testing::{_brute_force, _draw, _refute, _try_engine, Case};
     #[pymodule_export]
     use crate::timeline::{Timeline, Why};
 

@@ -55,7 +55,7 @@ impl Study {
     }
 }
 
-fn ask_own<'py, T>(
+pub fn ask_own<'py, T>(
     this: &Bound<'py, StudyOf>,
     limits: Option<&Keywords>,
     job: impl FnOnce(OfRules<'_, 'py>) -> PyResult<T>,

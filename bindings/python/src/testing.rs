@@ -1,12 +1,20 @@
 //! Cases and trials, under `novikov.testing`.
 
-use novikov::testing::{self, Answer, Generator};
+use novikov::testing::{self, Answer, Expectation, Generator};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
+use crate::asker::OfRules;
 use crate::convert::{Object, to_data};
-use crate::errors::OrRaise;
+use crate::engine::formula::to_formula;
+use crate::engine::session::Session;
+use crate::engine::timeline::act_record;
+use crate::engine::world::World;
+use crate::errors::{OrRaise, from_json};
 use crate::inputs::{Level, Program};
-use crate::limits::run;
+use crate::limits::{Keywords, run};
+use crate::questions::StudyOf;
+use crate::study::ask_own;
 use crate::timeline::Timeline;
 
 /// A level and a program, with their right answer.
@@ -96,4 +104,38 @@ pub fn _try_engine<'py>(
         outcome.failure.clone().map(|failure| Case(failure.case)),
         outcome.to_string(),
     ))
+}
+
+/// The acts of a timeline, its free facts, and whether it is won.
+type RunOf<'py> = (Vec<Bound<'py, PyAny>>, Bound<'py, PyDict>, bool);
+
+#[pyfunction]
+#[pyo3(signature = (rules, **limits))]
+pub fn _brute_force<'py>(rules: &Bound<'py, PyAny>, limits: Option<&Keywords>) -> PyResult<Vec<RunOf<'py>>> {
+    let (py, world) = (rules.py(), World::new(rules)?);
+    let methods = world.get().methods;
+    Session::with_limits(py, &world, limits, |session| {
+        let convert = |run: testing::RunOf<_>| {
+            let acts = run.acts.iter().map(|act| act_record(py, act, session.world)).collect::<PyResult<_>>()?;
+            Ok((acts, session.world.truths(py, run.free_facts)?, run.won))
+        };
+        session.run(py, |limits| testing::brute_force(&methods, limits))?.into_iter().map(convert).collect()
+    })
+}
+
+/// What speaks against an expectation of this `kind`, which is about `subject`: a verdict, a formula or nothing.
+#[pyfunction]
+pub fn _refute(study: &Bound<StudyOf>, kind: &str, subject: &Bound<PyAny>) -> PyResult<Option<String>> {
+    ask_own(study, None, |OfRules { py, study, session, .. }| {
+        let claim = || to_formula(subject, || "a claim must be a Formula".into(), session);
+        let expectation = match kind {
+            "verdict" => {
+                Expectation::Verdict(from_json(py, &serde_json::json!(subject.extract::<&str>()?).to_string())?)
+            }
+            "always" => Expectation::Always(claim()?),
+            "sometimes" => Expectation::Sometimes(claim()?),
+            _ => Expectation::BruteForceAgrees,
+        };
+        session.run(py, |limits| expectation.refute(study, limits))
+    })
 }

@@ -2,6 +2,11 @@
 
 import novikov
 import pytest
+<<<<<<< HEAD
+=======
+from novikov import testing
+from novikov.engine import FREE, Formula, StudyOf
+>>>>>>> 65aaa5f (Give own rules a brute force and assertions)
 from novikov.testing import assert_engine, cases, try_engine
 
 CASES = cases(12, seed=5)
@@ -52,3 +57,41 @@ def test_an_exception_or_no_answer_fails_its_case_but_ctrl_c_ends_the_test():
     assert "gives no answer" in str(try_engine(lambda level, program: None))
     with pytest.raises(KeyboardInterrupt):
         try_engine(interrupted)
+
+
+class Inventor:
+    """Sends back the note that arrives, or if contrary, sends one only when none does. A coin decides the win."""
+
+    def __init__(self, contrary):
+        self.contrary = contrary
+
+    def starts(self):
+        return ["inventor"]
+
+    def act(self, actor, scene):
+        if scene.read("arrives") != self.contrary:
+            scene.cause("sent")
+        return []
+
+    def define(self, fact):
+        return FREE if fact == "coin" else Formula.event("sent")
+
+    def won(self):
+        return Formula.fact("coin")
+
+
+def test_own_rules_get_a_second_opinion_and_assertions():
+    found = {
+        (run.acts[0].reads["arrives"], run.free_facts["coin"], run.won) for run in testing.brute_force(Inventor(False))
+    }
+    assert found == {(arrives, coin, coin) for arrives in (False, True) for coin in (False, True)}
+    assert testing.brute_force(Inventor(True)) == []
+
+    study = StudyOf(Inventor(False))
+    testing.assert_brute_force_agrees(study.given(Formula.fact("coin")))
+    testing.assert_verdict(study, "lose")
+    testing.assert_sometimes(study, Formula.event("sent"))
+    with pytest.raises(AssertionError, match="'inventor' reads 'arrives' as false"):
+        testing.assert_always(study, Formula.event("sent"))
+    with pytest.raises(AssertionError, match=r"(?s)but it is paradox.*arrives"):
+        testing.assert_verdict(StudyOf(Inventor(True)), "win")

@@ -2,6 +2,7 @@
 
 use derive_where::derive_where;
 
+use super::accounts::Kept;
 use super::game::GameOf;
 use crate::engine::rules::interface::{Atom, Rules};
 use crate::engine::rules::terms::FactId;
@@ -38,13 +39,13 @@ pub struct DeedOf<R: Rules> {
 impl<R: Rules> GameOf<R> {
     /// Every debt, the one that was read first coming first.
     pub fn debts(&self) -> Vec<DebtOf<R>> {
-        let mut owed: Vec<_> = self.lived.accounts.debts().collect();
-        owed.sort_by_key(|&(_, kept, _)| kept.reader);
+        let debt =
+            |(fact, kept, spoiler): (_, Kept, _)| (kept.reader, self.debt(fact, kept.value, kept.reader, spoiler));
+        let mut owed: Vec<_> = self.lived.accounts.debts().map(debt).collect();
+        // The numbers of facts depend on what was previewed and drawn, so they don't break a tie.
+        owed.sort_by(|a, b| (a.0, &a.1.text).cmp(&(b.0, &b.1.text)));
         let forbidden = self.lived.holds(self.lived.theory.never).then(|| self.forbidden());
-        owed.into_iter()
-            .map(|(fact, kept, spoiler)| self.debt(fact, kept.value, kept.reader, spoiler))
-            .chain(forbidden)
-            .collect()
+        owed.into_iter().map(|(_, debt)| debt).chain(forbidden).collect()
     }
 
     pub(super) fn debt(&self, fact: FactId, value: bool, reader: usize, spoiler: Option<usize>) -> DebtOf<R> {

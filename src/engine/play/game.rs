@@ -288,12 +288,10 @@ impl<R: Rules> GameOf<R> {
 /// Assumes those of `assumed` that have no answer yet, and that one of `roots` leads to.
 fn take_up<R: Rules>(
     lived: &mut Lived<R>,
-    (mut assumed, roots): (Vec<(FactId, bool)>, &[Lit]),
+    (assumed, roots): (Vec<(FactId, bool)>, &[Lit]),
     reader: usize,
     round: &mut Round<R>,
 ) {
-    // The simplest come first, so that each is taken as given, and not as implied by another.
-    assumed.sort_unstable();
     for (fact, value) in assumed {
         if lived.accounts.kept(fact).is_none() && lived.leads_to(roots.iter().copied(), fact) {
             round.key.1.push((lived.theory.terms.fact(fact).clone(), value));

@@ -12,17 +12,17 @@ const LONGEST_TEXT: usize = 2000;
 
 /// A node or its negation.
 #[derive_where(Clone)]
-pub(super) struct Expression<F, E> {
+pub(crate) struct Expression<F, E> {
     pub node: Arc<Node<F, E>>,
     pub is_negated: bool,
 }
 
-pub(super) struct Node<F, E> {
+pub(crate) struct Node<F, E> {
     pub operator: Operator<F, E>,
     pub operands: Vec<Expression<F, E>>,
 }
 
-pub(super) enum Operator<F, E> {
+pub(crate) enum Operator<F, E> {
     False,
     Fact(F),
     Event(E),

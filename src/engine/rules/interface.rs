@@ -93,7 +93,7 @@ pub enum Definition<R: Rules> {
 ///
 /// A clone shares all its parts, so a formula costs only the operations that made it, however often each is used.
 #[derive_where(Clone)]
-pub struct Formula<R: Rules>(pub(super) Expression<R::Fact, R::Event>);
+pub struct Formula<R: Rules>(pub(crate) Expression<R::Fact, R::Event>);
 
 impl<R: Rules> Debug for Formula<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

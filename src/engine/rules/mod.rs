@@ -1,7 +1,7 @@
 //! A world that a user states in a few functions, as the second world of the engine beside the maze.
 
 // A module imports only those above it.
-mod expression;
+pub(crate) mod expression;
 
 pub(crate) mod interface;
 

@@ -86,7 +86,9 @@ class Proof(Generic[_T]):
         """Reads a proof back, all but its DRAT, from the texts of the files that `novikov prove` wrote."""
         return _native._proof_from_files(cnf, witness)
 
-    def objection(self, level: _native.Level | Rules | _native.StudyOf, program: Any = None, **limits: Any) -> str | None:
+    def objection(
+        self, level: _native.Level | Rules | _native.StudyOf, program: Any = None, **limits: Any
+    ) -> str | None:
         """What is wrong with it as evidence about a level and a program, or about one's own rules. None if nothing is.
 
         It replays the witness, and writes and solves the formula again. It doesn't read the DRAT.

@@ -13,14 +13,31 @@ import json
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
-from novikov._native import Case, Level, Program, _draw, _try_engine
+from novikov._formula import Formula
+from novikov._native import Case, Level, Program, StudyOf, _brute_force, _draw, _refute, _try_engine
+from novikov._records import ActOf
+from novikov._types import Verdict
+from novikov.engine import Rules
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Case", "Choices", "Outcome", "assert_engine", "cases", "try_engine"]
+__all__ = [
+    "Case",
+    "Choices",
+    "Outcome",
+    "RunOf",
+    "assert_always",
+    "assert_brute_force_agrees",
+    "assert_engine",
+    "assert_sometimes",
+    "assert_verdict",
+    "brute_force",
+    "cases",
+    "try_engine",
+]
 
 _Engine: TypeAlias = Callable[[Level, Program], object]
 _Size: TypeAlias = int | tuple[int, int]
@@ -88,3 +105,43 @@ def assert_engine(engine: _Engine, *, count: int = 256, seed: int = 0, **choices
     if not outcome:
         raise AssertionError(outcome.report)
     return outcome
+
+
+@dataclass(frozen=True)
+class RunOf:
+    """A timeline under your own rules, as `brute_force` finds it."""
+
+    acts: list[ActOf]
+    free_facts: dict[Any, bool]
+    won: bool
+
+
+def brute_force(rules: Rules, *, timeout: float | None = None) -> list[RunOf]:
+    """Every timeline, found with no SAT by trying both answers to each fact that is read. It is for small worlds."""
+    return [RunOf(*run) for run in _brute_force(rules, timeout=timeout)]
+
+
+def _expect(study: StudyOf, kind: str, subject: object) -> None:
+    __tracebackhide__ = True
+    if failure := _refute(study, kind, subject):
+        raise AssertionError(failure)
+
+
+def assert_verdict(study: StudyOf, verdict: Verdict) -> None:
+    """Asserts the verdict. A failure shows a timeline, or explains the paradox."""
+    _expect(study, "verdict", verdict)
+
+
+def assert_always(study: StudyOf, claim: Formula) -> None:
+    """Asserts that there is a timeline, and that `claim` holds in every one."""
+    _expect(study, "always", claim)
+
+
+def assert_sometimes(study: StudyOf, claim: Formula) -> None:
+    """Asserts that `claim` holds in some timeline."""
+    _expect(study, "sometimes", claim)
+
+
+def assert_brute_force_agrees(study: StudyOf) -> None:
+    """Asserts that the study's timelines, their count and its verdict are those of a brute force."""
+    _expect(study, "brute force", None)
