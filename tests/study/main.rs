@@ -1,6 +1,7 @@
 //! Queries, counts, consequences, samples and exports, against the oracle's list and against known families.
 
 mod answers;
+mod cells;
 mod claim;
 #[path = "../common/mod.rs"]
 mod common;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use novikov::{Cell, Level, Query, Tick, Tile};
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::{collection, option};
 
 use crate::claim::{Claim, claims};
@@ -24,6 +25,8 @@ pub enum Sentence {
     Constant(bool),
     /// At `t` plus an offset.
     At(Cell, Tick),
+    /// About a cell, each of whose coordinates is a number, to which `t` may be added. Any tick is `t` plus an offset.
+    Moving(&'static str, [(bool, i32); 2], Tick),
     /// With `t` as the number of the signal or bit.
     SignalAt(Tick),
     BitIs(bool),
@@ -43,6 +46,12 @@ pub enum Sentence {
     },
 }
 
+fn moving() -> impl Strategy<Value = Sentence> {
+    let axis = || (any::<bool>(), -1..3);
+    (select(&["at", "open", "box", "visits", "on", "from"][..]), [axis(), axis()], -2..4i64)
+        .prop_map(|(word, axes, offset)| Sentence::Moving(word, axes, offset))
+}
+
 pub fn sentences() -> impl Strategy<Value = Sentence> {
     let cell = || (0..4, 0..2).prop_map(|(x, y)| Cell::new(x, y));
     let robots = (any::<bool>(), option::weighted(0.2, (0..2, 0..2).prop_map(|(x, y)| Cell::new(x, y))), steps());
@@ -50,6 +59,7 @@ pub fn sentences() -> impl Strategy<Value = Sentence> {
         4 => claims().prop_map(Sentence::Plain),
         1 => any::<bool>().prop_map(Sentence::Constant),
         2 => (cell(), -2..6i64).prop_map(|(cell, offset)| Sentence::At(cell, offset)),
+        5 => moving(),
         3 => (-1..6i64).prop_map(Sentence::SignalAt),
         3 => any::<bool>().prop_map(Sentence::BitIs),
         12 => robots.prop_map(|(every, start, steps)| Sentence::Robots { every, start, steps }),
@@ -83,6 +93,19 @@ impl Sentence {
             Sentence::Plain(claim) => claim.holds(level, timeline, 0),
             Sentence::Constant(value) => *value,
             Sentence::At(cell, offset) => Claim::At(*cell, *offset).holds(level, timeline, t),
+            Sentence::Moving(word, axes, offset) => {
+                let [x, y] = axes.map(|(moves, number)| number + if moves { t as i32 } else { 0 });
+                let (cell, claimed) = (Cell::new(x, y), |claim: Claim| claim.holds(level, timeline, t));
+                let of_robot = |start, steps| Sentence::Robots { every: false, start, steps }.holds(specimen, t);
+                match *word {
+                    "at" => claimed(Claim::At(cell, *offset)),
+                    "open" => claimed(Claim::Open(cell, *offset)),
+                    "box" => claimed(Claim::Box(cell, *offset)),
+                    "visits" => claimed(Claim::Visits(cell)),
+                    "on" => of_robot(None, Steps::Prefixed("eventually", Box::new(Steps::On(cell)))),
+                    _ => of_robot(Some(cell), Steps::Constant(true)),
+                }
+            }
             Sentence::SignalAt(tick) => u32::try_from(t).is_ok_and(|signal| timeline.signal(signal, *tick)),
             Sentence::BitIs(value) => u32::try_from(t).is_ok_and(|bit| timeline.bits().contains(&(bit, *value))),
             Sentence::Robots { every, start, steps } => {
@@ -112,6 +135,15 @@ impl fmt::Display for Sentence {
             Sentence::Plain(claim) => write!(f, "{}", claim.query(0.into())),
             Sentence::Constant(value) => write!(f, "{value}"),
             Sentence::At(Cell { x, y }, offset) => write!(f, "at({x}, {y}, t + {offset})"),
+            Sentence::Moving(word, axes, offset) => {
+                let [x, y] = axes.map(|(moves, number)| format!("{}{number}", if moves { "t + " } else { "" }));
+                match *word {
+                    "visits" => write!(f, "visits({x}, {y})"),
+                    "on" => write!(f, "some robot: eventually on({x}, {y})"),
+                    "from" => write!(f, "some robot from ({x}, {y}): true"),
+                    _ => write!(f, "{word}({x}, {y}, t + {offset})"),
+                }
+            }
             Sentence::SignalAt(tick) => write!(f, "signal(t, {tick})"),
             Sentence::BitIs(value) => write!(f, "bit(t) = {}", u8::from(*value)),
             Sentence::Robots { every, start, steps } => {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::own_time::{self, Monitor};
 use super::parse::too_deep;
-use super::syntax::{Atom, Form, Moment, Query, Variable};
+use super::syntax::{Atom, Form, Moment, Query, Spot, StepAtom, Variable, coordinate};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
@@ -17,6 +17,7 @@ use crate::maze::check::wires::Wires;
 use crate::maze::check::{Maze, scheduler};
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::level::Level;
+use crate::maze::reduce::lives::Lives;
 use crate::maze::rules::facts::Fact;
 use crate::maze::rules::terrain::{self, Condition};
 
@@ -88,9 +89,9 @@ impl<'c> Compiler<'c> {
             }
             Form::Robot { all, start, steps } => {
                 let (lives, meter) = (scheduler::lives(self.maze, self.meter)?, self.meter);
-                let mut tick_of = |moment| self.tick(moment, |tick| own_time::next_change(lives, tick));
-                let monitor = Monitor::new(steps, !all, &mut tick_of)?;
-                meter.scoped(|| monitor.some_robot((lives, *start), (self.encoding, self.circuit), meter))?.is(!all)
+                let start = start.map(|spot| self.cell(spot)).transpose()?;
+                let monitor = Monitor::new(steps, !all, &mut |atom| self.grounded(atom, lives))?;
+                meter.scoped(|| monitor.some_robot((lives, start), (self.encoding, self.circuit), meter))?.is(!all)
             }
             Form::Step(_) | Form::Tensed(..) | Form::Until(_) => {
                 return Err(Error::Internal("the parser let a robot's steps out of its quantifier".into()));
@@ -154,6 +155,25 @@ impl<'c> Compiler<'c> {
         Ok(u32::try_from(id?).ok())
     }
 
+    /// The cell that `spot` stands for. All cells outside the map are alike, so a variable skips through them.
+    fn cell(&mut self, spot: Spot) -> Result<Cell, Diagnostic> {
+        let level = self.level;
+        let mut along =
+            |axis, size: usize| self.tick(axis, |at| (at < size as Tick).then(|| (at + 1).max(0))).map(coordinate);
+        Ok(Cell::new(along(spot.x, level.width())?, along(spot.y, level.height())?))
+    }
+
+    /// `atom` with numbers for its variables.
+    fn grounded(&mut self, atom: StepAtom, lives: &Lives) -> Result<StepAtom, Diagnostic> {
+        Ok(match atom {
+            StepAtom::On(spot) => StepAtom::On(self.cell(spot)?.into()),
+            StepAtom::Tick(comparison, moment) => {
+                StepAtom::Tick(comparison, self.tick(moment, |tick| own_time::next_change(lives, tick))?.into())
+            }
+            _ => atom,
+        })
+    }
+
     fn atom(&mut self, atom: Atom) -> Result<Lit, Error> {
         let (level, encoding, whereabouts) = (self.level, self.encoding, self.whereabouts);
         let ledger = &self.wires.ledger;
@@ -161,18 +181,23 @@ impl<'c> Compiler<'c> {
             Atom::Win => encoding.won,
             Atom::Crash => self.wires.crashed,
             Atom::Bit(id, value) => self.id(id)?.map_or(Lit::FALSE, |bit| self.fact_is(Fact::Bit { bit }, value)),
-            Atom::Visits(cell) => self.reaches_any(whereabouts.visitors(cell).iter().copied())?,
+            Atom::Visits(spot) => {
+                let cell = self.cell(spot)?;
+                self.reaches_any(whereabouts.visitors(cell).iter().copied())?
+            }
             Atom::Runs(line) => self.reaches_any(whereabouts.runners(line).iter().copied())?,
             Atom::Signal(id, moment) => {
                 let Some(signal) = self.id(id)? else { return Ok(Lit::FALSE) };
                 let fact = |tick| Fact::Signal { signal, tick };
                 ledger.value(fact(self.tick(moment, |tick| ledger.next_change(fact(tick)))?))
             }
-            Atom::Box(cell, moment) => {
+            Atom::Box(spot, moment) => {
+                let cell = self.cell(spot)?;
                 let fact = |tick| Fact::Box { cell, tick };
                 ledger.value(fact(self.tick(moment, |tick| ledger.next_change(fact(tick)))?))
             }
-            Atom::Open(cell, moment) => {
+            Atom::Open(spot, moment) => {
+                let cell = self.cell(spot)?;
                 let tick =
                     self.tick(moment, |tick| terrain::next_change(level, cell, tick, |fact| ledger.next_change(fact)))?;
                 match terrain::deadly(level, cell, tick) {
@@ -180,7 +205,8 @@ impl<'c> Compiler<'c> {
                     Condition::When(fact, deadly) => self.fact_is(fact, !deadly),
                 }
             }
-            Atom::At(cell, moment) => {
+            Atom::At(spot, moment) => {
+                let cell = self.cell(spot)?;
                 let tick = self.tick(moment, |tick| whereabouts.next_change(tick, Some(cell)))?;
                 self.robot_at(cell, tick)?
             }

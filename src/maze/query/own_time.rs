@@ -12,7 +12,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::syntax::{Form, Moment, Query, StepAtom, Tense};
+use super::syntax::{Form, Query, StepAtom, Tense};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
@@ -45,7 +45,7 @@ const OVER: Future = 0;
 pub(super) struct Monitor {
     /// The whole formula is the last.
     clauses: Vec<Clause>,
-    /// With their ticks as numbers.
+    /// With their ticks and cells as numbers.
     atoms: Vec<StepAtom>,
     /// The value of each clause, or false if no earlier action needs it. The last says whether there is an action.
     futures: IndexSet<Vec<bool>, FxBuildHasher>,
@@ -63,14 +63,14 @@ struct Hope {
 }
 
 impl Monitor {
-    /// For `steps` being `wanted`. `tick_of` gives the tick that a moment stands for.
+    /// For `steps` being `wanted`. `ground` puts numbers in the place of an atom's variables.
     pub fn new(
         steps: &Query,
         wanted: bool,
-        tick_of: &mut dyn FnMut(Moment) -> Result<Tick, Diagnostic>,
+        ground: &mut dyn FnMut(StepAtom) -> Result<StepAtom, Diagnostic>,
     ) -> Result<Monitor, Error> {
         let mut monitor = Monitor::default();
-        let whole = monitor.add(steps, tick_of)?;
+        let whole = monitor.add(steps, ground)?;
         monitor.clauses.extend((!wanted).then_some(Clause::Not(whole)));
         monitor.is_needed = vec![false; monitor.clauses.len()];
         monitor.is_needed[monitor.clauses.len() - 1] = true;
@@ -88,17 +88,14 @@ impl Monitor {
     fn add(
         &mut self,
         query: &Query,
-        tick_of: &mut dyn FnMut(Moment) -> Result<Tick, Diagnostic>,
+        ground: &mut dyn FnMut(StepAtom) -> Result<StepAtom, Diagnostic>,
     ) -> Result<usize, Error> {
-        let operands = query.form.operands().iter().map(|operand| self.add(operand, tick_of));
+        let operands = query.form.operands().iter().map(|operand| self.add(operand, ground));
         let operands = operands.collect::<Result<Vec<_>, _>>()?;
         let clause = match query.form {
             Form::Constant(value) => Clause::Constant(value),
-            Form::Step(mut atom) => {
-                if let StepAtom::Tick(_, moment) = &mut atom {
-                    *moment = tick_of(*moment)?.into();
-                }
-                self.atoms.push(atom);
+            Form::Step(atom) => {
+                self.atoms.push(ground(atom)?);
                 Clause::Atom(self.atoms.len() - 1)
             }
             Form::Not(_) => Clause::Not(operands[0]),
@@ -280,7 +277,7 @@ fn merged(mut hopes: Vec<Hope>, (made, edges): (Lit, usize), circuit: &mut Circu
 
 fn holds(atom: StepAtom, edge: &Lived, tick: Tick) -> bool {
     match atom {
-        StepAtom::On(cell) => edge.cell == cell && !edge.crashes,
+        StepAtom::On(spot) => spot.fixed() == Some(edge.cell) && !edge.crashes,
         StepAtom::Does(action) => edge.action == action,
         StepAtom::Line(line) => edge.line == line && line > 0,
         StepAtom::Sees(sight) => edge.saw == Some(sight),

@@ -203,6 +203,13 @@ fn describe(error: ParseError<usize, QueryToken, Diagnostic>, text: &str) -> Dia
         )
     };
     let opens = |keyword| before.ends_with(&[keyword, QueryToken::OpenParen]);
+    let is_coordinate = {
+        use QueryToken::*;
+        let bracket = before.iter().rposition(|token| matches!(token, OpenParen | CloseParen));
+        let (head, arguments) = before.split_at(bracket.map_or(0, |at| at + 1));
+        matches!(head, [.., Open | At | Box | Visits | On | From, OpenParen])
+            && arguments.iter().filter(|&&token| token == Comma).count() < 2
+    };
     let follows_statement = ends_statement && !["=", ">=", "..", ":", "word", "number"].into_iter().any(accepts);
     let count = |wanted| before.iter().filter(|&&token| token == wanted).count();
     let wanted = match () {
@@ -214,7 +221,7 @@ fn describe(error: ParseError<usize, QueryToken, Diagnostic>, text: &str) -> Dia
         () if opens(QueryToken::Signal) || opens(QueryToken::Bit) => "a whole number".into(),
         () if opens(QueryToken::Does) => AN_ACTION.into(),
         () if opens(QueryToken::Sees) => "`open` or `closed`".into(),
-        () if accepts("number") && accepts("word") => "a tick".into(),
+        () if accepts("number") && accepts("word") && !is_coordinate => "a tick".into(),
         () if accepts("number") => "a whole number".into(),
         () if accepts("word") => "a name for the tick".into(),
         () => {

@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::syntax::{Atom, Comparison, Form, Moment, Query, StepAtom, Tense, Variable};
-use crate::maze::geometry::Cell;
+use super::syntax::{Atom, Comparison, Form, Moment, Query, Spot, StepAtom, Tense, Variable};
 
 /// How tightly each form binds. An operand that binds more loosely than its place allows gets brackets.
 fn tightness(form: &Form) -> u8 {
@@ -65,7 +64,7 @@ impl QueryPrinter<'_, '_> {
                 write!(self.out, ") {} {number}", sign(*comparison))
             }
             Form::Robot { all, start, steps } => {
-                let start = start.map(|cell| format!(" from{cell}")).unwrap_or_default();
+                let start = start.map(|spot| format!(" from({})", self.spot(spot))).unwrap_or_default();
                 write!(self.out, "{} robot{start}: ", if *all { "every" } else { "some" })?;
                 self.query(steps, 0)
             }
@@ -108,7 +107,7 @@ impl QueryPrinter<'_, '_> {
 
     fn step(&mut self, atom: StepAtom) -> fmt::Result {
         let text = match atom {
-            StepAtom::On(cell) => format!("on{cell}"),
+            StepAtom::On(spot) => format!("on({})", self.spot(spot)),
             StepAtom::Does(action) => format!("does({action})"),
             StepAtom::Line(line) => format!("line({line})"),
             StepAtom::Sees(sight) => format!("sees({sight})"),
@@ -118,6 +117,10 @@ impl QueryPrinter<'_, '_> {
             StepAtom::Tick(comparison, tick) => format!("tick {} {}", sign(comparison), self.moment(tick)),
         };
         self.out.write_str(&text)
+    }
+
+    fn spot(&self, Spot { x, y }: Spot) -> String {
+        format!("{}, {}", self.moment(x), self.moment(y))
     }
 
     fn moment(&self, Moment { variable, offset }: Moment) -> String {
@@ -135,7 +138,7 @@ impl QueryPrinter<'_, '_> {
     }
 
     fn atom(&mut self, atom: Atom) -> fmt::Result {
-        let placed = |name, Cell { x, y }, tick| format!("{name}({x}, {y}, {})", self.moment(tick));
+        let placed = |name, spot, tick| format!("{name}({}, {})", self.spot(spot), self.moment(tick));
         let text = match atom {
             Atom::Win => "win".into(),
             Atom::Crash => "crash".into(),
@@ -143,7 +146,7 @@ impl QueryPrinter<'_, '_> {
             Atom::Open(cell, tick) => placed("open", cell, tick),
             Atom::At(cell, tick) => placed("at", cell, tick),
             Atom::Box(cell, tick) => placed("box", cell, tick),
-            Atom::Visits(cell) => format!("visits{cell}"),
+            Atom::Visits(spot) => format!("visits({})", self.spot(spot)),
             Atom::Selves(tick, count) => format!("selves({}) >= {count}", self.moment(tick)),
             Atom::Bit(bit, is_one) => format!("bit({}) = {}", self.moment(bit), u8::from(is_one)),
             Atom::Runs(line) => format!("runs({line})"),

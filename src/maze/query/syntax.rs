@@ -55,7 +55,7 @@ pub(super) enum Form {
     /// The parser lets only constants, connectives and the three forms below into `steps`, and those three nowhere else.
     Robot {
         all: bool,
-        start: Option<Cell>,
+        start: Option<Spot>,
         steps: Box<Query>,
     },
     Step(StepAtom),
@@ -97,10 +97,10 @@ pub(crate) enum Atom {
     Win,
     Crash,
     Signal(Moment, Moment),
-    Open(Cell, Moment),
-    At(Cell, Moment),
-    Visits(Cell),
-    Box(Cell, Moment),
+    Open(Spot, Moment),
+    At(Spot, Moment),
+    Visits(Spot),
+    Box(Spot, Moment),
     Selves(Moment, u32),
     Bit(Moment, bool),
     Runs(u32),
@@ -109,7 +109,7 @@ pub(crate) enum Atom {
 /// What is true or false of one action of one robot.
 #[derive(Clone, Copy)]
 pub(crate) enum StepAtom {
-    On(Cell),
+    On(Spot),
     Does(Action),
     Line(u32),
     Sees(Sight),
@@ -167,6 +167,13 @@ pub struct Moment {
     pub(super) offset: Tick,
 }
 
+impl Moment {
+    /// Its number, unless it has a variable.
+    pub(super) fn fixed(self) -> Option<Tick> {
+        self.variable.is_none().then_some(self.offset)
+    }
+}
+
 impl From<Tick> for Moment {
     fn from(offset: Tick) -> Moment {
         Moment { variable: None, offset }
@@ -189,6 +196,31 @@ impl Sub<Tick> for Moment {
     }
 }
 
+/// A cell in a query. A variable can stand for either coordinate.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot {
+    pub x: Moment,
+    pub y: Moment,
+}
+
+impl From<Cell> for Spot {
+    fn from(Cell { x, y }: Cell) -> Spot {
+        Spot { x: Tick::from(x).into(), y: Tick::from(y).into() }
+    }
+}
+
+impl Spot {
+    /// Its cell, unless it has a variable.
+    pub(super) fn fixed(self) -> Option<Cell> {
+        Some(Cell::new(coordinate(self.x.fixed()?), coordinate(self.y.fixed()?)))
+    }
+}
+
+/// The nearest coordinate. What is too large for one is outside every map, where all cells are alike.
+pub(super) fn coordinate(number: Tick) -> i32 {
+    number.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+}
+
 impl Query {
     /// `win`: the timeline is won.
     pub fn win() -> Query {
@@ -207,22 +239,22 @@ impl Query {
 
     /// `open(X, Y, TICK)`: the cell is safe to stand on. It is false for a hidden door that an unmet bit decides.
     pub fn open(cell: Cell, tick: impl Into<Moment>) -> Query {
-        Query::atom(Atom::Open(cell, tick.into()))
+        Query::atom(Atom::Open(cell.into(), tick.into()))
     }
 
     /// `at(X, Y, TICK)`: a robot starts, stands or lands in the cell. One that crashes there does not count.
     pub fn at(cell: Cell, tick: impl Into<Moment>) -> Query {
-        Query::atom(Atom::At(cell, tick.into()))
+        Query::atom(Atom::At(cell.into(), tick.into()))
     }
 
     /// `visits(X, Y)`: a robot is [`at`](Query::at) the cell at some tick.
     pub fn visits(cell: Cell) -> Query {
-        Query::atom(Atom::Visits(cell))
+        Query::atom(Atom::Visits(cell.into()))
     }
 
     /// `box(X, Y, TICK)`: a box rests on the cell.
     pub fn box_at(cell: Cell, tick: impl Into<Moment>) -> Query {
-        Query::atom(Atom::Box(cell, tick.into()))
+        Query::atom(Atom::Box(cell.into(), tick.into()))
     }
 
     /// `selves(TICK) >= K`: that many robots that differ in cell, heading or energy are in the world.
@@ -317,6 +349,14 @@ impl Query {
             | Form::Atom(Atom::Selves(moment, _) | Atom::Bit(moment, _))
             | Form::Step(StepAtom::Tick(_, moment)) => fix(moment),
             _ => {}
+        }
+        if let Form::Atom(Atom::Open(spot, _) | Atom::At(spot, _) | Atom::Box(spot, _) | Atom::Visits(spot))
+        | Form::Step(StepAtom::On(spot))
+        | Form::Robot { start: Some(spot), .. } = &mut self.form
+        {
+            for axis in [&mut spot.x, &mut spot.y].into_iter().filter(|axis| axis.variable == Some(variable)) {
+                *axis = Tick::from(coordinate(value.saturating_add(axis.offset))).into();
+            }
         }
         // No text could name such a signal or bit.
         if let Form::Atom(Atom::Signal(id, _) | Atom::Bit(id, _)) = self.form
