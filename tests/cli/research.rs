@@ -91,3 +91,47 @@ fn evidence_is_valid_only_for_what_it_is_about() {
     assert!(objection("level.csv").1.as_str().unwrap().starts_with("its formula is not that of this level"));
     assert!(folder.run("verify level.csv --evidence absent").refusal().contains("absent.cnf"));
 }
+
+#[test]
+fn tables_come_by_weight_and_as_csv() {
+    let folder = coins();
+    let out = |flags: &str| folder.run(&format!("table level.csv {flags}")).out;
+    let zeros = "--histogram bit(0)=0,bit(1)=0";
+    assert_eq!(out(zeros), "timelines  value\n        1  0\n        1  1\n        1  2\n");
+    assert_eq!(out(&format!("{zeros} --weighted --csv")), "value,timelines,chance\n0,1,0.5\n1,1,0.25\n2,1,0.25\n");
+    assert_eq!(out("--marginals win --bit 0=1/3"), "timelines  chance  query\n        1  1/3     win\n");
+    assert_eq!(
+        out("--marginals visits(1,0),false --bit 0=1/3 --csv"),
+        "query,timelines,chance\n\"visits(1, 0)\",2,0.6666666666666666\nfalse,0,0.0\n"
+    );
+    assert_eq!(out("--by visits(1,0) --csv"), "\"visits(1, 0)\",timelines\nfalse,1\ntrue,2\n");
+    assert_eq!(out("--by bit(0)=1 --bit 0=1e-300 --csv"), "bit(0) = 1,timelines,chance\nfalse,2,1.0\ntrue,1,1e-300\n");
+    assert_eq!(out("--distinct win --csv"), "combinations\n2\n");
+    assert_eq!(out("--by win --where false --csv"), "win,timelines\n");
+    let weightless = folder.run("table level.csv --marginals win --where win --bit 0=1 --csv");
+    assert_eq!(weightless.out, "query,timelines,chance\nwin,1,\n");
+    assert!(weightless.err.contains("whose chance is 0"));
+    assert_eq!(answer(&folder, "table level.csv --marginals win,crash --weighted", "chances").1, json!(["1/4", "3/4"]));
+    let (_, bins) = answer(&folder, "table level.csv --histogram win --bit 0=1/3", "histogram");
+    assert_eq!(bins[1], json!({"value": 1, "timelines": "1", "chance": "1/3"}));
+    for flags in ["--distinct win --weighted", "--distinct win --bit 0=1", "--by win --csv --json"] {
+        assert_eq!(folder.run(&format!("table level.csv {flags}")).code, 2);
+    }
+}
+
+#[test]
+fn an_export_has_weights_only_if_asked() {
+    let folder = coins();
+    assert!(!folder.run("export level.csv").out.contains("c p weight"));
+    assert_eq!(folder.run("export level.csv --weighted").out.matches(" 1/2 0\n").count(), 4);
+    let biased = folder.run("export level.csv --bit 1=1/3").out;
+    assert_eq!([" 1/2 0\n", " 1/3 0\n", " 2/3 0\n"].map(|weight| biased.matches(weight).count()), [2, 1, 1]);
+}
+
+#[test]
+fn best_reports_its_progress_and_says_that_it_is_proved() {
+    let ran = coins().run("best level.csv --most bit(0)=0,bit(1)=0,crash --json");
+    let best = &ran.json_lines()[0];
+    assert_eq!((ran.code, &best["value"], &best["bound"], &best["proved"]), (0, &json!(2), &json!(2), &json!(true)));
+    assert_eq!(ran.err.lines().last(), Some("most so far: 2 of 3"));
+}

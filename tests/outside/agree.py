@@ -1,16 +1,18 @@
 """agree.py NOVIKOV: has outside tools check what the command exports.
 
-CaDiCaL, CryptoMiniSat and MiniSat read the formulas, and what they print is read back. Ganak counts the models.
+CaDiCaL, CryptoMiniSat and MiniSat read the formulas, and what they print is read back. Ganak counts and weighs the models.
 drat-trim and rate check the proofs.
 """
 
 import json
+import math
 import random
 import subprocess
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -69,16 +71,20 @@ def write_inputs(case: Case, folder: Path) -> tuple[Path, Path]:
     return level, program
 
 
-def ganak_count(dimacs: str) -> int:
+def ganak_count(dimacs: str) -> float:
     """Ganak's Python package reads no files. Like its command, this takes `c ind` for a projection, and allows one."""
     lines = [line.split() for line in dimacs.splitlines()]
     clauses = [[int(word) for word in words[:-1]] for words in lines if words[0] not in ("c", "p")]
-    counter = pyganak.Counter()
+    is_weighted = ["c", "t", "pwmc"] in lines
+    counter = pyganak.WeightedCounter() if is_weighted else pyganak.Counter()
     counter.new_vars(next(int(words[2]) for words in lines if words[0] == "p"))
     counter.add_clauses(clauses)
     (shown,) = (words for words in lines if words[:3] == ["c", "p", "show"] or words[:2] == ["c", "ind"])
     counter.set_sampling_set([int(word) for word in shown[3:-1]])
-    return int(counter.count())
+    for literal, weight, end in (words[3:] for words in lines if words[:3] == ["c", "p", "weight"]):
+        assert end == "0" and literal.lstrip("-") in shown
+        counter.set_lit_weight(int(literal), float(Fraction(weight)))
+    return counter.count()
 
 
 def verified_by(cnf: Path, drat: Path) -> list[str]:
@@ -150,15 +156,30 @@ def check_answers_without_a_model(novikov: str, folder: Path, tally: Counter[str
         tally["answers without a model"] += 1
 
 
+def check_weights(novikov: str, folder: Path, tally: Counter[str]) -> None:
+    """A robot that crashes early meets fewer bits. One that passes both may also open a door for itself in the past."""
+    case = {"format": "csv", "level": "$R:9,|:0:--:++,|:1:++:--,[:0,>:-5,+:0,@", "program": "repeat(6){fd;}"}
+    inputs = write_inputs(case, folder)
+    for coins, one, other in (([], 1 / 2, 1 / 2), (["--bit", "0=1/3", "--bit", "1=1e-5"], 1 / 3, 1e-5)):
+        whole = ganak_count(run(novikov, "export", *inputs, "--weighted", *coins).stdout)
+        assert math.isclose(whole, 1 + (1 - one) * other), (coins, whole)
+        for query in "win", "bit(1) = 0", "crash & bit(0) = 0":
+            part = ganak_count(run(novikov, "export", *inputs, "--weighted", *coins, "--where", query).stdout)
+            chance = json.loads(run(novikov, "chance", *inputs, *coins, "--of", query, "--json").stdout)["chance"]
+            assert part > 0 and math.isclose(part / whole, Fraction(chance)), (coins, query, part, whole, chance)
+            tally["Ganak weights"] += 1
+
+
 def main(novikov: str) -> None:
     tally: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         for case in conformance_cases():
             check_case(novikov, case, Path(folder), tally)
+        check_weights(novikov, Path(folder), tally)
         check_tampering(novikov, Path(folder), tally)
         check_large_proof(novikov, Path(folder), tally)
         check_answers_without_a_model(novikov, Path(folder), tally)
-    assert len(tally) == 7, tally
+    assert len(tally) == 8, tally
     print(", ".join(f"{count} {what}" for what, count in tally.items()))
     print(f"outside: {tally.total()} passed, 0 failed")
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::chance::Coins;
 use crate::failure::{Answer, Failure};
 use crate::files::Files;
 use crate::session::Session;
@@ -17,6 +18,11 @@ pub struct Export {
     /// The file to write. The default is standard output.
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Give literals weights, so that the weighted count is the weight of the timelines. --bit implies this.
+    #[arg(long)]
+    weighted: bool,
+    #[command(flatten)]
+    coins: Coins,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -29,7 +35,9 @@ impl Export {
     pub fn run(self, session: &Session) -> Answer {
         let mut files = Files::sparing(self.topic.files(), session);
         self.output.iter().try_for_each(|path| files.check(path))?;
-        let dimacs = self.topic.open(session)?.study()?.dimacs(&session.limits())?;
+        let (study, limits) = (self.coins.weigh(self.topic.open(session)?.study()?)?, session.limits());
+        let is_weighted = self.weighted || !self.coins.given.is_empty();
+        let dimacs = if is_weighted { study.weighted_dimacs(&limits) } else { study.dimacs(&limits) }?;
         session.clear_progress();
         match self.output {
             Some(path) => files.text(&path, &dimacs).and_then(|()| files.commit())?,

@@ -98,6 +98,23 @@ impl Output {
         })
     }
 
+    /// Rows as CSV. No field may begin as a spreadsheet's formula does.
+    pub fn csv(&mut self, rows: impl IntoIterator<Item = Vec<String>>) -> Result<(), Failure> {
+        let (mut writer, mut text) = (csv_core::Writer::new(), Vec::new());
+        for row in rows {
+            // At worst each byte is doubled, and each field gains two quotes and what ends it.
+            let mut end = text.len();
+            text.resize(end + row.iter().map(|field| 2 * field.len() + 4).sum::<usize>(), 0);
+            for (field, number) in row.iter().zip(1..) {
+                end += writer.field(field.as_bytes(), &mut text[end..]).2;
+                let rest = &mut text[end..];
+                end += if number < row.len() { writer.delimiter(rest) } else { writer.terminator(rest) }.1;
+            }
+            text.truncate(end);
+        }
+        self.text(String::from_utf8_lossy(&text))
+    }
+
     fn inked(&self, text: &str) -> String {
         let mut text = render::printable(text).into_owned();
         if self.coloured {

@@ -101,8 +101,17 @@ impl Session {
     /// The limits for a search whose best answer so far would be lost if the watchdog ended the process. When memory
     /// runs low, the watchdog cancels it instead.
     pub fn limits_of_search(&self) -> Limits {
+        self.spared(self.limits_within(SEARCH_TIME))
+    }
+
+    /// The same, but with no time-out unless the user gives one.
+    pub fn limits_of_open_search(&self) -> Limits {
+        self.spared(self.limits())
+    }
+
+    fn spared(&self, limits: Limits) -> Limits {
         self.stop_clock();
-        self.limits_within(SEARCH_TIME).with_cancel(&self.watchdog.orders().low_memory)
+        limits.with_cancel(&self.watchdog.orders().low_memory)
     }
 
     /// The limit that such a search has really reached.

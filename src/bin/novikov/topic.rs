@@ -64,7 +64,7 @@ impl Opened<'_> {
     /// Reads the query given with `flag`, and prints its warnings.
     pub fn query(&self, flag: &str, text: &str) -> Result<Query, Failure> {
         let query = Query::parse(text).map_err(|error| error.in_file(flag))?;
-        self.warn_of(&query);
+        self.session.warn(query.warnings(&self.level, &self.program));
         Ok(query)
     }
 
@@ -74,13 +74,8 @@ impl Opened<'_> {
         for text in texts {
             queries.extend(Query::parse_list(text).map_err(|error| error.in_file(flag))?);
         }
-        // As one query, they warn of each thing once.
-        queries.iter().cloned().reduce(|all, next| all & next).inspect(|all| self.warn_of(all));
+        self.session.warn(Query::warnings_of_all(&queries, &self.level, &self.program));
         Ok(queries)
-    }
-
-    fn warn_of(&self, query: &Query) {
-        self.session.warn(query.warnings(&self.level, &self.program));
     }
 
     /// With no condition to ask about, the first timelines can come before all runs are unrolled.
