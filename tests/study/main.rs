@@ -8,6 +8,7 @@ mod common;
 #[path = "../common/families.rs"]
 mod families;
 mod own_time;
+mod replays;
 mod sentence;
 mod steps;
 

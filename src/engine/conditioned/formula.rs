@@ -23,6 +23,9 @@ pub trait Encoded {
     type Timeline: Clone + PartialEq;
     /// What a report has to add when there is no timeline.
     type Discrepancy;
+    /// What the replays of one list share.
+    #[doc(hidden)]
+    type Memo: Default + Send + Sync;
 
     #[doc(hidden)]
     fn encoding(&self) -> &Encoding<Self::Fact>;
@@ -30,6 +33,12 @@ pub trait Encoded {
     /// The timeline of a model, which is run through the world's rules again. If the two disagree it is an error.
     #[doc(hidden)]
     fn replay(&self, values: &Values, meter: &Meter) -> Result<Self::Timeline, Error>;
+
+    /// The same, for one of many models that are replayed with one `memo`.
+    #[doc(hidden)]
+    fn replay_next(&self, values: &Values, _memo: &mut Self::Memo, meter: &Meter) -> Result<Self::Timeline, Error> {
+        self.replay(values, meter)
+    }
 
     /// What is large about this world and what would help, for a call that has reached a limit in this `phase`.
     #[doc(hidden)]

@@ -140,6 +140,7 @@ impl<R: Rules> Encoded for Own<R> {
     type Fact = Input;
     type Timeline = TimelineOf<R>;
     type Discrepancy = ();
+    type Memo = ();
 
     fn encoding(&self) -> &Encoding<Input> {
         &self.encoding

@@ -24,6 +24,7 @@ pub struct Timelines<W: Encoded> {
     found: Vec<W::Timeline>,
     handed_out: usize,
     rest: Rest<W>,
+    memo: W::Memo,
     meter: Meter,
 }
 
@@ -49,17 +50,23 @@ impl<W: Encoded> Timelines<W> {
 
     /// Those that were `found`, and then the others of the formula that `rest` makes.
     pub(crate) fn after(found: Vec<W::Timeline>, rest: Deferred<W>, meter: Meter) -> Timelines<W> {
-        Timelines { found, handed_out: 0, rest: Rest::Deferred(rest), meter }
+        Timelines { found, handed_out: 0, rest: Rest::Deferred(rest), memo: W::Memo::default(), meter }
     }
 
     fn from_source(formula: Conditioned<W>, source: Source, meter: Meter) -> Timelines<W> {
-        Timelines { found: Vec::new(), handed_out: 0, rest: Rest::From(formula, source), meter }
+        Timelines {
+            found: Vec::new(),
+            handed_out: 0,
+            rest: Rest::From(formula, source),
+            memo: W::Memo::default(),
+            meter,
+        }
     }
 
     fn advance(&mut self) -> Result<Option<W::Timeline>, Error> {
         let meter = &self.meter;
         match &mut self.rest {
-            Rest::From(formula, source) => formula.advised(source.next(formula, meter), meter),
+            Rest::From(formula, source) => formula.advised(source.next(formula, &mut self.memo, meter), meter),
             rest => {
                 let Rest::Deferred(make) = std::mem::replace(rest, Rest::Nothing) else { return Ok(None) };
                 *rest = Rest::From(make(meter)?, Source::Unlisted(None));
@@ -70,12 +77,17 @@ impl<W: Encoded> Timelines<W> {
 }
 
 impl Source {
-    fn next<W: Encoded>(&mut self, formula: &Conditioned<W>, meter: &Meter) -> Result<Option<W::Timeline>, Error> {
-        let replay = |values: &_| formula.world.replay(values, meter);
+    fn next<W: Encoded>(
+        &mut self,
+        formula: &Conditioned<W>,
+        memo: &mut W::Memo,
+        meter: &Meter,
+    ) -> Result<Option<W::Timeline>, Error> {
+        let replay = |values: &_| formula.world.replay_next(values, memo, meter);
         match self {
             Source::Unlisted(distinct) => {
                 *self = Source::Listing(Listing::new(formula, distinct.as_deref(), meter)?.into());
-                return self.next(formula, meter);
+                return self.next(formula, memo, meter);
             }
             Source::Listing(listing) => listing.next_model(formula, meter)?.map(replay),
             Source::Sampler(sampler) => sampler.draw(formula.circuit(), meter)?.as_ref().map(replay),

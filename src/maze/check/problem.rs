@@ -15,6 +15,7 @@ use crate::maze::reduce::{self, Approach, RunGraph, Strategy, Tracing};
 use crate::maze::rules::facts::{Fact, WorldEvent};
 use crate::maze::timeline::Timeline;
 use crate::maze::timeline::history::Bit;
+use crate::maze::timeline::memo::Memo;
 
 /// A level and a program, unrolled and encoded: the world of a [`Study`](crate::Study).
 pub struct Maze {
@@ -87,6 +88,7 @@ impl Encoded for Maze {
     type Fact = Fact;
     type Timeline = Timeline;
     type Discrepancy = Discrepancy;
+    type Memo = Memo;
 
     fn encoding(&self) -> &Encoding<Fact> {
         &self.encoding
@@ -109,10 +111,14 @@ impl Encoded for Maze {
     }
 
     fn replay(&self, values: &Values, meter: &Meter) -> Result<Timeline, Error> {
+        self.replay_next(values, &mut Memo::unused(), meter)
+    }
+
+    fn replay_next(&self, values: &Values, memo: &mut Memo, meter: &Meter) -> Result<Timeline, Error> {
         meter.poll()?;
         meter.scoped(|| {
             let (events, bits) = self.happenings(values);
-            match Timeline::of_events(&self.level, &self.program, events, bits, meter) {
+            match Timeline::of_events(&self.level, &self.program, events, bits, memo, meter) {
                 Ok(timeline) if timeline.is_won() != values.get(self.encoding.won) => {
                     Err(Error::Internal("the formula and the replay disagree on who won".into()))
                 }

@@ -63,6 +63,9 @@ pub(crate) struct Machine<'c> {
     watch: Watch,
 }
 
+/// What gives a [`Control`] its meaning, apart from the code.
+pub(crate) struct Tables(Interner<Frame>, FunctionTables);
+
 impl<'c> Machine<'c> {
     pub fn new(code: &'c Code) -> Machine<'c> {
         Machine {
@@ -71,6 +74,15 @@ impl<'c> Machine<'c> {
             definitions: FunctionTables::new(code.name_count),
             watch: Watch::default(),
         }
+    }
+
+    /// One that goes on from the controls of an earlier machine for the same code.
+    pub fn with(code: &'c Code, Tables(frames, definitions): Tables) -> Machine<'c> {
+        Machine { code, frames, definitions, watch: Watch::default() }
+    }
+
+    pub fn into_tables(self) -> Tables {
+        Tables(self.frames, self.definitions)
     }
 
     /// Whether the latest look can still decide anything for a robot at `control`.

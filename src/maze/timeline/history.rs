@@ -66,12 +66,6 @@ pub(crate) struct Clash {
     pub tick: Tick,
 }
 
-fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut items: Vec<_> = items.collect();
-    items.sort_unstable();
-    items
-}
-
 impl History {
     /// What `events` make true.
     pub fn of(
@@ -84,16 +78,32 @@ impl History {
         let changes = |track: &Track<bool>| {
             Some(track.changes.iter().map(|&(tick, _)| tick).collect::<Vec<_>>()).filter(|ticks| !ticks.is_empty())
         };
-        Ok(History {
-            bits: sorted(bits),
-            signals: sorted(
-                ledger.signals().filter_map(|(signal, track)| Some(SignalFlips { signal, changes: changes(track)? })),
-            ),
-            boxes: sorted(ledger.boxes().filter_map(|(cell, track)| Some(BoxFlips { cell, changes: changes(track)? }))),
-            clashes: sorted(
-                ledger.clashes().filter(|&(_, clashed)| clashed).map(|((cell, tick), _)| Clash { cell, tick }),
-            ),
-        })
+        let signals =
+            ledger.signals().filter_map(|(signal, track)| Some(SignalFlips { signal, changes: changes(track)? }));
+        let boxes = ledger.boxes().filter_map(|(cell, track)| Some(BoxFlips { cell, changes: changes(track)? }));
+        let clashes = ledger.clashes().filter(|&(_, clashed)| clashed).map(|((cell, tick), _)| Clash { cell, tick });
+        let history = History {
+            bits: bits.collect(),
+            signals: signals.collect(),
+            boxes: boxes.collect(),
+            clashes: clashes.collect(),
+        };
+        Ok(history.normalized())
+    }
+
+    /// Adds what the events of another group make true. The result has yet to be [normalized](History::normalized).
+    pub fn append(&mut self, other: &History) {
+        self.signals.extend_from_slice(&other.signals);
+        self.boxes.extend_from_slice(&other.boxes);
+        self.clashes.extend_from_slice(&other.clashes);
+    }
+
+    pub fn normalized(mut self) -> History {
+        self.bits.sort_unstable();
+        self.signals.sort_unstable();
+        self.boxes.sort_unstable();
+        self.clashes.sort_unstable();
+        self
     }
 
     pub fn bit(&self, bit: u32) -> Option<bool> {

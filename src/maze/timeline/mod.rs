@@ -2,6 +2,8 @@
 
 pub(crate) mod history;
 pub(crate) mod legs;
+pub(crate) mod memo;
+mod passages;
 mod replay;
 pub(crate) mod rerun;
 pub(crate) mod run;

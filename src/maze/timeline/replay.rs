@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::Timeline;
 use super::history::{Answers, Bit, History};
+use super::memo::Memo;
 use super::run::Run;
 use super::step::Robot;
 use crate::base::error::Error;
@@ -54,11 +55,11 @@ impl Timeline {
         program: &Program,
         mut events: Vec<WorldEvent>,
         bits: impl Iterator<Item = Bit>,
+        memo: &mut Memo,
         meter: &Meter,
     ) -> Result<Timeline, Error> {
         events.sort_unstable();
-        let claimed = History::of(level, events.iter().copied(), bits, meter)?;
-        let run = Run::new(level, program, &claimed.on(level), false, meter)?;
+        let (claimed, run) = memo.run((level, program), &events, bits, meter)?;
         let mut caused: Vec<_> = run.events.iter().map(|&(event, _)| event).collect();
         caused.sort_unstable();
         // The same events make the same facts. Others may too, since an idle robot's stay can be cut in many ways.
