@@ -33,7 +33,7 @@ mod restore;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::engine::{Scene, TimelineOf};
+    use crate::engine::{GameOf, Scene, TimelineOf};
     #[pymodule_export]
     use crate::explain::{Explanation, Page, explain, view};
     #[pymodule_export]

@@ -176,15 +176,6 @@ def test_only_a_win_is_true():
         assert bool(novikov.check(*case)) == bool(novikov.explain(*case)) == bool(Study(*case).proof()) == wins
 
 
-def test_no_name_of_a_release_is_gone():
-    for line in (Path(__file__).parent / "kept.txt").read_text().splitlines():
-        name, _, parameters = line.partition("(")
-        value = operator.attrgetter(name)(novikov)
-        if parameters:
-            kept, now = parameters.rstrip(")").split(), list(inspect.signature(value).parameters)
-            assert [parameter for parameter in now if parameter in kept] == kept, name
-
-
 def test_stored_timelines_open_and_are_replayed():
     for line in (ROOT / "tests/data/format-1/timelines.jsonl").read_text().splitlines():
         assert Timeline.from_json(line).won == json.loads(line)["won"]

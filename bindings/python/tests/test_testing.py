@@ -2,11 +2,8 @@
 
 import novikov
 import pytest
-<<<<<<< HEAD
-=======
 from novikov import testing
 from novikov.engine import FREE, Formula, StudyOf
->>>>>>> 65aaa5f (Give own rules a brute force and assertions)
 from novikov.testing import assert_engine, cases, try_engine
 
 CASES = cases(12, seed=5)

@@ -171,3 +171,46 @@ class ParadoxOf:
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True)
+class DeedOf:
+    """One act of a game: the index of the key that it was part of, unless it came before the first, and who did what."""
+
+    key: int | None
+    actor: Any
+    choice: Any
+
+
+@dataclass(frozen=True)
+class DebtOf:
+    """An answer that a game keeps but that its events don't bear out, with a sentence for the player.
+
+    `spoiled_by` is None if it was assumed, and has never been true. `fact` and `read_by` are None if the debt is that
+    what never holds does.
+    """
+
+    fact: Any
+    value: bool
+    read_by: DeedOf | None
+    spoiled_by: DeedOf | None
+    text: str
+
+
+@dataclass(frozen=True)
+class TurnOf:
+    """What a key did, or would do. Only the facts in `first_reads` could have been assumed otherwise."""
+
+    acts: list[ActOf]
+    first_reads: dict[Any, bool]
+    new_debts: list[DebtOf]
+    paid: list[Any]
+    over: bool
+    won: bool
+
+
+def _game_of(rules: Rules, keys: list[tuple[Any, dict[Any, bool]]]) -> _native.GameOf:
+    game = _native.GameOf(rules)
+    for choice, assumed in keys:
+        game.act(choice, assumed)
+    return game

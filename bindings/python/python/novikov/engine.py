@@ -24,16 +24,19 @@ from typing import Any, Protocol
 
 from novikov._errors import CyclicDefinitionError, ImpureActError
 from novikov._formula import FREE, Definition, Formula, Number
-from novikov._native import Scene, StudyOf, TimelineOf
-from novikov._records import ActOf, CaseOf, InferenceOf, ParadoxOf
+from novikov._native import GameOf, Scene, StudyOf, TimelineOf
+from novikov._records import ActOf, CaseOf, DebtOf, DeedOf, InferenceOf, ParadoxOf, TurnOf
 
 __all__ = [
     "FREE",
     "ActOf",
     "CaseOf",
     "CyclicDefinitionError",
+    "DebtOf",
+    "DeedOf",
     "Definition",
     "Formula",
+    "GameOf",
     "ImpureActError",
     "InferenceOf",
     "Number",
@@ -42,6 +45,7 @@ __all__ = [
     "Scene",
     "StudyOf",
     "TimelineOf",
+    "TurnOf",
 ]
 
 

@@ -108,7 +108,7 @@ pub fn to_formula(
     }
 }
 
-fn is_node(given: &Bound<PyAny>) -> PyResult<bool> {
+pub fn is_node(given: &Bound<PyAny>) -> PyResult<bool> {
     static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     given.is_instance(CLASS.import(given.py(), "novikov._formula", "Node")?)
 }

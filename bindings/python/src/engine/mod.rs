@@ -19,5 +19,8 @@ pub mod paradox;
 
 pub mod timeline;
 
+mod game;
+
+pub use game::GameOf;
 pub use scene::Scene;
 pub use timeline::TimelineOf;
