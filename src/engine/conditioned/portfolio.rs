@@ -35,6 +35,10 @@ struct Shares {
     narrow_discount: u64,
     search_price: u64,
     trace_price: u64,
+    /// Only the trace learns from conflicts. While it meets one for every so many models, its work is divided by the
+    /// discount. Where models are plentiful and easy to find, it is the others that will be through first.
+    scarce_models: u64,
+    scarce_discount: u64,
     /// What a SAT call of the sweep's is taken to cost, in passes over the circuit.
     passes_per_call: u64,
 }
@@ -45,7 +49,9 @@ const SHARES: Shares = Shares {
     pruning_price: 6,
     narrow_discount: 16,
     search_price: 1,
-    trace_price: 3,
+    trace_price: 4,
+    scarce_models: 256,
+    scarce_discount: 64,
     passes_per_call: 12,
 };
 
@@ -66,6 +72,7 @@ struct Turn {
     found: Option<Dnnf>,
     work: u64,
     price: u64,
+    discount: u64,
 }
 
 struct Portfolio<'r, F> {
@@ -146,9 +153,9 @@ impl<'r, F: Copy + Eq + std::hash::Hash> Portfolio<'r, F> {
                 self.take_turn(turn, part, &mut compilers)
             });
             match taken {
-                Ok(Turn { found, work, price }) => {
+                Ok(Turn { found, work, price, discount }) => {
                     self.work += work;
-                    charges[turn] = charges[turn].map(|charge| charge + work * price);
+                    charges[turn] = charges[turn].map(|charge| charge + (work * price).div_ceil(discount));
                     if found.is_some() {
                         return Ok(found);
                     }
@@ -176,11 +183,14 @@ impl<'r, F: Copy + Eq + std::hash::Hash> Portfolio<'r, F> {
         if turn == TRACE {
             let before = compilers.trace.as_ref().map_or(0, SearchTrace::work);
             let trace = begun(&mut compilers.trace, || SearchTrace::new(part, is_shown, meter))?;
-            Ok(Turn { found: trace.step(meter)?, work: trace.work() - before, price: SHARES.trace_price })
+            let found = trace.step(meter)?;
+            let discount = if trace.has_conflict_per(SHARES.scarce_models) { SHARES.scarce_discount } else { 1 };
+            Ok(Turn { found, work: trace.work() - before, price: SHARES.trace_price, discount })
         } else if turn == SEARCH {
             let before = compilers.search.as_ref().map_or(0, ComponentSearch::work);
             let search = begun(&mut compilers.search, || ComponentSearch::new(part, is_shown, meter))?;
-            Ok(Turn { found: search.step(meter)?, work: search.work() - before, price: SHARES.search_price })
+            let found = search.step(meter)?;
+            Ok(Turn { found, work: search.work() - before, price: SHARES.search_price, discount: 1 })
         } else {
             self.sweep_on(part, &mut compilers.sweep)
         }
@@ -206,7 +216,7 @@ impl<'r, F: Copy + Eq + std::hash::Hash> Portfolio<'r, F> {
         let found = sweep.step(&mut oracle, meter)?;
         let work = sweep.work - before + calls * (SHARES.passes_per_call * instance.circuit.size() as u64 + 1000);
         let price = if sweep.width() == Width::Pruning { SHARES.pruning_price } else { SHARES.sweep_price };
-        Ok(Turn { found, work: work.div_ceil(discount), price })
+        Ok(Turn { found, work: work.div_ceil(discount), price, discount: 1 })
     }
 }
 

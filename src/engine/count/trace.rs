@@ -46,6 +46,11 @@ impl SearchTrace {
         self.search.work() + WORK_PER_MODEL * self.models
     }
 
+    /// Whether it has met a conflict for every so many models. Then its work is in finding them, not in their number.
+    pub fn has_conflict_per(&self, models: u64) -> bool {
+        self.search.conflicts() * models > self.models
+    }
+
     pub fn bytes(&self) -> usize {
         self.search.bytes() + self.dnnf.bytes() + 4 * room_of(&self.path)
     }

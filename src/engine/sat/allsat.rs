@@ -56,6 +56,7 @@ pub(crate) struct AllSat {
     seen: Vec<bool>,
     learnt: usize,
     most_learnt: usize,
+    conflicts: u64,
     restarts: u64,
     until_restart: u64,
 }
@@ -77,6 +78,7 @@ impl AllSat {
             seen: vec![false; variables],
             learnt: 0,
             most_learnt: CONFIG.first_limit,
+            conflicts: 0,
             restarts: 0,
             until_restart: CONFIG.restart_unit,
         };
@@ -109,6 +111,10 @@ impl AllSat {
         self.core.work
     }
 
+    pub fn conflicts(&self) -> u64 {
+        self.conflicts
+    }
+
     pub fn bytes(&self) -> usize {
         self.core.bytes()
     }
@@ -137,6 +143,7 @@ impl AllSat {
             match self.core.propagate() {
                 Some(_) if self.core.levels.len() == self.frozen => self.flip(self.frozen),
                 Some(conflict) => {
+                    self.conflicts += 1;
                     self.learn(conflict);
                     meter.afford(self.bytes())?;
                 }
