@@ -45,7 +45,7 @@ const SOLVING: [&str; 18] = [
 /// Each is large in another way. The library's estimates alone must keep these within the budget.
 const CASES: [&str; 4] = ["long-run.toml", "endless.toml", "needed.toml", "forks.toml"];
 /// The same holds for these.
-const ESTIMATED: [&str; 9] = [
+const ESTIMATED: [&str; 11] = [
     "prove --output small needed.toml",
     "verify --evidence small needed.toml",
     "check folder",
@@ -55,6 +55,8 @@ const ESTIMATED: [&str; 9] = [
     "fmt deep.robot",
     "schema library",
     "completions bash",
+    "cases --count 100000",
+    "test -- cat",
 ];
 /// No estimate covers the files themselves, so here the command must notice its own size.
 const HUGE_FILES: [&str; 9] = [
@@ -108,7 +110,7 @@ fn novikov(folder: &Path, arguments: &str) -> Command {
 /// Says what is wrong with a run, if anything is.
 fn fault(folder: &Path, arguments: &str, is_estimated: bool) -> Option<String> {
     let log = folder.join("stderr");
-    let mut command = novikov(folder, &format!("{arguments} --memory {BUDGET_MIB} --timeout {TIMEOUT}"));
+    let mut command = novikov(folder, &format!("--memory {BUDGET_MIB} --timeout {TIMEOUT} {arguments}"));
     let usage = command
         .stdin(File::open(folder.join("keys")).unwrap())
         .stdout(Stdio::null())

@@ -43,7 +43,8 @@ fn sites([width, height, period]: [i32; 3]) -> Vec<Site> {
 
 fn automaton(rule: i32, width: i32, period: i32) -> World {
     let act = move |[x, _, tick, _]: Site, scene: &mut Scene<World>| {
-        let case = (-1..=1).fold(0, |case, dx| 2 * case + i32::from(scene.read([(x + dx).rem_euclid(width), 0, tick, 0])));
+        let case =
+            (-1..=1).fold(0, |case, dx| 2 * case + i32::from(scene.read([(x + dx).rem_euclid(width), 0, tick, 0])));
         if rule >> case & 1 == 1 {
             scene.cause([x, 0, (tick + 1) % period, 0]);
         }
@@ -88,7 +89,9 @@ fn coin(a: i32, b: i32) -> Formula<World> {
 fn majority(coins: i32) -> World {
     let mut row: Vec<_> = (0..=coins / 2).map(|count| Formula::constant(count == 0)).collect();
     for tossed in 0..coins {
-        (1..row.len()).rev().for_each(|count| row[count] = row[count].clone() | (row[count - 1].clone() & coin(tossed, 0)));
+        (1..row.len())
+            .rev()
+            .for_each(|count| row[count] = row[count].clone() | (row[count - 1].clone() & coin(tossed, 0)));
     }
     circuit(row.pop().unwrap())
 }

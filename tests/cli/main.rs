@@ -12,6 +12,7 @@ mod files;
 mod folders;
 mod limits;
 mod play;
+mod proofs;
 mod research;
 mod warnings;
 

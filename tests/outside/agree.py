@@ -140,6 +140,15 @@ def check_large_proof(novikov: str, folder: Path, tally: Counter[str]) -> None:
     tally["proofs"] += 1
 
 
+def check_header_in_a_comment(novikov: str, folder: Path, tally: Counter[str]) -> None:
+    """drat-trim takes the first `cnf N M` of a file for its header, even in a comment."""
+    case = liar(2)
+    case["program"] = "// p cnf 1 1 from my paper\n" + case["program"]
+    run(novikov, "prove", *write_inputs(case, folder), "--output", folder / "comment", codes=(1,))
+    assert verified_by(folder / "comment.cnf", folder / "comment.drat") == CHECKERS
+    tally["proofs"] += 1
+
+
 def check_answers_without_a_model(novikov: str, folder: Path, tally: Counter[str]) -> None:
     inputs = write_inputs(hard_win(40), folder)
     formula, output = folder / "lost.cnf", folder / "output.txt"
@@ -178,6 +187,7 @@ def main(novikov: str) -> None:
         check_weights(novikov, Path(folder), tally)
         check_tampering(novikov, Path(folder), tally)
         check_large_proof(novikov, Path(folder), tally)
+        check_header_in_a_comment(novikov, Path(folder), tally)
         check_answers_without_a_model(novikov, Path(folder), tally)
     assert len(tally) == 8, tally
     print(", ".join(f"{count} {what}" for what, count in tally.items()))

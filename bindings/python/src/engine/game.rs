@@ -29,7 +29,9 @@ pub struct GameOf {
 
 fn debt_record<'py>(py: Python<'py>, debt: &DebtOf<PythonRules>, world: &World) -> Object<'py> {
     let deed = |deed: &Option<DeedOf<PythonRules>>| {
-        let fields = |deed: &DeedOf<_>| record(py, "DeedOf", (deed.key, world.object(py, deed.actor)?, world.choice(py, deed.choice.as_deref())?));
+        let fields = |deed: &DeedOf<_>| {
+            record(py, "DeedOf", (deed.key, world.object(py, deed.actor)?, world.choice(py, deed.choice.as_deref())?))
+        };
         deed.as_ref().map(fields).transpose()
     };
     let fact = debt.fact.map(|fact| world.object(py, fact)).transpose()?;
@@ -48,26 +50,47 @@ impl GameOf {
     ) -> PyResult<GameOf> {
         let (py, world) = (rules.py(), World::new(rules)?);
         let methods = world.get().methods;
-        let game = Session::with_limits(py, &world, limits, |session| session.run(py, |limits| begin(methods, limits)))?;
+        let game =
+            Session::with_limits(py, &world, limits, |session| session.run(py, |limits| begin(methods, limits)))?;
         Ok(GameOf { game, world })
     }
 
-    fn run<T: Send>(&self, py: Python, limits: Option<&Keywords>, job: impl Send + FnOnce(&Game, &Limits) -> Result<T, Error>) -> PyResult<T> {
+    fn run<T: Send>(
+        &self,
+        py: Python,
+        limits: Option<&Keywords>,
+        job: impl Send + FnOnce(&Game, &Limits) -> Result<T, Error>,
+    ) -> PyResult<T> {
         Session::with_limits(py, &self.world, limits, |session| session.run(py, |limits| job(&self.game, limits)))
     }
 
-    fn take<'py>(&mut self, (choice, assumed): (&Bound<'py, PyAny>, Assumed), is_preview: bool, limits: Option<&Keywords>) -> Object<'py> {
-        let (py, world, keys, game) = (choice.py(), self.world.get(), self.game.keys().len(), &mut self.game);
-        let items = assumed.map_or(Ok(Vec::new()), |assumed| assumed.items()?.extract::<Vec<(Bound<PyAny>, Bound<PyAny>)>>())?;
-        let claim = |(fact, value): &(Bound<PyAny>, Bound<PyAny>)| Ok((world.value(Kind::Fact, fact)?, value.is_truthy()?));
+    fn take<'py>(
+        &mut self,
+        (choice, assumed): (&Bound<'py, PyAny>, Assumed),
+        is_preview: bool,
+        limits: Option<&Keywords>,
+    ) -> Object<'py> {
+        let keys = self.game.keys().len();
+        let (py, world, game) = (choice.py(), self.world.get(), &mut self.game);
+        let items = assumed
+            .map_or(Ok(Vec::new()), |assumed| assumed.items()?.extract::<Vec<(Bound<PyAny>, Bound<PyAny>)>>())?;
+        let claim =
+            |(fact, value): &(Bound<PyAny>, Bound<PyAny>)| Ok((world.value(Kind::Fact, fact)?, value.is_truthy()?));
         let (choice, assumed) = (world.name_of(choice)?, items.iter().map(claim).collect::<PyResult<Vec<_>>>()?);
         let take = if is_preview { Game::preview } else { Game::act };
-        let taken = Session::with_limits(py, &self.world, limits, |session| session.run(py, |limits| take(game, &choice, &assumed, limits)));
+        let taken = Session::with_limits(py, &self.world, limits, |session| {
+            session.run(py, |limits| take(game, &choice, &assumed, limits))
+        });
         // `describe` may raise once the key has been taken.
-        let TurnOf { acts, first_reads, new_debts, paid, is_over, is_won, .. } = taken.inspect_err(|_| _ = game.keys().len() > keys && game.undo())?;
+        let TurnOf { acts, first_reads, new_debts, paid, is_over, is_won, .. } =
+            taken.inspect_err(|_| _ = game.keys().len() > keys && game.undo())?;
         let acts = acts.iter().map(|act| act_record(py, act, world)).collect::<Several>()?;
         let new_debts = new_debts.iter().map(|debt| debt_record(py, debt, world)).collect::<Several>()?;
-        record(py, "TurnOf", (acts, world.truths(py, first_reads)?, new_debts, world.objects(py, &paid)?, is_over, is_won))
+        record(
+            py,
+            "TurnOf",
+            (acts, world.truths(py, first_reads)?, new_debts, world.objects(py, &paid)?, is_over, is_won),
+        )
     }
 }
 
@@ -93,13 +116,23 @@ impl GameOf {
 
     /// Has the player take a choice. `assumed` maps facts to the first answers that they are to get.
     #[pyo3(signature = (choice, assumed=None, **limits))]
-    fn act<'py>(&mut self, choice: &Bound<'py, PyAny>, assumed: Option<&Bound<PyMapping>>, limits: Option<&Keywords>) -> Object<'py> {
+    fn act<'py>(
+        &mut self,
+        choice: &Bound<'py, PyAny>,
+        assumed: Option<&Bound<PyMapping>>,
+        limits: Option<&Keywords>,
+    ) -> Object<'py> {
         self.take((choice, assumed), false, limits)
     }
 
     /// What `act` would report.
     #[pyo3(signature = (choice, assumed=None, **limits))]
-    fn preview<'py>(&mut self, choice: &Bound<'py, PyAny>, assumed: Option<&Bound<PyMapping>>, limits: Option<&Keywords>) -> Object<'py> {
+    fn preview<'py>(
+        &mut self,
+        choice: &Bound<'py, PyAny>,
+        assumed: Option<&Bound<PyMapping>>,
+        limits: Option<&Keywords>,
+    ) -> Object<'py> {
         self.take((choice, assumed), true, limits)
     }
 
@@ -140,7 +173,10 @@ impl GameOf {
 
     /// Every debt, the one that was read first coming first.
     fn debts<'py>(&self, py: Python<'py>) -> Several<'py> {
-        self.run(py, None, |game, _| Ok(game.debts()))?.iter().map(|debt| debt_record(py, debt, self.world.get())).collect()
+        self.run(py, None, |game, _| Ok(game.debts()))?
+            .iter()
+            .map(|debt| debt_record(py, debt, self.world.get()))
+            .collect()
     }
 
     /// Every act so far, in the order lived.
@@ -155,9 +191,16 @@ impl GameOf {
 
     /// The value of each Formula or Number as the game stands. It keeps no answer.
     #[pyo3(signature = (*claims, **limits))]
-    fn values<'py>(&mut self, py: Python<'py>, claims: Vec<Bound<'py, PyAny>>, limits: Option<&Keywords>) -> Several<'py> {
+    fn values<'py>(
+        &mut self,
+        py: Python<'py>,
+        claims: Vec<Bound<'py, PyAny>>,
+        limits: Option<&Keywords>,
+    ) -> Several<'py> {
         let game = &mut self.game;
-        Session::with_limits(py, &self.world, limits, |session| values_of(py, &claims, session, |bits, limits| game.values(bits, limits)))
+        Session::with_limits(py, &self.world, limits, |session| {
+            values_of(py, &claims, session, |bits, limits| game.values(bits, limits))
+        })
     }
 
     /// The same for plain facts, as a dict, so that a whole frame is one call.
@@ -166,7 +209,9 @@ impl GameOf {
         let (py, world, game) = (facts.py(), self.world.get(), &mut self.game);
         let facts = facts.try_iter()?.map(|fact| world.value(Kind::Fact, &fact?)).collect::<PyResult<Vec<Value>>>()?;
         let claims: Vec<_> = facts.iter().copied().map(Formula::fact).collect();
-        let values = Session::with_limits(py, &self.world, limits, |session| session.run(py, |limits| game.values(&claims, limits)))?;
+        let values = Session::with_limits(py, &self.world, limits, |session| {
+            session.run(py, |limits| game.values(&claims, limits))
+        })?;
         world.truths(py, facts.into_iter().zip(values))
     }
 
@@ -209,7 +254,13 @@ impl GameOf {
     }
 
     fn __repr__(&self) -> String {
-        let state = if self.won() { "won" } else if self.over() { "over" } else { "in progress" };
+        let state = if self.won() {
+            "won"
+        } else if self.over() {
+            "over"
+        } else {
+            "in progress"
+        };
         format!("<GameOf {state}, at key {}>", self.game.keys().len())
     }
 

@@ -67,18 +67,23 @@ pub fn replay((facts, choices): &Answers, session: &Session) -> PyResult<Timelin
 }
 
 /// The value of each Formula or Number among `claims`, from one call of `evaluate` on all their bits.
-pub fn values_of<'py>(py: Python<'py>, claims: &[Bound<PyAny>], session: &Session, evaluate: impl Send + FnOnce(&[engine::Formula<PythonRules>], &Limits) -> Result<Vec<bool>, Error>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-            let parts = claims.iter().map(|claim| to_part(claim, session)).collect::<PyResult<Vec<_>>>()?;
-            let bits: Vec<_> = parts.iter().flat_map(Part::bits).cloned().collect();
-            let mut values = session.run(py, |limits| evaluate(&bits, limits))?.into_iter();
-            let value = |part: &Part| {
-                let digits: Vec<u8> = values.by_ref().take(part.bits().len()).map(u8::from).collect();
-                match part {
-                    Part::Formula(_) => (digits == [1]).into_bound_py_any(py),
-                    Part::Number(_) => to_int(py, &BigUint::from_radix_le(&digits, 2).unwrap_or_default()),
-                }
-            };
-            parts.iter().map(value).collect()
+pub fn values_of<'py>(
+    py: Python<'py>,
+    claims: &[Bound<PyAny>],
+    session: &Session,
+    evaluate: impl Send + FnOnce(&[engine::Formula<PythonRules>], &Limits) -> Result<Vec<bool>, Error>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let parts = claims.iter().map(|claim| to_part(claim, session)).collect::<PyResult<Vec<_>>>()?;
+    let bits: Vec<_> = parts.iter().flat_map(Part::bits).cloned().collect();
+    let mut values = session.run(py, |limits| evaluate(&bits, limits))?.into_iter();
+    let value = |part: &Part| {
+        let digits: Vec<u8> = values.by_ref().take(part.bits().len()).map(u8::from).collect();
+        match part {
+            Part::Formula(_) => (digits == [1]).into_bound_py_any(py),
+            Part::Number(_) => to_int(py, &BigUint::from_radix_le(&digits, 2).unwrap_or_default()),
+        }
+    };
+    parts.iter().map(value).collect()
 }
 
 pub fn act_record<'py>(py: Python<'py>, act: &ActOf<PythonRules>, world: &World) -> Object<'py> {
@@ -152,7 +157,7 @@ impl TimelineOf {
         limits: Option<&Keywords>,
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         Session::with_limits(py, &self.world, limits, |session| {
-values_of(py, &claims, session, |bits, limits| self.timeline.values(bits, limits))
+            values_of(py, &claims, session, |bits, limits| self.timeline.values(bits, limits))
         })
     }
 
