@@ -2,9 +2,7 @@
 
 import doctest
 import html
-import inspect
 import json
-import operator
 import pickle
 from itertools import islice
 from pathlib import Path

@@ -74,7 +74,11 @@ def test_numbers_factor_and_shared_parts_cost_nothing():
     ("rules", "claim", "said"),
     [
         (Note(), ~Formula.event("tpyo"), "no actor ever causes 'tpyo'"),
-        (Note(define=lambda fact: Formula.event({"arrives": "sent"}.get(fact))), Formula.fact("tpyo"), "no actor reads"),
+        (
+            Note(define=lambda fact: Formula.event({"arrives": "sent"}.get(fact))),
+            Formula.fact("tpyo"),
+            "no actor reads",
+        ),
         (Coins(), Formula.fact(("heads", 3)), "nothing meets the free fact"),
         (Coins(), Formula.all(HEADS[3:]), "always true: it ranges over nothing"),
     ],

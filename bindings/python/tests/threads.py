@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from novikov.engine import Formula, StudyOf
 from worlds import Note
 
-study = StudyOf(Note(starts=list, define=lambda fact: Formula.constant(fact[0] % 2 == 0), won=lambda: Formula.constant(True)))
+study = StudyOf(
+    Note(starts=list, define=lambda fact: Formula.constant(fact[0] % 2 == 0), won=lambda: Formula.constant(True))
+)
 
 
 def wrong_answers(me):

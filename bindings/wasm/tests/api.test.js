@@ -25,7 +25,7 @@ function take(count, iterator) {
   return Array.from({ length: count }, () => iterator.next().value);
 }
 
-test("the names that are kept for good", () => {
+test("the names that the package exports", () => {
   const names = (object) => Object.getOwnPropertyNames(object).sort().join(" ");
   assert.equal(
     names(novikov),

@@ -1,4 +1,4 @@
-// Type-checked against the packed package. It names each type that is kept for good.
+// Type-checked against the packed package. It names each type that users rely on.
 
 import { NovikovError, Playback, Study, check, explain, readLevel, readProgram, solve, timelines, view } from "novikov";
 import type * as N from "novikov";

@@ -27,7 +27,7 @@ use crate::engine::rules::unrolling::choices_of;
 /// over with no debt is a timeline.
 ///
 /// Actors act in the order of their [moments](Rules::moment), or else in turn. Those with no choice act by themselves,
-/// as part of the key that follows them. The [module](crate::engine) has an example.
+/// as part of the key that follows them.
 #[derive_where(Clone)]
 pub struct GameOf<R: Rules> {
     pub(super) lived: Lived<R>,
