@@ -5,13 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use super::probe::Way;
+use super::probe::PathState;
 
 /// An actor that has yet to act.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pending<A, M> {
     pub actor: A,
-    pub way: Way<M>,
+    pub way: PathState<M>,
 }
 
 pub(crate) struct Agenda<A, M> {
@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn rounds_come_whole_and_in_order() {
         let (mut agenda, mut round) = (Agenda::default(), Vec::new());
-        let pending = |actor| Pending { actor, way: Way { node: NodeId::ROOT, memory: () } };
+        let pending = |actor| Pending { actor, way: PathState { node: NodeId::ROOT, memory: () } };
         let mut take = |agenda: &mut Agenda<char, ()>| {
             agenda.take_round(&mut round);
             round.iter().map(|pending| pending.actor).collect::<String>()

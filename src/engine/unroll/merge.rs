@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::agenda::Pending;
 use super::graph::{Graph, NodeId};
-use super::probe::{Knowledge, Way};
+use super::probe::{Knowledge, PathState};
 use crate::base::limits::{Meter, Stop, room_of};
 
 /// The most actors in a round for which comparing each with each beats hashing.
@@ -19,7 +19,7 @@ pub(super) struct Merger<M> {
     /// The place in the round of each distinct actor.
     places: HashTable<u32>,
     /// Each way that is not the first into its actor, with the place of that actor.
-    repeats: Vec<(u32, Way<M>)>,
+    repeats: Vec<(u32, PathState<M>)>,
     nodes: Vec<NodeId>,
 }
 

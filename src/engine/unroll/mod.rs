@@ -14,7 +14,7 @@ use std::hash::Hash;
 
 pub(crate) use agenda::{Agenda, Pending};
 pub(crate) use graph::{Graph, Node, NodeId};
-pub(crate) use probe::{Knowledge, Lookup, Probe, Way};
+pub(crate) use probe::{Knowledge, Lookup, PathState, Probe};
 pub(crate) use script::Script;
 
 use crate::base::limits::{Meter, Phase, Stop, room_of};
@@ -55,7 +55,11 @@ impl<A: Copy + Eq + Hash, K: Knowledge> Unroller<A, K> {
     /// The world for one run of a rule. Begin with the actor's way, and go on with each that
     /// [`next_run`](Script::next_run) gives.
     #[inline]
-    pub fn probe<'p>(&'p mut self, forks: &'p mut Script<Way<K::Memory>>, way: Way<K::Memory>) -> Probe<'p, K> {
+    pub fn probe<'p>(
+        &'p mut self,
+        forks: &'p mut Script<PathState<K::Memory>>,
+        way: PathState<K::Memory>,
+    ) -> Probe<'p, K> {
         Probe { graph: &mut self.graph, knowledge: &mut self.knowledge, forks, way }
     }
 

@@ -5,7 +5,7 @@ use super::script::Script;
 
 /// One way of reaching an actor: the node that says whether it is taken, and what is remembered along it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Way<M> {
+pub(crate) struct PathState<M> {
     pub node: NodeId,
     pub memory: M,
 }
@@ -22,7 +22,7 @@ pub(crate) enum Lookup<F> {
 pub(crate) trait Knowledge {
     type Fact: Copy;
     type Event: Copy;
-    /// What holds in every timeline that takes a [`Way`].
+    /// What holds in every timeline that takes a [`PathState`].
     type Memory: Copy + PartialEq;
 
     fn look_up(&self, fact: Self::Fact, memory: Self::Memory) -> Lookup<Self::Fact>;
@@ -42,9 +42,9 @@ pub(crate) trait Knowledge {
 pub(crate) struct Probe<'p, K: Knowledge> {
     pub(super) graph: &'p mut Graph<K::Fact, K::Event>,
     pub(super) knowledge: &'p mut K,
-    pub(super) forks: &'p mut Script<Way<K::Memory>>,
+    pub(super) forks: &'p mut Script<PathState<K::Memory>>,
     /// The way that this run has taken. While it retraces, that is already the way after its last retraced read.
-    pub way: Way<K::Memory>,
+    pub way: PathState<K::Memory>,
 }
 
 impl<K: Knowledge> Probe<'_, K> {
@@ -63,9 +63,9 @@ impl<K: Knowledge> Probe<'_, K> {
     }
 
     fn fork(&mut self, fact: K::Fact) -> bool {
-        let Way { node, memory } = self.way;
+        let PathState { node, memory } = self.way;
         let nodes = self.graph.fork(node, fact);
-        let [if_false, if_true] = [false, true].map(|value| Way {
+        let [if_false, if_true] = [false, true].map(|value| PathState {
             node: nodes[usize::from(value)],
             memory: self.knowledge.after_reading(memory, fact, value),
         });

@@ -11,7 +11,7 @@ use super::schedule::Schedule;
 use super::task::Task;
 use super::tick_order;
 use crate::base::limits::{Stop, room_of};
-use crate::engine::unroll::{Dynamics, NodeId, Pending, Script, Way};
+use crate::engine::unroll::{Dynamics, NodeId, PathState, Pending, Script};
 use crate::maze::analysis::Purpose;
 use crate::maze::geometry::Sight;
 use crate::maze::lang::Idle;
@@ -31,8 +31,8 @@ pub(super) struct Robots<'p> {
     /// For the advice, should a limit be reached.
     pub growth: Growth,
     /// The forks of steps 3 to 6, and those of step 7. Each copy lands by itself, so their forks add and don't multiply.
-    standing: Script<Way<PathId>>,
-    landing: Script<Way<PathId>>,
+    standing: Script<PathState<PathId>>,
+    landing: Script<PathState<PathId>>,
 }
 
 impl<'p> Dynamics<Move, PassFacts<'p>> for Robots<'p> {
@@ -149,7 +149,7 @@ impl<'p> Robots<'p> {
     pub fn start(&mut self, unroller: &mut MoveUnroller<'p>) -> Result<(), Stop> {
         for state in action::starts(self.task.level) {
             self.marks.trace.iter_mut().for_each(|trace| trace.start(&state));
-            self.begin(state, Way { node: NodeId::ROOT, memory: PathId::START }, unroller)?;
+            self.begin(state, PathState { node: NodeId::ROOT, memory: PathId::START }, unroller)?;
             self.guess_arrivals(state, unroller)?;
         }
         Ok(())
@@ -172,7 +172,7 @@ impl<'p> Robots<'p> {
         &mut self,
         (moved, count): (&Move, u32),
         arrival: State,
-        way: Way<PathId>,
+        way: PathState<PathId>,
         unroller: &mut MoveUnroller<'p>,
     ) -> Result<(), Stop> {
         let mut next = Some(way);
@@ -192,7 +192,7 @@ impl<'p> Robots<'p> {
 
     /// Takes a robot through steps 1 and 2, and schedules its move.
     #[inline(always)]
-    fn begin(&mut self, state: State, way: Way<PathId>, unroller: &mut MoveUnroller<'p>) -> Result<(), Stop> {
+    fn begin(&mut self, state: State, way: PathState<PathId>, unroller: &mut MoveUnroller<'p>) -> Result<(), Stop> {
         let Task { level, program, meter, strategy, .. } = self.task;
         meter.work(1)?;
         self.moves += 1;
@@ -239,7 +239,7 @@ impl<'p> Robots<'p> {
     fn guess_arrivals(&mut self, recorded: State, unroller: &mut MoveUnroller<'p>) -> Result<(), Stop> {
         let Schedule::OverApproximation(approximation) = &mut self.schedule else { return Ok(()) };
         let guesses = approximation.guesses.to(self.task.level, &mut self.machine, recorded, self.task.meter)?;
-        let way = Way { node: unroller.graph.unknown_node(), memory: PathId::BLANK };
+        let way = PathState { node: unroller.graph.unknown_node(), memory: PathId::BLANK };
         guesses.into_iter().try_for_each(|state| self.begin(state, way, unroller))
     }
 
