@@ -17,7 +17,7 @@ const LAYERS: [(&[&str], &[&[&str]]); 4] = [
             &["encode"],
             &["sat"],
             &["count"],
-            &["conditioned", "explain"],
+            &["inference", "explain"],
             &["study"],
             &["rules"],
             &["play"],

@@ -8,4 +8,5 @@ pub(crate) mod limits;
 mod respell;
 #[cfg(feature = "schemars")]
 pub(crate) mod schema;
+pub(crate) mod sort;
 pub(crate) mod text;

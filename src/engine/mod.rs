@@ -61,8 +61,8 @@ pub(crate) mod sat;
 
 pub(crate) mod count;
 
-pub(crate) mod conditioned;
 pub(crate) mod explain;
+pub(crate) mod inference;
 
 pub mod study;
 

@@ -6,8 +6,8 @@ use super::level::Level;
 use super::reduce::{Strategy, Tracing};
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
-use crate::engine::conditioned::formula::Conditioned;
 use crate::engine::encode::circuit::Lit;
+use crate::engine::inference::decide::Conditioned;
 
 /// A level and a program with every phase done once, so that any one can be done again.
 pub struct Phases(Conditioned<Maze>);

@@ -61,7 +61,9 @@ def test_queries():
     assert study.always("win -> signal(0, 1)")
     finding = study.always("win")
     assert not finding and finding.timeline.missed_targets == [(4, 0)]
-    assert repr(finding).startswith("<Finding fails, as in a timeline in which the robot walks into a closed door")
+    assert repr(finding).startswith(
+        "Finding(holds=False, timeline=<Timeline in which the robot walks into a closed door"
+    )
     assert study.sometimes("crash").holds
     assert study.given("win").check().verdict == "win"
     assert sorted(timeline.won for timeline in study.distinct("win")) == [False, True]

@@ -130,7 +130,7 @@ def test_the_causal_graph_and_its_loops(tmp_path):
     assert study.sometimes(~SENT).timeline.loops() == []
     networkx.write_graphml(networkx.node_link_graph(timeline.causal_graph(flat=True)), tmp_path / "graph")
     fact = networkx.read_graphml(tmp_path / "graph").nodes[str(loop["cycle"][0])]
-    assert fact == {"kind": "fact", "text": "'arrives'", "value": True}
+    assert fact == {"kind": "fact", "text": "'arrives'", "label": "'arrives' is true", "value": True}
 
 
 def test_rules_may_study_other_rules():

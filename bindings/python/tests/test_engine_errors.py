@@ -111,7 +111,7 @@ def test_a_failure_spoils_its_list_but_not_the_study():
         (lambda: StudyOf(Note(starts=lambda: "inventor")), r"starts\(\) must return a list of actors, not str"),
         (lambda: StudyOf(Note(act=lambda *_: None)), r"act\(\) must return a list of actors, not NoneType"),
         (lambda: StudyOf(Note(act=lambda *_: (1, 2))), "not tuple"),
-        (lambda: StudyOf(Note(define=lambda _: True)), r"define\(\) must return a Formula or FREE, not bool"),
+        (lambda: StudyOf(Note(define=lambda _: True)), r"define\('arrives'\) must return a Formula or FREE, not bool"),
         (lambda: StudyOf(Note(won=lambda: FREE)), r"won\(\) must return a Formula"),
         (lambda: StudyOf(Note(starts=lambda: [[]])), "unhashable"),
         (lambda: StudyOf(Note(act=lambda _, scene: scene.read({}))), "unhashable"),
@@ -120,7 +120,7 @@ def test_a_failure_spoils_its_list_but_not_the_study():
         (lambda: Formula.fact(1) and Formula.fact(2), "write ~, & and |"),
         (lambda: Formula.fact(1) & True, "must be a Formula, not bool"),
         (lambda: Formula.any(["sent"]), "must be a Formula, not str"),
-        (lambda: StudyOf(Note()).always("arrives"), "a claim must be a Formula"),
+        (lambda: StudyOf(Note()).always("arrives"), "a claim or a condition must be a Formula"),
         (lambda: StudyOf(Note()).given("arrives"), "a condition must be a Formula"),
         (Formula, "Formula.fact"),
     ],
@@ -214,12 +214,6 @@ from worlds import *
 def peak():
     return next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM")) // 1024
 
-def doubled():
-    formula = Formula.event(0)
-    for _ in range(100):
-        formula ^= formula
-    return formula
-
 before = peak()
 try:
     novikov.engine.StudyOf({}, memory=64)
@@ -234,7 +228,7 @@ except novikov.LimitError as error:
     [
         "Note(starts=lambda: [0], act=lambda tick, _: [tick + 1])",
         "Note(starts=lambda: [(0, '')], act=lambda actor, _: [(actor[0] + 1, str(actor[0]) * 1000)])",
-        "Note(won=doubled)",
+        "Note(define=lambda fact: Formula.fact(0 if fact == 'arrives' else fact + 1))",
     ],
 )
 def test_the_budget_is_reached_at_about_its_real_size(rules):

@@ -37,7 +37,8 @@ def test_a_key_that_fails_changes_nothing():
 def test_walkthroughs():
     game = GameOf(Corridor())
     assert [choice for choice, _ in game.walkthrough(shortest=True)] == [1, 1, 1, 1, 0, 1]
-    assert game.walkthrough(without=("at", 3, 2)) is not None
+    assert game.walkthrough(without=("at", 0, 1)) is not None
+    assert game.walkthrough(without=("at", 3, 2)) is None
     assert game.walkthrough(without=Formula.any(Formula.event(("at", 2, tick)) for tick in range(7))) is None
     game.act(0)
     for choice, assumed in game.walkthrough():

@@ -97,7 +97,7 @@ def test_other_traps_are_errors_that_name_their_cause():
         StudyOf(Coins()).with_chance("tpyo", 1)
     with pytest.raises(KeyError) as raised:
         StudyOf(Note(define={}.__getitem__))
-    assert raised.value.__notes__ == ["raised by define('arrives') of the rules"]
+    assert raised.value.__notes__[0] == "raised by define('arrives') of the rules"
     with pytest.raises(TypeError, match=r"define\('arrives'\) must return"):
         StudyOf(Note(define=lambda _: None))
     wide = Note(act=lambda _, scene: [scene.read(fact) for fact in range(60)][:0], define=lambda _: FREE)

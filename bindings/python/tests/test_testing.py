@@ -33,7 +33,8 @@ def test_the_choices_and_the_seed_decide():
 
 def test_a_right_engine_passes_and_is_told_what_was_never_tried():
     outcome = assert_engine(verdict, count=30, without="boxes")
-    assert outcome.cases == 30 and outcome.exercised["paradox"] >= 5 and "grab" in outcome.never
+    paradoxes = sum(case.verdict == "paradox" for case in cases(30, without="boxes"))
+    assert outcome.cases == 30 and outcome.exercised["paradox"] == paradoxes > 0 and "grab" in outcome.never
 
 
 def test_a_wrong_engine_gets_a_small_case_and_its_explanation():

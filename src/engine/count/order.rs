@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::parts::Part;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 
 /// The operands of a wider gate meet only the gate, and not each other.
 const WIDEST_CLIQUE: usize = 6;
@@ -76,7 +77,7 @@ impl Elimination {
         }
         let mut light: Vec<_> =
             self.left.iter().copied().filter(|&wire| self.degree(wire) <= least + self.slack).collect();
-        light.sort_by_key(|&wire| self.degree(wire));
+        light.order_by_key(|&wire| self.degree(wire));
         let (mut touched, mut gone) = (FxHashSet::default(), FxHashSet::default());
         for wire in light {
             if !touched.contains(&wire) {

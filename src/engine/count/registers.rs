@@ -5,6 +5,7 @@
 
 use super::parts::Part;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::engine::encode::circuit::Lit;
 
 /// While planning, `slot` is the number of the operation that gives the value; in a plan, it is a register.
@@ -113,7 +114,7 @@ impl Assembler {
         let operand =
             |lit: &Lit| Operand { slot: self.results[lit.wire()], negated: lit.is_negated(), is_last_use: false };
         let mut operands: Vec<_> = literals.iter().map(operand).collect();
-        operands.sort_by_key(|&operand| self.segment_of(operand));
+        operands.order_by_key(|&operand| self.segment_of(operand));
         operands
             .into_iter()
             .reduce(|so_far, next| self.add(self.segment_of(next), Operation::Or([so_far, next])))
@@ -122,7 +123,7 @@ impl Assembler {
 
     fn allocate_registers(&mut self, meter: &Meter) -> Result<RegisterCode, Stop> {
         let mut order: Vec<usize> = (0..self.operations.len()).collect();
-        order.sort_by_key(|&number| self.operations[number].0);
+        order.order_by_key(|&number| self.operations[number].0);
         let mut used_later = vec![false; order.len()];
         for &number in order.iter().rev() {
             for operand in self.operations[number].1.operands().iter_mut().rev() {

@@ -1,5 +1,6 @@
 //! The part of a causal graph that matters most, for a picture with no room for all of it.
 
+use crate::base::sort::CompactSort;
 use std::collections::VecDeque;
 
 use petgraph::Direction::Incoming;
@@ -81,7 +82,7 @@ pub(super) fn by_importance(graph: &Labelled, story: &[NodeIndex]) -> Vec<NodeIn
     }
     let distances = distances(graph, graph.node_indices().filter(|node| worth[node.index()] <= Worth::Landmark));
     let mut nodes: Vec<_> = graph.node_indices().collect();
-    nodes.sort_by_key(|node| (&worth[node.index()], distances[node.index()]));
+    nodes.order_by_key(|node| (&worth[node.index()], distances[node.index()]));
     nodes
 }
 

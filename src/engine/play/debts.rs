@@ -4,6 +4,7 @@ use derive_where::derive_where;
 
 use super::accounts::Kept;
 use super::game::GameOf;
+use crate::base::sort::CompactSort;
 use crate::engine::rules::interface::{Atom, Rules};
 use crate::engine::rules::terms::FactId;
 use crate::engine::rules::words::{clause, deed};
@@ -43,7 +44,7 @@ impl<R: Rules> GameOf<R> {
             |(fact, kept, spoiler): (_, Kept, _)| (kept.reader, self.debt(fact, kept.value, kept.reader, spoiler));
         let mut owed: Vec<_> = self.lived.accounts.debts().map(debt).collect();
         // The numbers of facts depend on what was previewed and drawn, so they don't break a tie.
-        owed.sort_by(|a, b| (a.0, &a.1.text).cmp(&(b.0, &b.1.text)));
+        owed.order_by(|a, b| (a.0, &a.1.text).cmp(&(b.0, &b.1.text)));
         let forbidden = self.lived.holds(self.lived.theory.never).then(|| self.forbidden());
         owed.into_iter().map(|(_, debt)| debt).chain(forbidden).collect()
     }

@@ -15,13 +15,13 @@ use super::world::{Own, StudyOf};
 use crate::base::error::Error;
 use crate::base::limits::{Advise, Limits, Meter};
 use crate::base::text::and_list;
-use crate::engine::conditioned::formula::Encoded;
 use crate::engine::encode::circuit::Lit;
 use crate::engine::encode::logic::Logic;
 use crate::engine::explain::argument::Deduction;
 use crate::engine::explain::cases::{self, Chain};
 use crate::engine::explain::drawing::{Drawing, Part};
 use crate::engine::explain::relaxation::Relaxation;
+use crate::engine::inference::decide::Encoded;
 use crate::engine::study::World;
 
 /// The most events that one step of a case cites.

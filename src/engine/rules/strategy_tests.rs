@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::unrolling::Strategy as Reductions;
 use super::world::Own;
 use crate::base::limits::{Limits, Meter};
-use crate::engine::conditioned::formula::Encoded;
+use crate::engine::inference::decide::Encoded;
 use crate::engine::study::Study;
 use crate::test_cases::generate::for_all;
 use crate::test_cases::worlds::{Story, tables};

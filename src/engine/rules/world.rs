@@ -17,10 +17,10 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Advise, Limits, Meter, Phase, Stop};
 use crate::base::text::grouped;
-use crate::engine::conditioned::export::WireNames;
-use crate::engine::conditioned::formula::Encoded;
 use crate::engine::encode::circuit::{Circuit, Lit, Values};
 use crate::engine::encode::encoding::Encoding;
+use crate::engine::inference::decide::Encoded;
+use crate::engine::inference::export::WireNames;
 use crate::engine::study::{Objection, Proof, Study, World, audit};
 
 /// A world's rules, unrolled and encoded once for any number of questions. Clones share that work.

@@ -5,6 +5,7 @@
 //! conflict is missed. An implication can be, after chronological backtracking, which costs only a decision.
 
 use crate::base::limits::room_of;
+use crate::base::sort::CompactSort;
 use crate::engine::encode::circuit::Lit;
 
 /// A place in the list of clauses.
@@ -164,7 +165,7 @@ impl Propagation {
     /// reasons now. Returns how many learnt clauses are left.
     pub fn reduce(&mut self) -> usize {
         let mut learnt: Vec<_> = (0..self.clauses.len()).rev().filter(|&id| self.clauses[id].glue > 0).collect();
-        learnt.sort_by_key(|&id| self.clauses[id].glue);
+        learnt.order_by_key(|&id| self.clauses[id].glue);
         let mut is_kept = vec![true; self.clauses.len()];
         learnt[learnt.len() / 2..].iter().for_each(|&id| is_kept[id] = false);
         let reasons = self.trail.iter().filter_map(|lit| self.assignments[lit.wire()].reason);

@@ -4,12 +4,12 @@ use std::slice::from_ref;
 
 use serde::{Deserialize, Serialize};
 
-use super::conditions::Study;
 use super::proof::Proof;
+use super::study::Study;
 use super::world::World;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
-use crate::engine::conditioned::formula::Verdict;
+use crate::engine::inference::decide::Verdict;
 
 /// Why a [`Proof`] is no evidence for its verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error, Serialize, Deserialize)]

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::conditions::Study;
+use super::study::Study;
 use super::tables::Measure;
 use super::world::World;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter, Stop};
-use crate::engine::conditioned::formula::Conditioned;
-use crate::engine::conditioned::optimize::{Incumbent, Objective};
 use crate::engine::encode::circuit::Values;
+use crate::engine::inference::decide::Conditioned;
+use crate::engine::inference::optimize::{Incumbent, Objective};
 
 /// What makes one timeline better than another.
 #[derive(Clone, Debug)]

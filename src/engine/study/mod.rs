@@ -8,25 +8,26 @@
 mod solver_output;
 mod world;
 
-mod conditions;
+#[allow(clippy::module_inception, reason = "it holds the type, which the others extend")]
+mod study;
 
 mod models;
 
 mod timelines;
 
 mod best;
-mod claims;
 mod proof;
 mod tables;
+mod verdict;
 
 mod audit;
 
 pub use audit::Objection;
 pub(crate) use audit::audit;
 pub use best::{Aim, Best};
-pub use claims::{Consequence, Finding, Holds, Report};
-pub use conditions::Study;
 pub use proof::{Proof, Thesis};
+pub use study::Study;
 pub use tables::{Bin, Measure, Tally};
 pub use timelines::Timelines;
+pub use verdict::{Consequence, Finding, Holds, Report};
 pub use world::World;

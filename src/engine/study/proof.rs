@@ -4,13 +4,13 @@ use std::slice::from_ref;
 
 use serde::{Deserialize, Serialize};
 
-use super::conditions::Study;
+use super::study::Study;
 use super::world::World;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter, Stop};
-use crate::engine::conditioned::export::{Comments, Evidence, WireNames};
-use crate::engine::conditioned::formula::{Conditioned, Verdict};
 use crate::engine::count::chance::Odds;
+use crate::engine::inference::decide::{Conditioned, Verdict};
+use crate::engine::inference::export::{Comments, Evidence, WireNames};
 
 /// Evidence for a verdict, or for a claim.
 ///

@@ -5,14 +5,14 @@ use std::slice::from_ref;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::conditions::Study;
+use super::study::Study;
 use super::world::World;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::Limits;
-use crate::engine::conditioned::weighted::Table;
 use crate::engine::count::chance::Chance;
 use crate::engine::count::{Count, decimal};
+use crate::engine::inference::weighted::Table;
 
 /// The timelines in which some queries have the same values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

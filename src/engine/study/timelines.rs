@@ -4,16 +4,16 @@
 use std::fmt;
 use std::io::Read;
 
-use super::conditions::Study;
 use super::models::Models;
+use super::study::Study;
 use super::world::World;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
-use crate::engine::conditioned::formula::{Conditioned, Encoded};
-use crate::engine::conditioned::listing::Listing;
-use crate::engine::conditioned::sampling::Sampler;
 use crate::engine::count::chance::Odds;
 use crate::engine::encode::circuit::Lit;
+use crate::engine::inference::decide::{Conditioned, Encoded};
+use crate::engine::inference::listing::Listing;
+use crate::engine::inference::sampling::Sampler;
 
 /// Makes the formula of a list, if that is ever needed.
 type Deferred<W> = Box<dyn FnOnce(&Meter) -> Result<Conditioned<W>, Error> + Send + Sync>;

@@ -3,9 +3,9 @@
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
-use crate::engine::conditioned::export::WireNames;
-use crate::engine::conditioned::formula::{Encoded, Verdict};
 use crate::engine::encode::circuit::{Circuit, Lit};
+use crate::engine::inference::decide::{Encoded, Verdict};
+use crate::engine::inference::export::WireNames;
 
 /// An encoded world that can be asked questions: the maze, or your own rules. Only this crate implements it.
 #[allow(private_interfaces, reason = "its methods are for this crate alone")]

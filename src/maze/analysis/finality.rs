@@ -9,6 +9,7 @@
 use rustc_hash::FxHashSet;
 
 use super::effects::TileEffects;
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::Tick;
 use crate::maze::level::Level;
 use crate::maze::level::index::Wiring;
@@ -72,7 +73,7 @@ impl Finality {
 /// gate passes that on from its inputs. A gate with `none` is turned off by the very press that turns an input on.
 fn monotone_signals(level: &Level) -> FxHashSet<u32> {
     let mut by_rank: Vec<_> = level.index().signals.iter().collect();
-    by_rank.sort_unstable_by_key(|(_, wiring)| wiring.rank);
+    by_rank.order_by_key(|(_, wiring)| wiring.rank);
     let mut monotone = FxHashSet::default();
     for (&signal, wiring) in by_rank {
         let mut inputs = wiring.gates.iter().flat_map(|&gate| level.gates()[gate].inputs());

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::relaxed::RelaxedProblem;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::engine::encode::circuit::{Lit, Values};
 use crate::engine::sat::solver::Solver;
 use crate::maze::geometry::{Cell, Tick};
@@ -144,7 +145,7 @@ impl Discrepancy {
 fn closest_run(relaxed: &RelaxedProblem, trusted: &[Fact], meter: &Meter) -> Result<Values, Error> {
     let encoding = &relaxed.encoding;
     let mut switched = relaxed.encoding.switched(&relaxed.encoding.circuit);
-    switched.switches.sort_by_key(|(fact, _)| !trusted.contains(fact));
+    switched.switches.order_by_key(|(fact, _)| !trusted.contains(fact));
     let outcomes = relaxed.wires.outcomes.iter().map(|&(_, borne_out)| borne_out);
     let wishes: Vec<Lit> =
         outcomes.chain([!relaxed.wires.crashed]).chain(switched.switches.iter().map(|&(_, switch)| switch)).collect();

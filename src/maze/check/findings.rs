@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::api::Report;
 use super::counterexample::Counterexample;
 use super::problem::Maze;
 use super::scheduler::{self, Settled};
-use super::verdict::Report;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
-use crate::engine::conditioned::formula::{Conditioned, Encoded, Verdict};
-use crate::engine::conditioned::listing::Listing;
 use crate::engine::encode::circuit::Lit;
 use crate::engine::explain::relaxation::Relaxation;
+use crate::engine::inference::decide::{Conditioned, Encoded, Verdict};
+use crate::engine::inference::listing::Listing;
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
 use crate::maze::reduce::{Strategy, Tracing};

@@ -15,7 +15,7 @@ pub(crate) mod problem;
 
 pub(crate) mod scheduler;
 
-mod verdict;
+mod api;
 
 pub(crate) mod findings;
 pub(crate) mod wording;
@@ -23,9 +23,9 @@ pub(crate) mod wording;
 #[cfg(test)]
 pub(crate) mod strategy_tests;
 
-pub use crate::engine::conditioned::formula::Verdict;
+pub use crate::engine::inference::decide::Verdict;
+pub(crate) use api::check_by;
+pub use api::{Report, Timelines, check, timelines};
 pub(crate) use blame::leading_crash;
 pub use discrepancy::{Culprit, Discrepancy, Influence};
 pub use problem::Maze;
-pub(crate) use verdict::check_by;
-pub use verdict::{Report, Timelines, check, timelines};

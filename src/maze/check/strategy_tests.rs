@@ -8,7 +8,7 @@ use super::Timelines;
 use super::counterexample::Counterexample;
 use super::scheduler::{self, Settled};
 use crate::base::limits::{Limits, Meter};
-use crate::engine::conditioned::formula::Conditioned;
+use crate::engine::inference::decide::Conditioned;
 use crate::maze::reduce::{Strategy as Shortcuts, Tracing};
 use crate::maze::timeline::Timeline;
 use crate::test_cases::generate::{self, Case, Flavour, for_all};
@@ -19,7 +19,7 @@ pub(crate) const PLAIN: Shortcuts = Shortcuts {
     reachability: false,
     path_facts: false,
     liveness: false,
-    long_sleeps: false,
+    loop_acceleration: false,
     tick_order: false,
     narrow_from: None,
     one_read_per_stretch: false,
@@ -28,7 +28,7 @@ pub(crate) const PLAIN: Shortcuts = Shortcuts {
     spare_energy: false,
     split_after: None,
     most_pasts: 6,
-    race_from: Some(0),
+    searches_from: Some(0),
     debt_steps_per_move: 0,
     inevitable_targets: false,
 };
@@ -41,7 +41,7 @@ const SWITCHES: [Switch; 14] = [
     ("reachability", |strategy, on| strategy.reachability = on),
     ("path facts", |strategy, on| strategy.path_facts = on),
     ("liveness", |strategy, on| strategy.liveness = on),
-    ("long sleeps", |strategy, on| strategy.long_sleeps = on),
+    ("long sleeps", |strategy, on| strategy.loop_acceleration = on),
     ("tick order", |strategy, on| strategy.tick_order = on),
     ("narrowing", |strategy, on| strategy.narrow_from = on.then_some(0)),
     ("one read per stretch", |strategy, on| strategy.one_read_per_stretch = on),

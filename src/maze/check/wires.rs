@@ -1,6 +1,7 @@
 //! What the maze adds to the engine's encoding: the ledger that defines its facts, and what wins.
 
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::engine::encode::circuit::{Circuit, Lit};
 use crate::engine::encode::encoding::{Encoding, find};
 use crate::engine::encode::logic::Logic;
@@ -51,7 +52,7 @@ pub(crate) fn encode(
 /// Whether each target that some run reaches is stood on, sorted by cell.
 fn targets_hit(encoding: &mut Encoding<Fact>, runs: &RunGraph, strategy: Strategy) -> Vec<(Cell, Lit)> {
     let mut hits = runs.marks.targets.clone();
-    hits.sort_unstable_by_key(|&(cell, _)| cell);
+    hits.order_by_key(|&(cell, _)| cell);
     // All targets together may cost a few walks over the graph.
     let mut allowance = if strategy.inevitable_targets { 4 * runs.graph.nodes().len() } else { 0 };
     let is_hit = |same_cell: &[(Cell, NodeId)]| {

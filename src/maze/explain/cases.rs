@@ -5,6 +5,7 @@ use super::data::{Case, Refutation};
 use super::would_be::WouldBeRuns;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
+use crate::base::sort::CompactSort;
 use crate::engine::encode::circuit::Lit;
 use crate::engine::explain::argument::Deduction;
 use crate::engine::explain::cases::{self, CaseSplit, Chain};
@@ -60,7 +61,7 @@ fn put_in_order(cases: &mut [Case]) {
             .flatten()
             .any(|(claim, supposed)| (*claim, &supposed[..]) == (case.contradicted, case.shared_suppositions()))
     };
-    cases.sort_by_key(|case| {
+    cases.order_by_key(|case| {
         if is_half(case) { (0, usize::from(case.refuted_at.is_none())) } else { (1, case.shared_suppositions().len()) }
     });
 }
@@ -89,7 +90,7 @@ fn tell(
     if goal == Lit::TRUE {
         put_in_order(&mut cases);
     } else {
-        cases.sort_by_key(|case| case.shared_suppositions().len());
+        cases.order_by_key(|case| case.shared_suppositions().len());
     }
     let truncated = !is_exhaustive || cases.iter().any(|case| !case.alike.is_empty());
     Ok(Refutation { facts: Vec::new(), settled: would_be.claims(settled), cases, truncated, is_exhaustive })

@@ -7,6 +7,7 @@ use super::event::{Actor, Event, Kind, Link};
 use super::origins::Origins;
 use crate::base::diagnostic::Span;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::{Cell, Sight, Tick};
 use crate::maze::lang::code::{Op, Pc};
 use crate::maze::lang::control::Control;
@@ -52,8 +53,8 @@ pub(super) fn add(origins: &mut Origins, program: &Program, run: &Run) -> Result
     let (level, meter) = (origins.level, origins.meter);
     meter.hold_items::<Read>(run.reads.len() + run.events.len())?;
     let (mut reads, mut events) = (run.reads.clone(), run.events.clone());
-    reads.sort_by_key(|read| read.2);
-    events.sort_by_key(|event| event.1);
+    reads.order_by_key(|read| read.2);
+    events.order_by_key(|event| event.1);
     let (mut reads, mut events) = (&reads[..], &events[..]);
     let machine = Machine::new(program.code());
     let mut lives = Biographies {

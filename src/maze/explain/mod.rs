@@ -45,6 +45,7 @@ pub use wording::{Diagram, text, why_text};
 
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::check::findings::{Findings, OPTIONAL_BYTES};
 use crate::maze::check::{self, Report};
 use crate::maze::lang::Program;
@@ -137,7 +138,7 @@ pub(crate) fn explain_findings(
             explanation
                 .refutation
                 .cases
-                .sort_by_key(|case| !divergences.iter().any(|claim| case.supposed.contains(claim)));
+                .order_by_key(|case| !divergences.iter().any(|claim| case.supposed.contains(claim)));
         }
     }
     Ok(Explanation { timeline: Some(timeline), ..explanation })

@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::event::{CausalGraph, Event, Kind, Link};
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::engine::encode::logic::Plain;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::level::{Gate, Level};
@@ -172,7 +173,7 @@ impl<'o> Origins<'o> {
     /// Adds causes from a work list, since a chain of gates or flips can be too long for the stack.
     fn trace(&mut self) -> Result<(), Stop> {
         for acts in self.acts.values_mut() {
-            acts.sort_by_key(|act| *act.ticks.start());
+            acts.order_by_key(|act| *act.ticks.start());
             let mut covered_until = Tick::MIN;
             for act in acts {
                 covered_until = covered_until.max(*act.ticks.end());

@@ -8,6 +8,7 @@ use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::event::{Actor, CausalGraph, Kind, Link};
+use crate::base::sort::CompactSort;
 use crate::engine::explain::cycles::Loop;
 use crate::maze::geometry::Tick;
 use crate::maze::rules::facts::{Claim, Fact};
@@ -140,7 +141,7 @@ impl<'g> Stories<'g> {
             causes.extend(
                 told.range(..node).next_back().filter(|&&before| robot(node).is_some() && robot(before) == robot(node)),
             );
-            causes.sort_unstable_by_key(|&cause| (self.graph[cause].tick, cause));
+            causes.order_by_key(|&cause| (self.graph[cause].tick, cause));
             causes
         })
     }

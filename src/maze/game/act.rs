@@ -10,6 +10,7 @@ use super::turn::{KeptAnswer, LivedAction};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::analysis::trial;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::{Action, ActionOutcome};
@@ -141,7 +142,7 @@ impl Game {
 
 pub(super) fn check_assumptions(assume: &[Claim]) -> Result<(), Diagnostic> {
     let mut claims = assume.to_vec();
-    claims.sort_unstable_by_key(|claim| claim.fact);
+    claims.order_by_key(|claim| claim.fact);
     if let Some(Fact::Bit { bit }) = claims.iter().map(|claim| claim.fact).find(|fact| fact.tick().is_none()) {
         return Err(Diagnostic::error(format!("hidden bit {bit} can't be assumed: it is fixed when a game begins")));
     }

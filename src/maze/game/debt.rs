@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Game;
 use super::wording::Reliance;
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::Action;
 use crate::maze::rules::facts::{Claim, Fact};
@@ -50,7 +51,7 @@ impl Game {
     /// Every debt, the earliest tick first.
     pub fn debts(&self) -> Vec<Debt> {
         let mut debts: Vec<Debt> = self.now.debts.keys().filter_map(|&fact| self.debt(fact)).collect();
-        debts.sort_by_key(|debt| debt.fact.tick());
+        debts.order_by_key(|debt| debt.fact.tick());
         debts
     }
 

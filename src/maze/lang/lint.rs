@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::syntax::{Action, Construct, SyntaxNode, walk};
 use crate::base::bounds;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::Sight;
 
 /// Calls are followed this deep. Beyond it a warning may be missed, but none is made up.
@@ -30,7 +31,7 @@ pub(crate) fn warnings(nodes: &[SyntaxNode], text: &Arc<str>) -> Vec<Diagnostic>
 
     let mut doubtful = blind_conditionals(nodes, &functions);
     doubtful.extend(loops);
-    doubtful.sort_by_key(|node| node.head.start);
+    doubtful.order_by_key(|node| node.head.start);
     doubtful.dedup_by_key(|node| node.head.start);
     let warning = |node: &SyntaxNode| match node.kind {
         Construct::Forever => Diagnostic::warning("this loop can spin without acting")

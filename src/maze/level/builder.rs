@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::gate::{Gate, rank_signals};
 use super::index::Index;
-use super::maze::{Level, Origin, Parts, Settings};
+use super::level::{Level, Origin, Parts, Settings};
 use super::meta::Meta;
 use super::source::{Provenance, Site};
 use super::tile::Tile;

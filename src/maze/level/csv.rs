@@ -8,7 +8,7 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::builder::{LevelBuilder, check_area};
 use super::labels::{Labels, Margin};
-use super::maze::Settings;
+use super::level::Settings;
 use super::notation::{self, Misspelling};
 use super::source::{Provenance, Site};
 use super::{Level, Tile};

@@ -11,8 +11,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::builder::{LevelBuilder, check_area};
+use super::level::Settings;
 use super::literal::Literal;
-use super::maze::Settings;
 use super::meta::Meta;
 use super::source::{Provenance, Site};
 use super::{Gate, Level, Tile, names, notation, toml_text};

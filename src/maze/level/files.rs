@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::maze::Level;
+use super::level::Level;
 use super::{csv, document};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::input::{self, Decoded};

@@ -7,9 +7,10 @@ mod files;
 mod gate;
 pub(crate) mod index;
 mod labels;
+#[allow(clippy::module_inception, reason = "it holds the type, which the others read and write")]
+mod level;
 mod lint;
 mod literal;
-mod maze;
 mod meta;
 pub(crate) mod names;
 mod notation;
@@ -19,5 +20,5 @@ mod toml_text;
 
 pub use builder::LevelBuilder;
 pub use gate::Gate;
-pub use maze::Level;
+pub use level::Level;
 pub use tile::{Face, Tile};

@@ -16,6 +16,7 @@ use super::syntax::{Form, Query, StepAtom, Tense};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::engine::encode::circuit::{Circuit, Lit};
 use crate::engine::encode::encoding::Encoding;
 use crate::engine::encode::logic::Logic;
@@ -266,7 +267,7 @@ fn after(to: Option<MoveId>, prospects: &[(Vec<Future>, usize)]) -> &[Future] {
 
 /// Joins equal hopes of a move that is `made` by way of so many `edges`.
 fn merged(mut hopes: Vec<Hope>, (made, edges): (Lit, usize), circuit: &mut Circuit) -> Vec<Hope> {
-    hopes.sort_by(|a, b| a.futures.cmp(&b.futures));
+    hopes.order_by(|a, b| a.futures.cmp(&b.futures));
     let join = |same: &[Hope]| {
         let is_sure = same.iter().filter(|hope| hope.is_sure).count() == edges;
         let ways: Vec<_> = same.iter().map(|hope| hope.is_held).collect();

@@ -1,4 +1,4 @@
-//! Loop acceleration: takes an idle robot's like sleeps as one move, so that its energy costs nothing.
+//! Loop acceleration: takes an idle robot's identical sleeps as one move, so that its energy costs nothing.
 //!
 //! A stretch of sleeps ends where the robot's cell may turn deadly. For a door or a floor cell, that is known only once
 //! all other robots have been unrolled. So a robot that idles on such a cell is *parked* until then. Meanwhile, what it
@@ -27,7 +27,7 @@ impl Idlers {
     /// How many actions `moved` stands for.
     #[inline]
     pub fn stretch(&self, task: &Task, moved: &Move) -> u32 {
-        if !task.strategy.long_sleeps {
+        if !task.strategy.loop_acceleration {
             return 1;
         }
         action::stretch(task.level, moved, |fact| self.changes.as_ref()?.next_change(fact))
@@ -37,7 +37,7 @@ impl Idlers {
     #[inline]
     pub fn park(&mut self, task: &Task, pending: &PendingMove) -> bool {
         let moved = &pending.actor;
-        if !moved.is_idle() || self.changes.is_some() || !task.strategy.long_sleeps {
+        if !moved.is_idle() || self.changes.is_some() || !task.strategy.loop_acceleration {
             return false;
         }
         let may_turn_deadly = matches!(terrain::deadly(task.level, moved.state.cell, moved.state.tick), Condition::When(fact, _) if fact.tick().is_some());

@@ -12,8 +12,8 @@ pub(crate) struct Strategy {
     pub path_facts: bool,
     /// What can't matter any more, such as a look that nothing will test, doesn't keep two moves from merging.
     pub liveness: bool,
-    /// An idle robot's like sleeps are one move. See `idlers`.
-    pub long_sleeps: bool,
+    /// An idle robot's identical sleeps are one move. See `idlers`.
+    pub loop_acceleration: bool,
     /// Where no robot can go back, each tick's facts are worked out before they are read. See `tick_order`.
     pub tick_order: bool,
     /// With this many forks, a pass is made again with what the last one could not change taken as constant. See
@@ -35,7 +35,7 @@ pub(crate) struct Strategy {
     pub most_pasts: usize,
     /// Once a round has this many moves, searches that follow single runs take turns with the unrolling. For a verdict,
     /// one of them looks for a lost timeline. See `check::counterexample`.
-    pub race_from: Option<usize>,
+    pub searches_from: Option<usize>,
     /// The steps for each move that a search for all timelines of a robot with boxes gets. See `check::debts`.
     pub debt_steps_per_move: usize,
     /// A target to which every branch leads is left out of the formula.
@@ -49,7 +49,7 @@ impl Strategy {
         reachability: true,
         path_facts: true,
         liveness: true,
-        long_sleeps: true,
+        loop_acceleration: true,
         tick_order: true,
         // With fewer, the solver settles the facts faster than another pass would.
         narrow_from: Some(32),
@@ -59,7 +59,7 @@ impl Strategy {
         spare_energy: true,
         split_after: Some(2000),
         most_pasts: 64,
-        race_from: Some(64),
+        searches_from: Some(64),
         debt_steps_per_move: 16,
         inevitable_targets: true,
     };

@@ -62,7 +62,7 @@ impl<'t> Task<'t> {
     #[inline]
     pub fn note_round(&self, moves: usize, nodes: usize, bytes: impl FnOnce() -> usize) -> Result<(), Stop> {
         self.untold_moves.update(|untold| untold + moves);
-        match (self.on_growth, self.strategy.race_from) {
+        match (self.on_growth, self.strategy.searches_from) {
             (Some(on_growth), Some(least)) if moves.min(nodes) >= least => {
                 self.meter.beside(bytes(), || on_growth(self.untold_moves.take()))
             }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::Study;
 use crate::base::limits::{Limits, Meter};
-use crate::engine::conditioned::optimize::{Incumbent, Objective};
+use crate::engine::inference::optimize::{Incumbent, Objective};
 use crate::maze::check::scheduler;
 use crate::maze::check::strategy_tests::{PLAIN, with};
 use crate::maze::query::Query;

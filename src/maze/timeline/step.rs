@@ -51,7 +51,7 @@ pub struct StepId {
     pub step: usize,
 }
 
-/// One action, or a stretch of like sleeps by an idle robot.
+/// One action, or a stretch of identical sleeps by an idle robot.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]

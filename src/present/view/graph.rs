@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::playback::Playback;
 use crate::base::diagnostic::Span;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::explain::{CausalGraph, Event, Kind, Link, Narrator, loops_of};
 use crate::maze::geometry::{Cell, Tick};
 
@@ -93,7 +94,7 @@ impl<'g> DrawnPart<'g> {
         }
         meter.work(graph.node_count())?;
         let mut deeds: Vec<_> = graph.node_indices().filter(|&node| graph[node].actor.is_some()).collect();
-        deeds.sort_by_key(|&node| graph[node].step.map(|at| at.step));
+        deeds.order_by_key(|&node| graph[node].step.map(|at| at.step));
         for node in deeds.into_iter().take(MOST_NODES).chain(graph.node_indices().take(MOST_NODES)) {
             keep(&mut shown, node);
             let facts = graph.neighbors_undirected(node).filter(|&other| graph[other].actor.is_none());
@@ -110,7 +111,7 @@ impl<'g> DrawnPart<'g> {
     /// `playback` must have a moment for each of the [`ticks`](DrawnPart::ticks).
     pub fn tie_to(&self, playback: &Playback, narrator: &Narrator) -> DrawnGraph {
         let mut actors: Vec<_> = self.shown.iter().filter_map(|&node| self.graph[node].actor).map(Some).collect();
-        actors.sort_unstable_by_key(|actor| actor.map(|actor| (actor.robot, actor.generation)));
+        actors.order_by_key(|actor| actor.map(|actor| (actor.robot, actor.generation)));
         actors.dedup();
         // The world goes between the first two selves, since most arrows lead to it or from it.
         actors.insert(actors.len().min(1), None);

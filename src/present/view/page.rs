@@ -11,6 +11,7 @@ use super::runs::{Listing, RunBuilder, ShownRun};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
+use crate::base::sort::CompactSort;
 use crate::maze::check::findings::{Findings, Selection};
 use crate::maze::check::{Report, Verdict};
 use crate::maze::explain::{self, Explanation, Narrator};
@@ -104,7 +105,7 @@ impl Page {
         if let Some(witness) = witness {
             let listed = selection.timelines.iter().map(|(number, timeline)| (Some(*number), timeline));
             let mut all: Vec<Numbered> = listed.chain([(selection.witness, witness)]).collect();
-            all.sort_by_key(|(number, _)| number.unwrap_or(usize::MAX));
+            all.order_by_key(|(number, _)| number.unwrap_or(usize::MAX));
             for &one in &all {
                 runs.push(builder.numbered(one, &all, (one.0 == selection.witness).then_some(&explanation.graph))?);
             }

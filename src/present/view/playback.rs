@@ -10,6 +10,7 @@ use super::route::{self, Route};
 use super::tiles::{self, Unfounded};
 use super::trail;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::check;
 use crate::maze::explain::Actor;
 use crate::maze::geometry::{Cell, Tick};
@@ -123,7 +124,7 @@ impl Playback {
         let tile_track = |&cell| {
             let doubted = unfounded.iter().filter_map(|fact| fact.tick()).flat_map(|tick| [tick, tick + 1]);
             let mut changes: Vec<_> = tiles::changes(timeline, cell).chain(doubted).collect();
-            changes.sort();
+            changes.order_by(Ord::cmp);
             clock.track(changes.into_iter(), |tick| tiles::sprite_at(timeline, unfounded, cell, tick), meter)
         };
         let box_track = |cell: Cell| {

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::diagnostic::Span;
+use crate::base::sort::CompactSort;
 use crate::maze::lang::syntax::{Construct, SyntaxNode};
 use crate::maze::timeline::Timeline;
 
@@ -23,7 +24,7 @@ impl Focus {
     pub fn of(lost: Option<&Timeline>) -> Focus {
         let Some(lost) = lost else { return Focus::default() };
         let mut robots: Vec<_> = lost.robots().iter().collect();
-        robots.sort_by_key(|robot| !robot.ending.loses());
+        robots.order_by_key(|robot| !robot.ending.loses());
         let ran = robots.into_iter().flat_map(|robot| robot.steps.iter().rev()).filter_map(|step| step.span);
         Focus { suspects: ran.map(|span| span.start).collect(), has_lost_timeline: true }
     }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::focus::Focus;
 use super::splice::{Splice, Splicer};
 use super::tuning::TUNING;
+use crate::base::sort::CompactSort;
 use crate::maze::analysis;
 use crate::maze::geometry::Sight;
 use crate::maze::lang::Action;
@@ -58,7 +59,7 @@ impl<'p> Neighbours<'p> {
         let mut neighbours = Neighbours { splicer, boldness, words, most_count, sites: Vec::new() };
         neighbours.add_block(&tree.nodes, None, true, focus);
         // Among equals, changing a statement comes before adding one.
-        neighbours.sites.sort_by_key(|&(rank, site)| (rank, !matches!(site, EditSite::At(_))));
+        neighbours.sites.order_by_key(|&(rank, site)| (rank, !matches!(site, EditSite::At(_))));
         neighbours
     }
 

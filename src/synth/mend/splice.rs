@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::sort::CompactSort;
 use crate::base::text::{self, LineCounter};
 use crate::maze::lang::parse::Tree;
 use crate::maze::lang::syntax::SyntaxNode;
@@ -65,7 +66,7 @@ pub(super) fn edits(source: &str, splices: &[Splice]) -> Vec<Edit> {
         Edit { line, removed: splice.removed.clone(), inserted: splice.inserted.clone() }
     };
     let mut edits: Vec<_> = splices.iter().enumerate().map(edit).collect();
-    edits.sort_by_key(|edit| edit.line);
+    edits.order_by_key(|edit| edit.line);
     edits
 }
 

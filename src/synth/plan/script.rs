@@ -2,6 +2,7 @@
 
 use super::{Piece, Plan};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::Sight;
 use crate::maze::lang::{Action, Program, Statement};
 
@@ -110,7 +111,7 @@ impl Writer {
     /// A look within the first side would change what the second tests, so such a side must leave when it is done.
     fn fork(&mut self, open: &[Piece], closed: &[Piece], is_last: bool) -> Vec<Statement> {
         let mut sides = [(Sight::Open, open), (Sight::Closed, closed)];
-        sides.sort_by_key(|&(_, side)| (looks(side), if looks(side) { size(side) } else { 0 }));
+        sides.order_by_key(|&(_, side)| (looks(side), if looks(side) { size(side) } else { 0 }));
         let [(first_sight, first), (second_sight, second)] = sides;
         let leaves_early = looks(first) || (is_last && looks(second));
         if !leaves_early {

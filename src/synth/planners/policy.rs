@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::belief_game::{BeliefGame, Position};
 use super::rehearsal::motions;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::Cell;
 use crate::maze::lang::Action;
 use crate::synth::plan::Piece;
@@ -127,7 +128,7 @@ impl Policy {
             }
             let mut sides = self.choice(at).map_or(Vec::new(), |look| look.next.to_vec());
             most = most.max(if sides.is_empty() { taken } else { 0 });
-            sides.sort_by_key(|&side| left(side));
+            sides.order_by_key(|&side| left(side));
             runs.extend(sides.into_iter().map(|side| (side, taken + 1, bits.clone())));
         }
         Ok(most)

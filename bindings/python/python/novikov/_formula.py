@@ -23,7 +23,7 @@ class Node:
     _node: tuple[Any, ...]
 
     def __init__(self) -> None:
-        raise TypeError(f"make a {type(self).__name__} with one of its static methods")
+        raise TypeError(f"make a {type(self).__name__} with a static method, such as Formula.fact or Number.count")
 
     def __bool__(self) -> NoReturn:
         raise TypeError(

@@ -4,6 +4,7 @@ use petgraph::graph::NodeIndex;
 
 use super::phrases::Names;
 use crate::base::diagnostic::Span;
+use crate::base::sort::CompactSort;
 use crate::maze::explain::event::{Actor, CausalGraph, Event, Kind};
 use crate::maze::explain::story::Stories;
 use crate::maze::geometry::{Cell, Heading, Tick};
@@ -68,7 +69,7 @@ impl Onlooker<'_> {
                 _ => {}
             }
         }
-        asides.sort_by_key(|aside| aside.step);
+        asides.order_by_key(|aside| aside.step);
         asides
     }
 

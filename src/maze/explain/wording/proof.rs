@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::asides::Aside;
 use super::narrator::{Lines, Narrator, at_ticks, list};
 use super::remedy::remedy;
+use crate::base::sort::CompactSort;
 use crate::base::text;
 use crate::maze::explain::data::{Case, Inference, Refutation};
 use crate::maze::explain::event::{Event, Kind};
@@ -78,7 +79,7 @@ impl Narrator<'_> {
 
     fn supposition(&self, case: &Case, supposed: &[Claim]) -> String {
         let mut supposed = supposed.to_vec();
-        supposed.sort_by_key(|claim| claim.without_tick() != case.contradicted.without_tick());
+        supposed.order_by_key(|claim| claim.without_tick() != case.contradicted.without_tick());
         format!("Suppose {}.", self.claims(&supposed))
     }
 

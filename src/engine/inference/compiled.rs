@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-use super::formula::{Conditioned, Encoded};
+use super::decide::{Conditioned, Encoded};
 use super::portfolio;
 use super::variables::Variables;
 use crate::base::error::Error;

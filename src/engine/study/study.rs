@@ -10,11 +10,11 @@ use super::world::World;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Advise, Limits, Meter};
-use crate::engine::conditioned::compiled::Cache;
-use crate::engine::conditioned::formula::Conditioned;
 use crate::engine::count::chance::Chance;
 use crate::engine::encode::circuit::{Circuit, Lit};
 use crate::engine::encode::logic::Logic;
+use crate::engine::inference::compiled::Cache;
+use crate::engine::inference::decide::Conditioned;
 
 /// A world, unrolled and encoded once for any number of questions. Clones share that work, also between threads.
 #[derive_where(Clone)]

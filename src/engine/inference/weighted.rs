@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::compiled::{Cache, Compiled};
-use super::formula::{Conditioned, Encoded};
+use super::decide::{Conditioned, Encoded};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
 use crate::engine::count::Count;

@@ -2,7 +2,7 @@
 //! compiled, weighed, optimized or written out. [`study`](super::study) puts them in a world's own terms.
 
 // A module imports only those above it.
-pub(crate) mod formula;
+pub(crate) mod decide;
 
 pub(crate) mod export;
 pub(crate) mod listing;

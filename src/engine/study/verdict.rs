@@ -4,12 +4,12 @@ use std::slice::from_ref;
 
 use serde::{Deserialize, Serialize};
 
-use super::conditions::Study;
+use super::study::Study;
 use super::world::World;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
-use crate::engine::conditioned::formula::{Conditioned, Encoded, Verdict};
 use crate::engine::encode::circuit::Lit;
+use crate::engine::inference::decide::{Conditioned, Encoded, Verdict};
 
 /// A verdict and its evidence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::compiled::{Cache, Compiled};
-use super::formula::{Conditioned, Encoded};
+use super::decide::{Conditioned, Encoded};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
 use crate::engine::count::chance::Odds;

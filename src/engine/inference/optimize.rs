@@ -10,7 +10,7 @@
 use rustc_hash::FxHashMap;
 
 use super::compiled::{Cache, Compiled};
-use super::formula::{Conditioned, Encoded};
+use super::decide::{Conditioned, Encoded};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
 use crate::engine::encode::circuit::{Lit, Values};

@@ -10,7 +10,7 @@
 //! counts of work and not the clock, so the result is the same on every machine. One that outgrows the memory budget
 //! drops out.
 
-use super::formula::{Conditioned, Encoded};
+use super::decide::{Conditioned, Encoded};
 use super::variables::Instance;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Phase, Stop};

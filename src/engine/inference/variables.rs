@@ -8,6 +8,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::engine::count::chance::Chance;
 use crate::engine::count::dnnf::Weights;
 use crate::engine::encode::circuit::{Circuit, Lit, Values};
@@ -64,7 +65,7 @@ impl Instance {
             latest.push(operands.max().unwrap_or(wire as u32));
         }
         let mut places: Vec<_> = (0..self.sources.len()).collect();
-        places.sort_by_key(|&place| {
+        places.order_by_key(|&place| {
             let (input, equal) = self.sources[place];
             latest[if place < unknowns { input } else { equal }.wire()]
         });

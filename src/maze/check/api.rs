@@ -5,7 +5,7 @@ use super::problem::Maze;
 use super::scheduler::{self, Settled};
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
-use crate::engine::conditioned::formula::Conditioned;
+use crate::engine::inference::decide::Conditioned;
 use crate::engine::study;
 use crate::maze::lang::Program;
 use crate::maze::level::Level;

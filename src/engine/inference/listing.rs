@@ -1,6 +1,6 @@
 //! Lists the models of a conditioned formula lazily, in memory that does not grow with their number.
 
-use super::formula::{Conditioned, Encoded};
+use super::decide::{Conditioned, Encoded};
 use crate::base::limits::{Meter, Phase, Stop};
 use crate::engine::encode::circuit::{Lit, Values};
 use crate::engine::encode::implicates::tightened;

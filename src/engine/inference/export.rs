@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::formula::{Conditioned, Encoded, Verdict};
+use super::decide::{Conditioned, Encoded, Verdict};
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
 use crate::base::text;
