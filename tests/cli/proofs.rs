@@ -19,7 +19,7 @@ fn no_text_of_a_user_comes_before_the_header() {
     let level = novikov::Level::from_csv(PARADOX).unwrap().to_builder().title("p cnf 1 1 0").build().unwrap();
     let folder = Folder::with(&[("level.toml", &level.to_toml()), ("program", "// p cnf 1 1 0\nrepeat(4) { fd; }")]);
     folder.run("prove level.toml program --output proof");
-    for formula in [folder.read("proof.cnf").unwrap(), folder.run("export level.toml program").stdout] {
+    for formula in [folder.read("proof.cnf").unwrap(), folder.run("export level.toml program").out] {
         let first = formula.lines().find(|line| line.contains("cnf")).unwrap();
         assert!(first.starts_with("p cnf ") && !first.contains("cnf 1 1 0"), "{first}");
     }

@@ -206,8 +206,9 @@ impl TimelineOf {
         all(self)?.eq(all(other)?)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (&Py<PyAny>, Answers<'py>))> {
-        Ok((py.get_type::<TimelineOf>().getattr("_of_answers")?, (&self.world.get().rules, self.answers(py)?)))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let restore = py.get_type::<TimelineOf>().getattr("_of_answers")?;
+        (restore, (&self.world.get().rules, self.answers(py)?)).into_bound_py_any(py)
     }
 
     fn __repr__(&self) -> String {
