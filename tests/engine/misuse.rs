@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use novikov::engine::study::Timelines;
 use novikov::engine::{Definition, Formula, Rules, Scene, StudyOf, TimelineOf};
-use novikov::{CancelFlag, Error, Limits, Stop, Verdict};
+use novikov::{Aim, CancelFlag, Error, Limits, Measure, Stop, Verdict};
 
 use crate::common::limit_of;
 use crate::{Sketch, sketch};
@@ -159,4 +159,28 @@ fn studies_and_timelines_can_cross_threads() {
     let study = StudyOf::new(sketch(reads(0), free), &Limits::default()).unwrap();
     let counted = std::thread::spawn(move || study.count(&Limits::default()).unwrap()).join().unwrap();
     assert_eq!((counted.timelines, counted.winning), (2_u8.into(), 1_u8.into()));
+}
+
+/// Thirty pigeons have 29 holes, which no solver shows soon.
+#[test]
+fn a_limit_leaves_the_best_so_far_and_a_true_bound() {
+    let sits = |pigeon: u32, hole: u32| Formula::fact(29 * pigeon + hole);
+    let reads_all = |_, scene: &mut Scene<Sketch>| {
+        scene.read(30 * 29);
+        vec![]
+    };
+    let define = move |fact| match fact {
+        0..870 => Definition::Free,
+        _ => Definition::Is(Formula::all(
+            (0..29).map(|hole| Formula::at_most(1, (0..30).map(|pigeon| sits(pigeon, hole)))),
+        )),
+    };
+    let study = StudyOf::new(sketch(reads_all, define), &Limits::default()).unwrap().given(&Formula::fact(870));
+    let seated: Vec<_> = (0..30).map(|pigeon| Formula::any((0..29).map(|hole| sits(pigeon, hole)))).collect();
+    let (flag, aim) = (CancelFlag::new(), Aim::Most(Measure::Count(seated.clone())));
+    let best = study.best(&aim, |_| flag.cancel(), &Limits::default().with_cancel(&flag)).unwrap().unwrap();
+    assert_eq!((best.is_proved(), best.stopped), (false, Some(Stop::Cancelled)));
+    assert!(best.value <= 29 && 29 <= best.bound);
+    let values = best.timeline.values(&seated, &Limits::default()).unwrap();
+    assert_eq!(values.into_iter().map(i64::from).sum::<i64>(), best.value);
 }
