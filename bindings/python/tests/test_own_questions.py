@@ -46,6 +46,8 @@ def test_timelines_and_evidence_are_stored_and_checked():
         TimelineOf.from_json(Coins(2), timeline.to_json())
     proof = pickle.loads(pickle.dumps(study.proof_of(HEADS[0])))
     assert proof and "always holds" in repr(proof) and proof.objection(Coins()) is None
+    assert proof.objection(study, HEADS[0]) is None and proof.objection(StudyOf(Coins()), HEADS[0])
+    assert proof.objection(study) and proof.objection(study, HEADS[1]) and proof.objection(Coins(), HEADS[1])
     assert proof.objection(Coins(4)) and proof.objection(novikov.Level.parse("$R:1,@"), "fd;")
     assert "coin 1 shows heads" in study.dimacs() and "coin 1 shows heads" in timeline.to_dot()
 

@@ -91,6 +91,9 @@ class Proof(Generic[_T]):
     ) -> str | None:
         """What is wrong with it as evidence about a level and a program, or about one's own rules. None if nothing is.
 
+        Given a `StudyOf`, it must be about just that study's conditions, and about the claim that follows it, or else
+        about winning. Given bare rules, it is checked for what its `thesis` says, unless a claim follows.
+
         It replays the witness, and writes and solves the formula again. It doesn't read the DRAT.
         """
         is_of_maze = self.thesis is None or "level" in self.thesis
@@ -98,11 +101,13 @@ class Proof(Generic[_T]):
             return "it is about other rules"
         if isinstance(level, _native.Level):
             return _native._objection(self, level, program, **limits)
-        study = _native.StudyOf(level.rules if isinstance(level, _native.StudyOf) else level, **limits)
+        if isinstance(level, _native.StudyOf):
+            return level._objection(self, program, **limits)
+        study = _native.StudyOf(level, **limits)
         conditions, claim = self._asked
         for condition in conditions:
             study = study.given(condition)
-        return study._objection(self, claim, **limits)
+        return study._objection(self, claim if program is None else program, **limits)
 
     def __bool__(self) -> bool:
         return self.verdict == "win"
