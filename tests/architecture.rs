@@ -12,16 +12,7 @@ const LAYERS: [(&[&str], &[&[&str]]); 4] = [
     (&[], &[&["base"], &["engine"], &["maze"], &["present", "synth"], &["testing"]]),
     (
         &["engine"],
-        &[
-            &["unroll"],
-            &["encode"],
-            &["sat"],
-            &["count"],
-            &["inference", "explain"],
-            &["study"],
-            &["rules"],
-            &["play"],
-        ],
+        &[&["unroll"], &["encode"], &["sat"], &["count"], &["inference", "explain"], &["study"], &["rules"], &["play"]],
     ),
     (
         &["maze"],

@@ -217,7 +217,8 @@ impl Dnnf {
             let mut sum = BTreeMap::<_, BigUint>::new();
             for branch in self.branches_of(node) {
                 let weight = literals(branch).filter_map(|lit| weights.of(lit)).product();
-                let mut product = BTreeMap::<_, BigUint>::from([(literals(branch).map(&gain).sum::<i64>(), weight)]);
+                let mut product = BTreeMap::<_, BigUint>::new();
+                product.insert(literals(branch).map(&gain).sum::<i64>(), weight);
                 for child in children(branch) {
                     for (power, weight) in std::mem::take(&mut product) {
                         meter.work(4 * polynomials[child].len() * words(&weight))?;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 
 /// Events that are among their own causes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,8 +32,8 @@ pub(crate) fn find<N, E>(
     // Kosaraju's algorithm, because petgraph's Tarjan recurses as deep as a life is long.
     let mut components = petgraph::algo::kosaraju_scc(graph);
     components.retain(|members| members.len() > 1);
-    components.iter_mut().for_each(|members| members.sort_unstable());
-    components.sort_unstable();
+    components.iter_mut().for_each(|members| members.order());
+    components.order();
     let tell = |members: Vec<NodeIndex>| {
         let first = members.iter().copied().find(|&node| is_fact(&graph[node])).unwrap_or(members[0]);
         Ok(Loop { cycle: shortest_cycle(graph, first, &members, meter)?, members })

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::engine::unroll::NodeId;
 use crate::maze::geometry::{Cell, Tick, repeats_at};
 use crate::maze::reduce::lives::Lives;
@@ -49,7 +50,7 @@ impl Whereabouts {
             push_new(index.runners.entry(line).or_default(), node);
         }
         index.ticks = index.moments.keys().copied().collect();
-        index.ticks.sort_unstable();
+        index.ticks.order();
         Ok(index)
     }
 

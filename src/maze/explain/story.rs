@@ -85,7 +85,7 @@ impl<'g> Stories<'g> {
         let edges = self.graph.edges_directed(node, direction).filter(|edge| links.contains(edge.weight()));
         let mut ends: Vec<_> =
             edges.map(|edge| if direction == Incoming { edge.source() } else { edge.target() }).collect();
-        ends.sort_unstable();
+        ends.order();
         ends
     }
 
@@ -133,7 +133,8 @@ impl<'g> Stories<'g> {
 
     /// Reorders `story` so that, loops apart, each event follows its causes and its robot's earlier events.
     fn causes_first(&self, story: Vec<NodeIndex>) -> Vec<NodeIndex> {
-        let told: BTreeSet<NodeIndex> = story.iter().copied().collect();
+        let mut told = BTreeSet::new();
+        told.extend(story.iter().copied());
         let robot = |node: NodeIndex| self.graph[node].actor.map(|actor| actor.robot);
         post_order(story, |node| {
             let mut causes: Vec<_> =
@@ -175,7 +176,7 @@ impl<'g> Stories<'g> {
     /// How robots meet the `premises`, what they do about them, and how that makes `claim` so.
     pub fn consequence(&self, premises: &[Claim], claim: Claim) -> Vec<NodeIndex> {
         let mut readers: Vec<_> = premises.iter().flat_map(|&premise| self.readers(premise)).collect();
-        readers.sort_unstable();
+        readers.order();
         // Of many facts that only let a robot go on its way, the one to tell is that which the claim is about.
         if readers.len() > MOST_READERS {
             let own = self.readers(claim.negated()).first().copied();
@@ -198,7 +199,7 @@ impl<'g> Stories<'g> {
             story.extend(is_for_want.then(|| self.end_of_program(reader)).flatten());
         }
         story.extend(origin.iter().filter(|&&node| self.graph[node].actor.is_some()));
-        story.sort_unstable();
+        story.order();
         story.extend(origin);
         without_repeats(story)
     }
@@ -236,7 +237,7 @@ impl<'g> Stories<'g> {
         // A look also steers the robot's copies, which have no part in its failure.
         let branches: Vec<_> = turns.iter().flat_map(|&turn| self.branches(turn)).collect();
         turns.extend(branches.into_iter().filter(|branch| lived.contains(branch)));
-        turns.sort_unstable();
+        turns.order();
         let mut story = Vec::new();
         for &turn in &turns {
             for fact in self.linked(turn, Incoming, &[Link::Door, Link::Box]) {

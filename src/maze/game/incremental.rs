@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rpds::{ListSync, RedBlackTreeMapSync};
 
 use crate::base::limits::{Limits, Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::Tick;
 use crate::maze::level::Level;
 use crate::maze::rules::facts::{Effect, Fact, Trigger, WorldEvent};
@@ -129,7 +130,7 @@ pub(super) fn flips(history: &History) -> impl Iterator<Item = Fact> {
 /// The flips in order, without the pairs that undo each other.
 pub(super) fn net_flips(flips: impl Iterator<Item = Fact>) -> Vec<Fact> {
     let mut flips: Vec<Fact> = flips.collect();
-    flips.sort();
+    flips.order();
     flips.chunk_by(Fact::eq).filter(|same| same.len() % 2 == 1).map(|same| same[0]).collect()
 }
 

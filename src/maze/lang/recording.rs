@@ -7,6 +7,7 @@ use super::syntax::{Action, Statement};
 use crate::base::bounds;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::input;
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::{Cell, Sight};
 
 /// What a player did and saw. [`Program::from_recording`](crate::Program::from_recording) makes it a program.
@@ -170,7 +171,7 @@ impl Recording {
         }
         let mut turns =
             (0..self.actions.len()).map(|index| Ok((self.turn(index)?, index))).collect::<Result<Vec<_>, _>>()?;
-        turns.sort_unstable();
+        turns.order();
         let mut script = Vec::new();
         let mut previous: Option<(u32, usize)> = None;
         for (turn, index) in turns {

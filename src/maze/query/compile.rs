@@ -8,6 +8,7 @@ use super::syntax::{Atom, Form, Moment, Query, Spot, StepAtom, Variable, coordin
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::engine::encode::circuit::{Circuit, Lit};
 use crate::engine::encode::encoding::{Encoding, any_by_key};
 use crate::engine::encode::logic::Logic;
@@ -49,7 +50,7 @@ impl<'c> Compiler<'c> {
         let Maze { level, encoding, wires, whereabouts, .. } = maze;
         let mut ids: Vec<_> =
             level.index().signals.keys().chain(level.index().bits.keys()).map(|&id| id.into()).collect();
-        ids.sort_unstable();
+        ids.order();
         Compiler { maze, level, encoding, wires, whereabouts, meter, circuit, scope: Vec::new(), ids }
     }
 

@@ -148,7 +148,7 @@ impl Monitor {
                 cuts.extend([near, near.saturating_add(1)].map(|cut| cut.clamp(0, edge.count.into()) as u32));
             }
         }
-        cuts.sort_unstable();
+        cuts.order();
         cuts.dedup();
         let run = |ends: &[u32]| {
             meter.work(4 + self.atoms.len())?;
@@ -197,7 +197,7 @@ impl Monitor {
                     futures.push(self.before(&runs, later, meter)?);
                 }
             }
-            futures.sort_unstable();
+            futures.order();
             futures.dedup();
             meter.hold(size_of::<Future>() * futures.capacity())?;
             if let Some(from) = edges[0].from {

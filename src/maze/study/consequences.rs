@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::Program;
 use crate::maze::level::{Level, Tile};
@@ -45,7 +46,7 @@ impl Subject {
 pub(super) fn subjects(level: &Level, program: &Program) -> Vec<Subject> {
     let index = level.index();
     let mut signals: Vec<_> = index.signals.keys().copied().collect();
-    signals.sort_unstable();
+    signals.order();
     let mut subjects: Vec<_> = signals.into_iter().map(|signal| Subject::SignalOn { signal }).collect();
     for &cell in &index.doors {
         match level.tile(cell) {

@@ -9,6 +9,7 @@ use super::markup::{SELF_COLOURS, SPRITES, wiring_colour};
 use super::tiles;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::base::text::and_list;
 use crate::maze::geometry::Cell;
 use crate::maze::level::{Level, Tile};
@@ -81,7 +82,7 @@ fn connections(level: &Level, board: &Board, meter: &Meter) -> Result<Vec<Connec
             from.extend(cells);
             open.extend(feeding.into_iter().flatten().filter(|&&input| upstream.insert(input)));
         }
-        from.sort_unstable();
+        from.order();
         let verb = if from.len() > 1 { "work" } else { "works" };
         let by_gate = if upstream.len() > 1 && !from.is_empty() { ", by way of a gate" } else { "" };
         let text = format!("{} {verb} {}{by_gate}", named(level, &from), named(level, &to));

@@ -100,7 +100,7 @@ impl<'g> DrawnPart<'g> {
             let facts = graph.neighbors_undirected(node).filter(|&other| graph[other].actor.is_none());
             facts.for_each(|fact| keep(&mut shown, fact));
         }
-        shown.sort_unstable();
+        shown.order();
         Ok(DrawnPart { graph, shown, loop_of: members.collect() })
     }
 

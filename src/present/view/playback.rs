@@ -28,7 +28,7 @@ pub(super) struct Clock(Vec<Tick>);
 
 impl Clock {
     fn new(mut ticks: Vec<Tick>) -> Clock {
-        ticks.sort_unstable();
+        ticks.order();
         ticks.dedup();
         let until = |at: usize| match ticks.get(at + 1) {
             Some(&next) if next - ticks[at] <= LONGEST_LULL => next - 1,
@@ -124,7 +124,7 @@ impl Playback {
         let tile_track = |&cell| {
             let doubted = unfounded.iter().filter_map(|fact| fact.tick()).flat_map(|tick| [tick, tick + 1]);
             let mut changes: Vec<_> = tiles::changes(timeline, cell).chain(doubted).collect();
-            changes.order_by(Ord::cmp);
+            changes.order();
             clock.track(changes.into_iter(), |tick| tiles::sprite_at(timeline, unfounded, cell, tick), meter)
         };
         let box_track = |cell: Cell| {

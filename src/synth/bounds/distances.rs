@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::landmarks::Landmarks;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::analysis;
 use crate::maze::analysis::trial::{self, DAWN};
 use crate::maze::geometry::{Cell, Heading, Tick};
@@ -96,7 +97,7 @@ impl Distances {
             analysis.earliest_landing(state.cell).map(|tick| (tick.saturating_sub(1).max(DAWN), pose))
         };
         let mut ways_back: Vec<_> = states.iter().zip(0..).filter_map(floor).collect();
-        ways_back.sort_unstable();
+        ways_back.order();
         let mut earliest_tick = vec![Tick::MAX; states.len()];
         for (floor, pose) in ways_back {
             flood(&ways_in, &mut earliest_tick, Tick::MAX, &[pose], floor, |floor| floor, meter)?;

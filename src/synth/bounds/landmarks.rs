@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::tuning::TUNING;
+use crate::base::sort::CompactSort;
 use crate::maze::analysis;
 use crate::maze::geometry::Cell;
 use crate::maze::lang::Action;
@@ -24,7 +25,7 @@ impl<'l> Landmarks<'l> {
         let index = level.index();
         let by_hand = index.signals.iter().filter(|(_, wiring)| wiring.gates.is_empty() && wiring.plates.is_empty());
         let mut signals: Vec<_> = by_hand.map(|(&signal, _)| signal).collect();
-        signals.sort_unstable();
+        signals.order();
         Landmarks {
             level,
             of_signals: signals.into_iter().take(TUNING.signal_landmarks).zip(index.targets.len() as u32..).collect(),

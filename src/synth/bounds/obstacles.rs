@@ -15,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tuning::TUNING;
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::analysis::trial::{self, DAWN};
 use crate::maze::geometry::{Cell, Heading, Tick};
 use crate::maze::lang::Action;
@@ -214,7 +215,7 @@ impl<'l> Obstacles<'l> {
         let needed = held_by(|tile| matches!(tile, Tile::Plate { .. }));
         let mut freed: Vec<_> = self.level.index().boxes.iter().map(|&cell| self.first_reach(cell)).collect();
         meter.work(4 * freed.len())?;
-        freed.sort_unstable();
+        freed.order();
         let from_the_map = needed.saturating_sub(most_selves - self.level.index().starts.len());
         let from = from_the_map.checked_sub(1).map_or(DAWN, |last| freed.get(last).copied().unwrap_or(NEVER));
         Ok(if from > tick { (from, Some(Hindrance::Boxes { signal, needed, from })) } else { (tick, None) })

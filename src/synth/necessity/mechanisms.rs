@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::Cell;
 use crate::maze::level::{Level, Tile};
 use crate::maze::rules::action::{self, Ride};
@@ -16,7 +17,7 @@ impl Mechanism {
         all.extend((level.rewinds() > 1).then(|| Mechanism::Rewinds { beyond: level.rewinds() - 1 }));
         let mut signals: Vec<_> =
             level.index().signals.iter().filter(|(_, wiring)| wiring.can_be_on()).map(|it| *it.0).collect();
-        signals.sort_unstable();
+        signals.order();
         all.extend(signals.into_iter().map(|signal| Mechanism::Signal { signal }));
         all.extend(level.index().boxes.iter().map(|&cell| Mechanism::Cells { cells: vec![cell] }));
         let mut alike = BTreeMap::<String, Vec<Cell>>::new();

@@ -6,6 +6,7 @@
 
 use super::rehearsal::rehearse;
 use super::tuning::TUNING;
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::{Cell, Heading, Sight, Tick};
 use crate::maze::lang::Action;
 use crate::maze::level::Level;
@@ -64,7 +65,7 @@ pub(super) fn plain_latches(&Problem { level, restriction, .. }: &Problem) -> Ve
             && wiring.gates.is_empty()
     };
     let mut latches: Vec<_> = level.index().signals.iter().filter(is_plain).map(|(&signal, _)| signal).collect();
-    latches.sort_unstable();
+    latches.order();
     latches
 }
 

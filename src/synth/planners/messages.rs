@@ -9,6 +9,7 @@ use super::distinguishing::DistinguishingSequence;
 use super::policy::Policy;
 use super::tuning::TUNING;
 use crate::base::limits::Stop;
+use crate::base::sort::CompactSort;
 use crate::maze::lang::Action;
 use crate::maze::rules::action::{self, State};
 use crate::synth::plan::{Piece, Plan};
@@ -35,7 +36,7 @@ impl Messages {
         let index = problem.level.index();
         let can_be_lamp = |signal: &u32| index.signals[signal].doors > 0 && index.signals[signal].can_be_latched;
         let signals: Vec<_> = plain_latches(problem).into_iter().filter(can_be_lamp).collect();
-        let bits: Vec<_> = index.bits.keys().copied().sorted().collect();
+        let bits: Vec<_> = index.bits.keys().copied().sorted_unstable().collect();
         let codes = (1..=TUNING.remembered_bits.min(bits.len())).rev().flat_map(|size| {
             let pairs = signals.iter().copied().permutations(size).cartesian_product(bits.iter().combinations(size));
             pairs.take(TUNING.codes).map(|(signals, bits)| {
@@ -80,8 +81,10 @@ impl Messages {
         let Some(run) = first(&mut runs)? else { return Ok(Vec::new()) };
         let time_tiles = level.cells().filter(|&(_, tile)| action::ride(tile).is_some()).map(|(cell, _)| Some(cell));
         let begins = |&era: &Era| era_begins(level, era, self.robots[scout].tick);
-        let eras = time_tiles.chain([None]).sorted_by_key(begins);
-        let Some(scouting) = first(&mut eras.map(|era| policy(scout, Role::Scout(era), lamps.len())))? else {
+        let mut eras = time_tiles.chain([None]).collect_vec();
+        eras.order_by_key(begins);
+        let Some(scouting) = first(&mut eras.into_iter().map(|era| policy(scout, Role::Scout(era), lamps.len())))?
+        else {
             return Ok(Vec::new());
         };
         let slack = self.robots[runner].energy.saturating_sub(run.most_actions()).min(scouting.most_actions());

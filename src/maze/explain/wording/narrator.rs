@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::phrases::Names;
 use super::table::Table;
+use crate::base::sort::CompactSort;
 use crate::base::text::and_list;
 use crate::maze::analysis;
 use crate::maze::explain::event::{CausalGraph, Event};
@@ -26,7 +27,7 @@ pub(super) fn list(items: impl ExactSizeIterator<Item = String>) -> String {
 
 /// Some ticks, as " at ticks 2, 6 to 9 and 12".
 pub(super) fn at_ticks(mut ticks: Vec<Tick>) -> String {
-    ticks.sort_unstable();
+    ticks.order();
     let stretch = |ticks: &[Tick]| match ticks {
         [first, _, .., last] => vec![format!("{first} to {last}")],
         _ => ticks.iter().map(Tick::to_string).collect(),

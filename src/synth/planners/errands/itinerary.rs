@@ -6,6 +6,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::initial_state::InitialState;
 use super::routes::{Routes, toll};
 use super::tuning::{Change, TUNING};
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::{Cell, Heading};
 use crate::maze::lang::Action;
 use crate::maze::level::{Level, Tile};
@@ -85,7 +86,7 @@ impl<'l> Mutator<'l> {
             Effect::Box { cell, .. } => Some(cell),
             Effect::Signal { .. } => None,
         })));
-        box_places.sort_unstable();
+        box_places.order();
         box_places.dedup();
         let can_rewind = initial.robots.iter().any(|(robot, _)| robot.rewinds > 0);
         Mutator {
