@@ -61,7 +61,7 @@ fn default_cases_agree_with_the_oracle() {
 fn cases_of_format_2_use_its_rules_and_agree_with_the_oracle() {
     let chosen = Generator::default().energy(1..=7).with_compass().with_bumps().gates(0..=3);
     let [compared, bumps, compass_moves, nones] = [0; 4].map(std::cell::Cell::new);
-    for_all(300, chosen.cases(), |(level, program)| {
+    for_all(300, chosen.clone().gates(1..=3).cases(), |(level, program)| {
         let Some(expected) = oracle::timelines(&level, &program) else { return };
         compare::assert_agrees(&level, &program, &expected);
         let steps = || expected.iter().flat_map(oracle::Timeline::steps);

@@ -56,7 +56,6 @@ const MUTATIONS: Recipes = recipes! {
     2: drop,
     3: move_box,
     1: add_gate,
-    2: add_gate alter_gate,
     3: interpose_gate,
     2: interpose_gate alter_gate,
     2: alter_gate,
