@@ -47,6 +47,22 @@ def play(level):
     assert replies[-1]["debts"] and not VALIDATORS["play-request"].is_valid({"act": "jump"})
 
 
+def kit(scratch):
+    def lines(*arguments):
+        done = subprocess.run([sys.argv[1], *arguments], capture_output=True, text=True, timeout=120, check=False)
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    for case in lines("cases", "--count", "20"):
+        validate("cases", case)
+        validate("test-answer", {key: case[key] for key in ("verdict", "timelines", "winning", "runs")})
+    assert not VALIDATORS["test-answer"].is_valid({"verdict": "draw"})
+    engine = """while read -r case; do printf '%s\\n' "$case" >>"$0"; echo '{"verdict": "win"}'; done"""
+    (outcome,) = lines("test", "--json", "--", "sh", "-c", engine, scratch / "questions")
+    validate("test", outcome)
+    for line in (scratch / "questions").read_text().splitlines():
+        validate("test-question", json.loads(line))
+
+
 def main(scratch):
     for schema in SCHEMAS.values():
         Draft202012Validator.check_schema(schema)
@@ -96,6 +112,7 @@ def main(scratch):
     for level in levels / "two-hands-keys.toml", scratch / "walled.csv":
         prints("keys", "solve", level, "--keys", "--debts")
     play(levels / "two-hands-keys.toml")
+    kit(scratch)
     assert set(checked) == set(SCHEMAS), f"nothing was held to {set(SCHEMAS) - set(checked)}"
     print(f"{checked.total()} values fit the {len(SCHEMAS)} schemas")
 
