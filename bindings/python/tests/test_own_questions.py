@@ -104,5 +104,5 @@ def test_other_traps_are_errors_that_name_their_cause():
         StudyOf(Note(define=lambda _: None))
     wide = Note(act=lambda _, scene: [scene.read(fact) for fact in range(60)][:0], define=lambda _: FREE)
     with pytest.raises(novikov.LimitError) as raised:
-        StudyOf(wide, memory=16)
+        StudyOf(wide, memory=1)
     assert raised.value.advice
