@@ -5,6 +5,7 @@ import pytest
 from novikov import testing
 from novikov.engine import FREE, Formula, StudyOf
 from novikov.testing import assert_engine, cases, try_engine
+from worlds import Note
 
 CASES = cases(12, seed=5)
 
@@ -57,19 +58,8 @@ def test_an_exception_or_no_answer_fails_its_case_but_ctrl_c_ends_the_test():
         try_engine(interrupted)
 
 
-class Inventor:
-    """Sends back the note that arrives, or if contrary, sends one only when none does. A coin decides the win."""
-
-    def __init__(self, contrary):
-        self.contrary = contrary
-
-    def starts(self):
-        return ["inventor"]
-
-    def act(self, actor, scene):
-        if scene.read("arrives") != self.contrary:
-            scene.cause("sent")
-        return []
+class Inventor(Note):
+    """A coin decides the win."""
 
     def define(self, fact):
         return FREE if fact == "coin" else Formula.event("sent")
