@@ -133,6 +133,12 @@ fn assert_numbered_as_listed(data: &Value, (level, program): &(Level, Program)) 
         assert_shows_the_world(data, run, timeline);
         assert!(run["story"].as_str().unwrap().contains(&novikov::render::summary(timeline)));
         assert_eq!(run["failure"].is_null(), timeline.is_won());
+        assert_eq!(run["graph"]["failure"].is_null(), timeline.is_won());
+        if !timeline.is_won() {
+            let node = &run["graph"]["nodes"][index(&run["graph"]["failure"])];
+            assert_eq!(node["tone"], "failure");
+            assert!(node["span"].is_object() || node["leg"].is_number() || node["cell"] == run["failure"]["cell"]);
+        }
         let differences: Vec<_> = list(&run["differences"]).iter().map(|one| one["text"].to_string()).collect();
         assert!(accounts.insert(differences), "timeline {number} has the account of another");
     }
@@ -275,6 +281,24 @@ fn the_robot_that_fails_is_shown_however_many_come_before_it() {
 }
 
 #[test]
+fn a_graph_that_is_cut_keeps_the_crash_of_the_headline() {
+    // Robot 0 has more events than a graph has room for, and crashes last.
+    let data = data(&parse(&format!("$R:400,{}#\n$R:400,,,1", "^:0,".repeat(300)), "forever { fd; }"));
+    let graph = &opening(&data)["graph"];
+    assert!(data["reason"].as_str().unwrap().contains("robot 1 walks into lava at (3, 1)"));
+    assert!(index(&graph["left_out"]) > 0);
+    assert_eq!(graph["nodes"][index(&graph["failure"])]["text"], "falls into the lava at (3, 1)");
+}
+
+#[test]
+fn a_missed_target_is_at_the_end_of_the_robot_that_ends_nearest() {
+    let data = data(&parse("$R:9,,,,\n$R:2,,,@", "fd;"));
+    let (run, failure) = (opening(&data), &opening(&data)["failure"]);
+    assert_eq!((&run["ticks"][index(&failure["at"])], cell(&failure["cell"])), (&json!("2"), Cell::new(3, 1)));
+    assert_eq!(run["legs"][index(&failure["leg"])]["name"], "robot 1");
+}
+
+#[test]
 fn a_chart_says_what_works_what() {
     let text = "map = '$R:9 ^:0 +:1 [:2 ]:1 [:7 A a a'\n[[gate]]\nsignal = 2\nall = [0]\nnone = [1]";
     let chart = serde_json::to_value(Chart::new(&Level::parse(text).unwrap(), &Limits::default()).unwrap()).unwrap();
@@ -379,4 +403,24 @@ fn a_recording_that_is_no_game_says_so() {
     assert!(crowded["notes"][0].as_str().unwrap().contains("2 starts"), "{}", crowded["notes"]);
     let astray = data(&parse("$R:3,,@", walk));
     assert!(astray["runs"][0]["story"].as_str().unwrap().contains("actions[0] can't turn out as logged"));
+}
+
+#[test]
+fn a_recording_is_lived_without_a_crash_that_it_does_not_log() {
+    let lived = |after_the_look: &str| {
+        let actions = ["fd", "look"].into_iter().chain(after_the_look.split(' ')).enumerate();
+        let entry = |(time, action)| match action {
+            "look" => json!({ "time": time, "action": action, "saw": "open" }),
+            _ => json!({ "time": time, "action": action }),
+        };
+        let log = json!({ "tick_length": 1, "actions": actions.map(entry).collect::<Vec<_>>() });
+        data(&(shipped("newcomb").0, Program::parse(&log.to_string()).unwrap()))["runs"][0].take()
+    };
+    for (walk, end) in [("fd fd fd fd", [5.0, 2.0]), ("fd", [2.0, 2.0])] {
+        let run = lived(walk);
+        assert_eq!((&run["legs"][0]["end"], &run["legs"][0]["exit"]), (&json!(end), &json!("end")));
+        assert_eq!(run["story"], "The recording as it was lived. It has 2 debts.");
+    }
+    let into_a_wall = lived("lt fd fd fd");
+    assert!(into_a_wall["story"].as_str().unwrap().contains("but for its last 2 actions"), "{into_a_wall}");
 }

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { SCREENS, boxOf, launch, novikov, swipe } from "./harness.js";
+import { ROOT, SCREENS, boxOf, launch, novikov, swipe } from "./harness.js";
 
 /** @import { Locator, Page } from "playwright-core" */
 
@@ -119,6 +119,41 @@ onEachScreen("among many wrecks, it shows the one that the verdict tells", SLIP,
     const [inner, outer] = [await boxOf(/** @type {Locator} */ (part)), await boxOf(page.locator(String(frame)))];
     assert.ok(outer.y <= inner.y && inner.bottom <= outer.bottom + 1, `it is in sight in ${frame}`);
   }
+});
+
+/** Checks that the one node with `text` is whole within the graph's pane. @param {Page} page @param {string} text */
+async function assertNodeInSight(page, text) {
+  await page.locator('.nv-node[style*="width"]').first().waitFor();
+  const [node, pane] = [await boxOf(page.locator(`.nv-node[title^="${text}"]`)), await boxOf(page.locator(".nv-graph .nv-pane"))];
+  assert.ok(pane.y <= node.y && node.bottom <= pane.bottom + 1, `${text} is above or below the pane`);
+  assert.ok(pane.x <= node.x && node.right <= pane.right + 1, `${text} is beside the pane`);
+}
+
+// Twelve robots have more events than the graph has room for, and crash late. The last lane's robot crashes first.
+const BUTTONS = inputs("buttons", `${`$R:40,${"^:0,".repeat(30)}#\n`.repeat(12)}$R:40,${"^:0,".repeat(20)}1`, "forever { fd; }");
+onEachScreen("the graph has the crash of the headline, and scrolls to it", BUTTONS, async (page, press) => {
+  assert.match(await page.locator("header p").innerText(), /robot 12 walks into lava at \(21, 12\)/);
+  await press(buttonNamed(page, "Go to the failure"));
+  await assertNodeInSight(page, "falls into the lava at (21, 12)");
+});
+
+const SOLUTION = readFileSync(join(ROOT, "levels/programs/newcomb-slip.robot"), "utf8");
+const SHORT = [...NEWCOMB, site.file("short.robot", SOLUTION.replace(/rt; fd; fd; +\/\/ the target/, "lt; fd;"))];
+onEachScreen("a missed target leads to the end of the robot's life", SHORT, async (page, press) => {
+  const { steps } = JSON.parse(novikov("check", ...SHORT, "--json", "--witness")).witness.robots[0];
+  await press(buttonNamed(page, "Go to the failure"));
+  assert.equal(await tick(page), `tick ${steps.at(-1).tick}`.replace("-", "−"));
+  assert.match(await page.locator(".nv-status span").first().innerText(), /runs out of energy/);
+  assert.equal(await page.locator(".nv-map .nv-alarm").getAttribute("transform"), "translate(220 100)");
+  await assertNodeInSight(page, "nobody reaches the target");
+});
+
+const WALK = ["fd", "look", "fd", "fd", "fd", "fd"].map((action, time) => ({ action, time, saw: action === "look" ? "open" : undefined }));
+const NO_CELLS = [...NEWCOMB, site.file("no-cells.json", JSON.stringify({ tick_length: 1, actions: WALK }))];
+onEachScreen("a recording without cells is lived to its last action", NO_CELLS, async (page) => {
+  await page.keyboard.press("End");
+  assert.equal(await tick(page), "tick 6");
+  assert.match(await page.locator(".nv-status").innerText(), /walks, and is played no further/);
 });
 
 const FAULT = inputs("fault", "$R:9,,,,@", "fd;\nfd;\nfun(a);\ndef(a){fd;}");

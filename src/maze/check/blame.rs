@@ -1,9 +1,9 @@
-//! Which of several crashes to tell.
+//! Which robot to tell a loss by.
 
 use crate::maze::analysis;
 use crate::maze::level::Tile;
 use crate::maze::rules::action::Hazard;
-use crate::maze::timeline::{Ending, StepId, Timeline};
+use crate::maze::timeline::{Ending, Robot, StepId, Timeline};
 
 /// The robot whose crash or fault comes first, unless that may be the result of another's.
 ///
@@ -25,4 +25,15 @@ pub(crate) fn leading_crash(timeline: &Timeline) -> Option<usize> {
     let goes_back = losers.len() > 1 && analysis::allows_paradox(level);
     let last_tick = |robot: usize| robots[robot].steps.last().map_or(robots[robot].first.tick, |step| step.tick);
     losers.into_iter().min_by_key(|&robot| (goes_back && may_be_a_result(robot), last_tick(robot)))
+}
+
+/// The robot of the [leading crash](leading_crash), or else the one that ends nearest to the first missed target.
+pub(crate) fn failing_robot(timeline: &Timeline) -> Option<usize> {
+    leading_crash(timeline).or_else(|| {
+        let target = *timeline.missed_targets().first()?;
+        let lives = timeline.robots().iter().enumerate();
+        let ends = lives.filter(|(_, robot)| !matches!(robot.ending, Ending::Merged { .. }));
+        let last_cell = |robot: &Robot| robot.steps.last().map_or(robot.first.cell, |step| step.landing().0);
+        ends.min_by_key(|(_, robot)| last_cell(robot).distance(target)).map(|(number, _)| number)
+    })
 }

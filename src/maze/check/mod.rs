@@ -26,6 +26,6 @@ pub(crate) mod strategy_tests;
 pub use crate::engine::inference::decide::Verdict;
 pub(crate) use api::check_by;
 pub use api::{Report, Timelines, check, timelines};
-pub(crate) use blame::leading_crash;
+pub(crate) use blame::{failing_robot, leading_crash};
 pub use discrepancy::{Culprit, Discrepancy, Influence};
 pub use problem::Maze;

@@ -57,6 +57,7 @@ use causes::parting;
 pub(crate) use causes::{Divergence, divergences, graph_of};
 pub(crate) use event::loops_of;
 use story::Stories;
+pub(crate) use story::{story_of_case, story_of_loss};
 pub(crate) use suspects::suspects;
 
 /// Gives the verdict with its reasons.

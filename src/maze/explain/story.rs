@@ -7,11 +7,14 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::data::Case;
 use super::event::{Actor, CausalGraph, Kind, Link};
 use crate::base::sort::CompactSort;
 use crate::engine::explain::cycles::Loop;
+use crate::maze::check;
 use crate::maze::geometry::Tick;
 use crate::maze::rules::facts::{Claim, Fact};
+use crate::maze::timeline::Timeline;
 
 /// How many of the last decisions before a failure are told.
 const LAST_DECISIONS: usize = 2;
@@ -27,6 +30,18 @@ pub(super) struct Stories<'g> {
     crashes: FxHashMap<usize, NodeIndex>,
     /// For each event of a later self, the jump that began that self.
     ways_back: FxHashMap<NodeIndex, NodeIndex>,
+}
+
+/// How `timeline` is lost, ending with the failure that its summary tells. A won one has no such story.
+pub(crate) fn story_of_loss(graph: &CausalGraph, timeline: &Timeline) -> Vec<NodeIndex> {
+    let stories = Stories::new(graph);
+    stories.failure(check::leading_crash(timeline)).map_or(Vec::new(), |failure| stories.loss(failure, None))
+}
+
+/// How `case` is refuted, ending with the supposition that fails.
+pub(crate) fn story_of_case(case: &Case) -> Vec<NodeIndex> {
+    let told = case.consequences.iter().flat_map(|inference| &inference.story);
+    told.chain(Stories::new(&case.graph).claims.get(&case.contradicted)).copied().collect()
 }
 
 fn without_repeats(mut story: Vec<NodeIndex>) -> Vec<NodeIndex> {

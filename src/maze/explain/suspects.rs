@@ -5,11 +5,10 @@ use petgraph::graph::NodeIndex;
 use super::cases::{self, Runs};
 use super::causes::graph_of;
 use super::event::CausalGraph;
-use super::story::Stories;
+use super::story::story_of_loss;
 use crate::base::diagnostic::Span;
 use crate::base::error::Error;
 use crate::base::limits::{Meter, Stop};
-use crate::maze::check;
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
 use crate::maze::timeline::Timeline;
@@ -30,10 +29,7 @@ pub(crate) fn suspects(
     let found = meter.within(MOST_BYTES, || match lost {
         Some(lost) => {
             let graph = graph_of(lost, meter)?;
-            let stories = Stories::new(&graph);
-            Ok(stories
-                .failure(check::leading_crash(lost))
-                .map_or(Vec::new(), |failure| cited(&graph, &stories.loss(failure, None))))
+            Ok(cited(&graph, &story_of_loss(&graph, lost)))
         }
         None => {
             let cases = cases::refute(level, program, Runs::All, meter)?.cases;

@@ -38,7 +38,8 @@ impl Game {
     /// Plays a recording as it was lived, consistent or not, with a `sleep` for each tick of a gap.
     ///
     /// Where an action would not turn out as logged, the game assumes as little as will make it, and hidden bits are
-    /// chosen in the same way. It is an error if no assumption will.
+    /// chosen in the same way. It is an error if no assumption will. An action that another follows is taken to
+    /// have been survived, if it can have been.
     pub fn from_recording(level: &Level, recording: Recording, limits: &Limits) -> Result<Game, Error> {
         match Game::following(level, &Program::from_recording(recording)?, &Meter::start(limits))? {
             (game, None) => Ok(game),
@@ -56,6 +57,7 @@ impl Game {
     /// as logged, whose index then comes with the game.
     pub(crate) fn following(level: &Level, program: &Program, meter: &Meter) -> Result<(Game, Option<usize>), Error> {
         let (mut game, mut expectations) = (Game::new(level, [])?, program.expectations().peekable());
+        let logged_actions = program.recording().map_or(0, |recording| recording.actions.len());
         for (statement, line) in program.statements().into_iter().zip(1..) {
             let (action, times) = match statement {
                 Statement::Act(action) => (action, 1),
@@ -70,8 +72,11 @@ impl Game {
                     return Ok((game, expected));
                 }
                 meter.hold(ACTION_BYTES)?;
-                // Even an action with no outcome logged was survived, if a later one has one.
-                let as_logged = if expected.is_some() { game.after_logged(&logged, meter)? } else { None };
+                // Even an action with no outcome logged was survived, if another follows. So was the last, where the
+                // log has already been taken on trust.
+                let is_last = index.is_some_and(|index| index + 1 == logged_actions);
+                let was_survived = expected.is_some() || !is_last || !game.now.debts.is_empty();
+                let as_logged = if was_survived { game.after_logged(&logged, meter)? } else { None };
                 let is_as_logged = as_logged.is_some();
                 game = as_logged.map_or_else(|| game.after(action, &[], meter).map(|(next, _)| next), Ok)?;
                 if expected.is_some() && !is_as_logged {

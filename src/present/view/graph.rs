@@ -20,6 +20,8 @@ pub(super) struct DrawnGraph {
     nodes: Vec<DrawnNode>,
     edges: Vec<DrawnEdge>,
     left_out: usize,
+    /// The node of the failure, or of the supposition that fails.
+    failure: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -73,21 +75,24 @@ fn tone(event: &Event) -> Tone {
 pub(super) struct DrawnPart<'g> {
     graph: &'g CausalGraph,
     shown: Vec<NodeIndex>,
+    failure: Option<NodeIndex>,
     loop_of: FxHashMap<NodeIndex, usize>,
 }
 
 impl<'g> DrawnPart<'g> {
-    /// Of a large graph, it keeps the first failure and its nearest causes, and then each robot's first events.
-    pub fn new(graph: &'g CausalGraph, meter: &Meter) -> Result<DrawnPart<'g>, Stop> {
+    /// Of a large graph, it keeps the `story` that ends in the failure, then its nearest causes, and then each robot's
+    /// first events.
+    pub fn new(graph: &'g CausalGraph, story: &[NodeIndex], meter: &Meter) -> Result<DrawnPart<'g>, Stop> {
         let loops = loops_of(graph, meter)?;
         let members =
             loops.iter().enumerate().flat_map(|(at, found)| found.members.iter().map(move |&node| (node, at)));
-        let mut shown = Vec::from_iter(graph.node_indices().find(|&node| tone(&graph[node]) == Tone::Failure));
+        let mut shown = Vec::new();
         let keep = |shown: &mut Vec<NodeIndex>, node| {
             if shown.len() < MOST_NODES && !shown.contains(&node) {
                 shown.push(node);
             }
         };
+        story.iter().rev().take(MOST_NODES).for_each(|&node| keep(&mut shown, node));
         for at in 0..MOST_NODES {
             let Some(&node) = shown.get(at) else { break };
             graph.neighbors_directed(node, petgraph::Incoming).for_each(|cause| keep(&mut shown, cause));
@@ -101,7 +106,7 @@ impl<'g> DrawnPart<'g> {
             facts.for_each(|fact| keep(&mut shown, fact));
         }
         shown.order();
-        Ok(DrawnPart { graph, shown, loop_of: members.collect() })
+        Ok(DrawnPart { graph, shown, failure: story.last().copied(), loop_of: members.collect() })
     }
 
     pub fn ticks(&self) -> impl Iterator<Item = Tick> {
@@ -150,6 +155,7 @@ impl<'g> DrawnPart<'g> {
             nodes: self.shown.iter().map(node).collect(),
             edges: edges.collect(),
             left_out: self.graph.node_count() - self.shown.len(),
+            failure: self.failure.and_then(|node| self.shown.binary_search(&node).ok()),
         }
     }
 }

@@ -6,7 +6,7 @@
 use serde::Serialize;
 
 use super::board::Board;
-use super::route::{self, Route};
+use super::route::{self, Route, RouteEnd};
 use super::tiles::{self, Unfounded};
 use super::trail;
 use crate::base::limits::{Meter, Stop};
@@ -84,11 +84,12 @@ pub(super) struct Playback {
     pub failure: Option<Mishap>,
 }
 
-/// The crash or fault that the run's summary tells, or else the first target that is missed.
+/// The crash or fault that the run's summary tells, or else the first target that is missed. That is at the end of
+/// the life of the robot that ends nearest to it.
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Mishap {
     at: usize,
-    leg: Option<usize>,
+    leg: usize,
     cell: Cell,
 }
 
@@ -141,13 +142,12 @@ impl Playback {
             Ok(DrawnLeg { ghost_from, trail: trail::path(&leg), end: board.spot(leg.last().cell), leg })
         };
         let legs: Vec<_> = legs.into_iter().map(draw).collect::<Result<_, Stop>>()?;
-        let failing = check::leading_crash(timeline);
-        let failure = match legs.iter().enumerate().rfind(|(_, drawn)| Some(drawn.leg.robot) == failing) {
-            Some((number, drawn)) => {
-                Some(Mishap { at: drawn.leg.last().at, leg: Some(number), cell: drawn.leg.last().cell })
-            }
-            None => timeline.missed_targets().first().map(|&cell| Mishap { at: clock.0.len() - 1, leg: None, cell }),
-        };
+        let failing = check::failing_robot(timeline);
+        let failure = legs.iter().enumerate().rfind(|(_, drawn)| Some(drawn.leg.robot) == failing);
+        let failure = failure.map(|(leg, DrawnLeg { leg: route, .. })| {
+            let missed = timeline.missed_targets().first().filter(|_| route.exit != RouteEnd::Harm);
+            Mishap { at: route.last().at, leg, cell: missed.copied().unwrap_or(route.last().cell) }
+        });
         Ok(Playback {
             legs,
             failure,

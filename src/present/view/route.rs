@@ -96,7 +96,7 @@ impl Route {
 
 /// The legs of at most [`MOST_ROBOTS`] robots, by robot and then in the order lived: the first, and the one that fails.
 pub(super) fn legs(timeline: &Timeline, meter: &Meter) -> Result<Vec<Route>, Stop> {
-    let last = check::leading_crash(timeline).unwrap_or(0).max(MOST_ROBOTS - 1);
+    let last = check::failing_robot(timeline).unwrap_or(0).max(MOST_ROBOTS - 1);
     let robots = &timeline.robots()[..timeline.robots().len().min(last + 1)];
     meter.work(robots.len())?;
     let lives = robots.iter().zip(legs::by_robot(robots)).enumerate();

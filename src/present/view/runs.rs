@@ -1,6 +1,7 @@
 //! The runs that a page offers: timelines, cases that contradict themselves, losses without needed code, and a
 //! recording as it was lived.
 
+use petgraph::graph::NodeIndex;
 use serde::Serialize;
 
 use super::board::Board;
@@ -84,8 +85,14 @@ pub(super) struct RunBuilder<'s> {
 }
 
 impl RunBuilder<'_> {
-    fn run(&self, label: String, timeline: &Timeline, graph: &CausalGraph) -> Result<ShownRun, Stop> {
-        let excerpt = DrawnPart::new(graph, self.meter)?;
+    fn run(
+        &self,
+        label: String,
+        timeline: &Timeline,
+        graph: &CausalGraph,
+        told: &[NodeIndex],
+    ) -> Result<ShownRun, Stop> {
+        let excerpt = DrawnPart::new(graph, told, self.meter)?;
         let unfounded = graph.node_weights().filter_map(|event| match event.kind {
             Kind::Supposed { fact, .. } => Some(fact),
             _ => None,
@@ -122,9 +129,10 @@ impl RunBuilder<'_> {
 
     /// `graph` is the timeline's, if that is at hand.
     fn timeline(&self, label: String, timeline: &Timeline, graph: Option<&CausalGraph>) -> Result<ShownRun, Stop> {
+        let run = |graph: &CausalGraph| self.run(label, timeline, graph, &explain::story_of_loss(graph, timeline));
         match graph {
-            Some(graph) => self.run(label, timeline, graph),
-            None => self.run(label, timeline, &self.meter.scoped(|| explain::graph_of(timeline, self.meter))?),
+            Some(graph) => run(graph),
+            None => run(&self.meter.scoped(|| explain::graph_of(timeline, self.meter))?),
         }
     }
 
@@ -139,7 +147,7 @@ impl RunBuilder<'_> {
     }
 
     pub fn case(&self, number: usize, case: &Case, timeline: &Timeline) -> Result<ShownRun, Stop> {
-        let mut run = self.run(format!("Case {number}"), timeline, &case.graph)?;
+        let mut run = self.run(format!("Case {number}"), timeline, &case.graph, &explain::story_of_case(case))?;
         run.playback.failure = None;
         let Claim { fact, value } = case.contradicted;
         let (supposed, caused) = (self.narrator.claims(&[case.contradicted]), Claim { fact, value: !value });
@@ -181,7 +189,7 @@ impl RunBuilder<'_> {
         Ok(Ok(ShownRun {
             label: "As lived".into(),
             outcome: RunKind::Impossible,
-            story: lived_story(state.debts.len(), unmet),
+            story: lived_story(state.debts.len(), unmet, untaken(&timeline)),
             debts: Some(shown.iter().map(|debt| DrawnDebt::new(debt, &playback)).collect()),
             playback,
             graph: DrawnGraph::default(),
@@ -192,9 +200,21 @@ impl RunBuilder<'_> {
     }
 }
 
+/// How many logged actions come after the last that the robot takes.
+fn untaken(lived: &Timeline) -> usize {
+    let (program, steps) = (lived.program(), lived.robots().iter().flat_map(|robot| &robot.steps));
+    let last = steps.rev().find_map(|step| program.logged_on_line(step.span?.line));
+    program.recording().map_or(0, |log| log.actions.len() - last.map_or(0, |(index, _)| index + 1))
+}
+
 /// `unmet` is the logged action that can't turn out as logged, if there is one.
-fn lived_story(debts: usize, unmet: Option<usize>) -> String {
-    let extent = unmet.map_or(String::new(), |index| format!(", until actions[{index}] can't turn out as logged"));
+fn lived_story(debts: usize, unmet: Option<usize>, untaken: usize) -> String {
+    let extent = match (unmet, untaken) {
+        (Some(index), _) => format!(", until actions[{index}] can't turn out as logged"),
+        (None, 0) => String::new(),
+        (None, 1) => ", but for its last action, which the robot can't live to take".into(),
+        (None, _) => format!(", but for its last {untaken} actions, which the robot can't live to take"),
+    };
     let balance = match debts {
         0 if unmet.is_none() => "It has no debt, but it is no timeline once the robot stands still at its end".into(),
         0 => "It has no debt".into(),

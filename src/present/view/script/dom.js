@@ -60,7 +60,8 @@ export function reveal(pane, child) {
   if (inner.top < outer.top + 30 || inner.bottom > outer.bottom) {
     pane.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
   }
-  if (inner.left < outer.left || inner.left > outer.right - 80) pane.scrollLeft += inner.left - outer.left - 60;
+  const isCut = inner.left > outer.right - 80 || (inner.right > outer.right && inner.width < outer.width - 60);
+  if (inner.left < outer.left || isCut) pane.scrollLeft += inner.left - outer.left - 60;
 }
 
 /**

@@ -1,5 +1,6 @@
 // The causal graph: a column for each self and one for the world, with time running down.
 
+import { failingLeg } from "./axis.js";
 import { card, html, onResize, reveal, set, svg } from "./dom.js";
 import { clamp, spell } from "./motion.js";
 
@@ -99,6 +100,7 @@ export function graphPanel(run, visit) {
     set(buttons[chosen], { tabindex: -1, "aria-current": null });
     set(buttons[(chosen = index)], { tabindex: 0, "aria-current": "true" }).focus();
     visit(nodes[index]);
+    reveal(pane, buttons[index]);
   }
   sheet.addEventListener("keydown", (event) => {
     if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
@@ -155,7 +157,12 @@ export function graphPanel(run, visit) {
     ]);
   }
 
-  let current = -1;
+  let [current, hasFailed] = [-1, false];
+  /** Brings into sight the node at which the run fails, if it has just done so, or else the present band. */
+  function follow() {
+    const target = hasFailed ? buttons[run.graph.failure ?? -1] : stripes[current];
+    if (target) reveal(pane, target);
+  }
   function draw() {
     const laneWidth = clamp((pane.clientWidth - GUTTER) / lanes.length, 136, 300);
     head.style.gridTemplateColumns = `${GUTTER}px repeat(${lanes.length}, ${laneWidth}px)`;
@@ -176,7 +183,7 @@ export function graphPanel(run, visit) {
         height: `${heightOf(rows[index])}px`,
       }),
     );
-    if (current >= 0) reveal(pane, stripes[current]);
+    follow();
     arrows.replaceChildren(
       svg(
         "g",
@@ -189,10 +196,12 @@ export function graphPanel(run, visit) {
   /** @param {Now} now */
   function show(now) {
     const band = bands.findIndex(({ moment }) => moment === Math.round(now.time));
-    if (band === current) return;
+    const fails = now.contradicted || (now.time === run.failure?.at && (!now.leg || now.leg === failingLeg(run)));
+    if (band === current && fails === hasFailed) return;
+    hasFailed = fails;
     stripes[current]?.classList.remove("nv-now");
     stripes[(current = band)]?.classList.add("nv-now");
-    if (band >= 0 && !sheet.contains(document.activeElement)) reveal(pane, stripes[band]);
+    if (hasFailed || !sheet.contains(document.activeElement)) follow();
   }
 
   const element = card("graph", "What causes what", [pane], "↻ in a causal loop · dashed: back in time");

@@ -45,7 +45,7 @@
  * @property {number} robots_left_out
  * @property {Graph} graph
  * @property {Contradiction | null} contradiction
- * @property {{at: number, leg: number | null, cell: Cell} | null} failure It has no leg if it is a missed target.
+ * @property {{at: number, leg: number, cell: Cell} | null} failure A missed target is at the end of a robot's life.
  * @property {(Deed & {cell: Cell})[]} differences What tells it from the other timelines.
  * @property {Listing | null} listing The run's program, if it is not the page's.
  * @property {Debt[] | null} debts For a recording as it was lived, in place of the graph.
@@ -85,7 +85,7 @@
  * @property {number} leg The leg in which it becomes plain.
  * @property {number} plain_at The moment at which it does.
  *
- * @typedef {{lanes: {name: string, colour: string | null}[], nodes: GraphNode[], edges: Edge[], left_out: number}} Graph
+ * @typedef {{lanes: {name: string, colour: string | null}[], nodes: GraphNode[], edges: Edge[], left_out: number, failure: number | null}} Graph
  * @typedef {{from: number, to: number, kind: string, looped: boolean}} Edge
  *
  * @typedef {object} GraphNode
