@@ -9,7 +9,7 @@
 //! | `planners` | incomplete searches that suit large levels | no |
 //! | `portfolio` | gives all those their turns, and validates each plan | only on their word |
 //! | `necessity` | asks that of each mechanism of a level | only on their word |
-//! | `walkthrough` | keys for a player, from one planner | only on the word of `bounds` |
+//! | `walkthrough` | keys for a player, or how far to undo | only on their word |
 //! | `mend` | breadth-first search over the edits of a program | yes, of programs within so many edits |
 //!
 //! `solve` is the public face of all but `mend`.

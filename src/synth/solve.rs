@@ -21,7 +21,7 @@ use super::portfolio;
 pub use super::problem::mechanism::Mechanism;
 pub use super::problem::options::Options;
 pub use super::problem::outcome::{Outcome, Solution};
-pub use super::walkthrough::{Key, Walkthrough, walkthrough};
+pub use super::walkthrough::{Key, Outlook, Walkthrough, walkthrough};
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
 use crate::maze::level::Level;

@@ -130,7 +130,7 @@ fn a_saved_game_outlives_the_words_of_its_level() {
         Folder::with(&[("old.toml", DOOR), ("new.toml", &format!("{DOOR}\nhint = 'Back'\nmeta = {{a = 1.0}}"))]);
     folder.feed("play old.toml", "fd\nsave game.json\n");
     let shown = folder.feed("play new.toml", "load game.json\nhint\n").out;
-    assert!(shown.contains("tick 1") && shown.ends_with("Back\n"), "{shown}");
+    assert!(shown.contains("tick 1") && shown.contains("Back\nThere is a way to win in "), "{shown}");
     let ran = folder.run("solve new.toml --keys --debts --hint game.json");
     assert_eq!(ran.code, 0, "{}", ran.err);
 }

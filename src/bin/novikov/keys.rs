@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-use novikov::solve::{self, Key};
+use novikov::solve::{self, Key, Outlook};
 use novikov::{Claim, Game, Level, Program, Verdict};
 
 use crate::failure::{Answer, Failure};
 use crate::inputs;
 use crate::output::Output;
 use crate::session::Session;
+
+/// A longer run of one key is printed as a loop.
+const LONGEST_SPELT_OUT: usize = 20;
 
 pub fn run(level: &Level, hint: Option<&Path>, allows_debts: bool, session: &Session) -> Answer {
     let level = level.clone().without_solution();
@@ -17,16 +20,20 @@ pub fn run(level: &Level, hint: Option<&Path>, allows_debts: bool, session: &Ses
         .map_err(|error| session.cause_of(error))?;
     session.clear_progress();
     let mut out = Output::new();
+    let undo = found
+        .undo
+        .map_or(String::new(), |count| format!("; undo the last {count} of the actions, and there are keys that win"));
     match (&found.keys, &found.obstacle) {
         (None, None) => {
             let more = if allows_debts { "" } else { "; --debts allows more" };
-            return Err(Failure::Undecided(format!("no winning keys were found, but there may be some{more}")));
+            return Err(Failure::Undecided(format!("no winning keys were found, but there may be some{undo}{more}")));
         }
         _ if session.json() => out.json(&found)?,
-        (Some(keys), _) => out.text(listing(&keys[..keys.len() - found.idle], found.idle))?,
+        (Some(keys), _) => out.text(listing(&keys[..keys.len() - found.idle], found.idle + found.wait as usize))?,
         (_, Some(obstacle)) => {
-            let word = out.paint("impossible", Verdict::Lose);
-            out.line(format_args!("{word}: {obstacle}"))?;
+            let word =
+                out.paint(if found.outlook == Outlook::TooLate { "too late" } else { "impossible" }, Verdict::Lose);
+            out.line(format_args!("{word}: {obstacle}{undo}"))?;
         }
     }
     Ok(found.keys.is_some())
@@ -48,10 +55,14 @@ fn game_so_far(level: &Level, path: &Path, session: &Session) -> Result<Game, Fa
 }
 
 fn listing(keys: &[Key], idle: usize) -> String {
-    let line = |Key { act, assume, .. }: &Key| {
+    let line = |run: &[Key]| {
+        let Key { act, assume, .. } = &run[0];
         let trusted = |Claim { fact, value }: &Claim| format!(" // on trust: \"{fact}\" is {value}");
-        format!("{act};{}\n", assume.iter().map(trusted).collect::<String>())
+        match run.len() {
+            count if count > LONGEST_SPELT_OUT => format!("repeat({count}) {{ {act}; }}\n"),
+            count => format!("{act};{}\n", assume.iter().map(trusted).collect::<String>()).repeat(count),
+        }
     };
     let wait = (idle > 0).then(|| format!("repeat({idle}) {{ sleep; }} // until the game is over\n"));
-    keys.iter().map(line).chain(wait).collect()
+    keys.chunk_by(Key::eq).map(line).chain(wait).collect()
 }

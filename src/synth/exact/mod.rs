@@ -58,6 +58,7 @@ mod belief;
 
 pub(crate) mod config;
 pub(crate) mod prefix;
+pub(crate) mod solitaire;
 
 mod search;
 

@@ -84,7 +84,7 @@ impl Surroundings for Attempt<'_> {
 }
 
 /// The signal that `event` may turn on.
-fn turned_on(event: &WorldEvent) -> Option<u32> {
+pub(super) fn turned_on(event: &WorldEvent) -> Option<u32> {
     match event.effect {
         Effect::Signal { signal, trigger, .. } if trigger != Trigger::Clear => Some(signal),
         _ => None,

@@ -52,3 +52,29 @@ pub(crate) struct Measure {
     /// The cells that a robot stands on, lands on, looks at or reaches for, in any run.
     pub touched: FxHashSet<Cell>,
 }
+
+/// One action of a plan for a game.
+#[derive(Clone, Copy)]
+pub(crate) struct Stroke {
+    pub action: Action,
+    /// Whether the robot is meant to be stopped.
+    pub bumps: bool,
+}
+
+impl From<Action> for Stroke {
+    fn from(action: Action) -> Stroke {
+        Stroke { action, bumps: false }
+    }
+}
+
+/// What a plan for a game may ask of its player. The lesser is the easier to follow.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Style {
+    pub allows_debts: bool,
+    /// Whether it may use `lt` and `rt` although the level has compass moves.
+    pub allows_turns: bool,
+}
+
+impl Style {
+    pub const PLAIN: Style = Style { allows_debts: false, allows_turns: false };
+}

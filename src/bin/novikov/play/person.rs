@@ -51,7 +51,7 @@ impl Console<'_> {
         let mut said = String::new();
         match (word, rest.trim()) {
             ("help", _) => return Ok(HELP.into()),
-            ("hint", _) => return Ok(format!("{}\n", game.level().hint().unwrap_or("This level has no hint."))),
+            ("hint", _) => return self.hint(game),
             ("at", tick) => return Ok(screen::at(game, tick.parse().map_err(|_| needs("a tick"))?)),
             ("save" | "load" | "log", "") => return Err(needs("a file's name")),
             ("save", path) => return self.write(path, "saved game", game),
@@ -62,6 +62,14 @@ impl Console<'_> {
             _ => (*game, said) = take_actions(game.clone(), line)?,
         }
         Ok(said + &screen::now(game))
+    }
+
+    /// The level's own hint, if it has one, and then one for the game as it stands.
+    fn hint(&self, game: &Game) -> Result<String, Failure> {
+        let found = novikov::solve::walkthrough(game, true, &self.session.limits_of_search())
+            .map_err(|error| self.session.cause_of(error))?;
+        self.session.clear_progress();
+        Ok(game.level().hint().into_iter().chain([&*found.text]).map(|line| format!("{line}\n")).collect())
     }
 
     /// A slip in the file's name must not cost the player a level or a program, so only a file of the same `kind` is

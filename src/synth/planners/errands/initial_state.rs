@@ -20,6 +20,8 @@ pub(crate) struct InitialState {
     pub allows_debts: bool,
     /// Whether a time gate may only be taken forwards.
     pub keeps_tick_order: bool,
+    /// Whether the robot may turn on the spot only where a compass move does that, by bumping into a box.
+    pub turns_only_to_boxes: bool,
 }
 
 impl InitialState {

@@ -27,4 +27,3 @@ mod annealing;
 
 pub(crate) use annealing::Annealer;
 pub(crate) use initial_state::InitialState;
-pub(crate) use tuning::TUNING;

@@ -94,7 +94,9 @@ impl<'l> Routes<'l> {
                 let Some((stood_on, passage)) = trial::at_best(level, State { cell, heading, ..*robot }, action) else {
                     continue;
                 };
-                if is_safe(stood_on) && passage.arrivals().count() == 1 {
+                let faces_box = level.bumps() && level.tile(cell.ahead(passage.state.heading)) == Tile::Box;
+                let is_allowed = action.walks() || !initial.turns_only_to_boxes || faces_box;
+                if is_allowed && is_safe(stood_on) && passage.arrivals().count() == 1 {
                     let to = routes.poses.insert_full((passage.state.cell, passage.state.heading)).0;
                     routes.ways_in.resize(routes.poses.len(), Vec::new());
                     routes.ways_in[to].push(Hop { from, action, stood_on });

@@ -81,10 +81,6 @@ pub(crate) struct Tuning {
     /// It gives up after this times the fourth power of the errands to choose from, counting up to `patient_errands`.
     pub(super) patience: u64,
     pub(super) patient_errands: u64,
-    /// The effort without shorter keys after which a walkthrough gives its best. A player is waiting.
-    pub walkthrough_patience: u64,
-    /// The effort between two looks at that.
-    pub walkthrough_turn: u64,
 }
 
 pub(crate) const TUNING: Tuning = Tuning {
@@ -133,6 +129,4 @@ pub(crate) const TUNING: Tuning = Tuning {
     validation_effort: 500,
     patience: 400,
     patient_errands: 16,
-    walkthrough_patience: 100_000,
-    walkthrough_turn: 10_000,
 };

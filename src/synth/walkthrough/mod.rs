@@ -1,0 +1,158 @@
+//! The rest of a game, as keys for a player to press, or else how far to undo.
+//!
+//! Searches propose keys, and playing them validates them. That no keys win is said only on the word of `bounds` or of
+//! `exact::solitaire`.
+
+// A module imports only those above it.
+mod keys;
+mod tuning;
+
+mod attempt;
+mod wording;
+
+use serde::{Deserialize, Serialize};
+
+use super::bounds::obstacles::Obstacles;
+use super::exact::context::SearchContext;
+use super::problem::Problem;
+use super::problem::restriction::Restriction;
+use crate::base::error::Error;
+use crate::base::limits::{Limits, Meter, Phase, Stop};
+use crate::maze::game::Game;
+use attempt::{Adviser, Attempt};
+pub use keys::Key;
+use keys::Keys;
+use tuning::TUNING;
+
+/// Whether a game can still be won.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outlook {
+    /// There are keys that win.
+    Winnable,
+    /// It is proved that no keys win from here.
+    TooLate,
+    /// It is proved that no keys win even from the start, with this game's hidden bits.
+    Impossible,
+    /// No keys were found, but there may be some.
+    #[default]
+    Unknown,
+}
+
+/// How a game can still be won.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Walkthrough {
+    /// Whether it can.
+    #[serde(default)]
+    pub outlook: Outlook,
+    /// The keys after which the game [is won](Game::is_won), if some were found. They have been played.
+    pub keys: Option<Vec<Key>>,
+    /// How many of the last keys only wait for the game to end.
+    pub idle: usize,
+    /// A last wait of more than 1,000 ticks is not in `keys`. The game is then won after at most so many more sleeps.
+    #[serde(default)]
+    pub wait: u32,
+    /// Where there are no keys: after so many actions are [undone](Game::undo), there are some.
+    #[serde(default)]
+    pub undo: Option<usize>,
+    /// Why there are no keys, if that is proved, as a sentence in lower case with no full stop.
+    pub obstacle: Option<String>,
+    /// A hint for the player, in whole sentences: the next few keys, or how far to undo, or that the level can't be
+    /// won. The wording may change between versions.
+    #[serde(default)]
+    pub text: String,
+}
+
+/// Looks for keys that win `game` from where it stands, and if it finds none, for how many actions to undo. What has
+/// been played stays as it was, and its debts get paid.
+///
+/// The keys make no new debt, unless `allows_debts` is set and no others are found. So for a hint, set it. They know the
+/// game's hidden bits, and need not be the fewest. Where the level has compass moves they use those, never `fd`, and
+/// turn on the spot only if no other way is found.
+///
+/// ```
+/// use novikov::{Action, Game, Level, Limits, solve};
+///
+/// let mut game = Game::new(&Level::parse("rewinds = 1\nmap = '^:0 $R:16 . [:0 @'")?, [])?;
+/// game.act(Action::Rewind)?;
+/// let hint = solve::walkthrough(&game, true, &Limits::default())?;
+/// assert_eq!((hint.outlook, hint.undo), (solve::Outlook::TooLate, Some(1)));
+///
+/// game.undo();
+/// for key in solve::walkthrough(&game, true, &Limits::default())?.keys.expect("a ghost can hold the door") {
+///     assert!(game.act_assuming(key.act, &key.assume)?.new_debts.is_empty());
+/// }
+/// assert!(game.is_won());
+/// # Ok::<(), novikov::Error>(())
+/// ```
+pub fn walkthrough(game: &Game, allows_debts: bool, limits: &Limits) -> Result<Walkthrough, Error> {
+    let meter = Meter::start(limits);
+    meter.report(Phase::Searching, None);
+    let restriction = Restriction::none(game.level());
+    let problem = Problem::whole(&restriction, &meter)?;
+    let obstacles = Obstacles::new(&problem, false)?;
+    let mut found = match obstacles.proof(&meter)? {
+        obstacle @ Some(_) => Walkthrough { outlook: Outlook::Impossible, obstacle, ..Walkthrough::default() },
+        None => {
+            advise(&Adviser { context: &SearchContext::new(&problem)?, obstacles: &obstacles, allows_debts }, game)?
+        }
+    };
+    found.text = wording::hint(&found, game);
+    Ok(found)
+}
+
+fn advise(adviser: &Adviser, game: &Game) -> Result<Walkthrough, Error> {
+    let from_here = |patience| {
+        Ok(match adviser.attempt(game, patience)? {
+            Attempt::Won(Keys { keys, idle, wait }) => {
+                Walkthrough { outlook: Outlook::Winnable, keys: Some(keys), idle, wait, ..Walkthrough::default() }
+            }
+            Attempt::Refuted(why) => {
+                let outlook = if game.actions_taken() == 0 { Outlook::Impossible } else { Outlook::TooLate };
+                Walkthrough { outlook, obstacle: Some(why.into()), ..Walkthrough::default() }
+            }
+            Attempt::Unknown => Walkthrough::default(),
+        })
+    };
+    if game.actions_taken() == 0 {
+        return from_here(&TUNING.at_last);
+    }
+    let mut found = from_here(&TUNING.from_here)?;
+    let looked_back = if found.keys.is_some() { Ok(()) } else { look_back(adviser, game, &mut found) };
+    match looked_back {
+        Ok(()) if found == Walkthrough::default() => from_here(&TUNING.at_last),
+        Err(Error::Stopped(Stop::Timeout { .. })) if found != Walkthrough::default() => Ok(found),
+        result => result.map(|()| found),
+    }
+}
+
+/// Finds how far to undo, by galloping and then bisection. A game that can be won could also be won an action earlier.
+fn look_back(adviser: &Adviser, game: &Game, found: &mut Walkthrough) -> Result<(), Error> {
+    let (taken, mut too_few) = (game.actions_taken(), 0);
+    while too_few < found.undo.map_or(taken, |enough| enough - 1) {
+        let count = found.undo.map_or((2 * too_few).clamp(1, taken), |enough| enough.midpoint(too_few));
+        let mut earlier = game.clone();
+        for _ in 0..count {
+            adviser.context.meter.work(32)?;
+            earlier.undo();
+        }
+        // If it is known to be too late, then to start again is the only advice that is left.
+        let patience = if count == taken && found.obstacle.is_some() { &TUNING.at_last } else { &TUNING.from_earlier };
+        match adviser.attempt(&earlier, patience)? {
+            Attempt::Won(_) => found.undo = Some(count),
+            Attempt::Refuted(why) if count == taken => {
+                (found.outlook, found.obstacle, too_few) = (Outlook::Impossible, Some(why.into()), count);
+            }
+            // What can't be won from there can't be from here.
+            Attempt::Refuted(why) if found.obstacle.is_none() => {
+                (found.outlook, found.obstacle, too_few) = (Outlook::TooLate, Some(why.into()), count);
+            }
+            _ => too_few = count,
+        }
+    }
+    Ok(())
+}
