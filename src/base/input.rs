@@ -121,7 +121,7 @@ pub(crate) fn from_json<T: DeserializeOwned>(json: &str, kind: &str) -> Result<T
     struct Version {
         format: u32,
     }
-    let json = &*decode(json.as_bytes()).text;
+    let json = json.strip_prefix('\u{feff}').unwrap_or(json);
     if json.trim().is_empty() {
         return Err(Diagnostic::error(format!("this is empty, so it holds no {kind}")));
     }

@@ -166,7 +166,7 @@ fn primes(table: &[bool], rows_left: &mut usize) -> Vec<Cube> {
             all.push(cube);
         }
     }
-    all.sort_unstable();
+    all.sort();
     all
 }
 

@@ -125,7 +125,7 @@ impl Game {
     }
 
     fn report(&self, before: &Game, ActionTrace { outcome, bumped, reads, mut turned }: ActionTrace) -> ActionReport {
-        turned.sort_unstable();
+        turned.order();
         turned.dedup();
         let owes = |game: &Game, fact: &Fact| game.now.debts.contains_key(fact);
         let (was_owed, is_new): (Vec<_>, Vec<_>) = turned.into_iter().partition(|fact| owes(before, fact));

@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::Game;
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::Tick;
 use crate::maze::rules::facts::Fact;
 use crate::maze::timeline::{Glide, Pose, Presence, Step, World};
@@ -39,7 +40,7 @@ impl Game {
         }
         signals.sort_unstable();
         signals.dedup();
-        places.sort_unstable();
+        places.order();
         places.dedup();
         let selves = self.selves_at(tick).into_iter().map(|(presence, _)| presence).collect();
         let first_hits = self.now.first_hits.iter().map(|(&cell, &tick)| (cell, tick));

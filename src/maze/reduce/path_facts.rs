@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::task::Task;
 use super::tuning::TUNING;
 use crate::base::limits::room_of;
+use crate::base::sort::CompactSort;
 use crate::maze::rules::facts::{Fact, Trigger};
 
 type Bits = u128;
@@ -35,11 +36,7 @@ impl Slots {
             .filter(|&(&signal, wiring)| with_latches && wiring.doors > 0 && task.analysis.robot_can_track(signal));
         let mut subjects: Vec<_> =
             bits.chain(latches.map(|(&signal, wiring)| (Reverse(wiring.doors), true, signal))).collect();
-        if subjects.len() > Bits::BITS as usize {
-            subjects.select_nth_unstable(Bits::BITS as usize);
-            subjects.truncate(Bits::BITS as usize);
-        }
-        subjects.sort_unstable();
+        subjects.order();
         let mut slots = Slots { alone: task.analysis.has_lone_robot(), ..Slots::default() };
         for ((_, is_latch, number), slot) in subjects.into_iter().zip((0..Bits::BITS).map(|place| 1 << place)) {
             if is_latch { &mut slots.latches } else { &mut slots.bits }.insert(number, slot);

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::limits::{Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::engine::encode::logic::Plain;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::level::{Level, Tile};
@@ -99,10 +100,10 @@ impl History {
     }
 
     pub fn normalized(mut self) -> History {
-        self.bits.sort_unstable();
+        self.bits.sort();
         self.signals.sort_unstable();
         self.boxes.sort_unstable();
-        self.clashes.sort_unstable();
+        self.clashes.order();
         self
     }
 

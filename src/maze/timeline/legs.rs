@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::step::Robot;
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::Tick;
 
 /// A stretch of one robot's life in which its tick only rises, or one repeated jump of an idle robot.
@@ -31,7 +32,7 @@ pub(super) struct Legs(Vec<Leg>);
 impl Legs {
     pub fn new(robots: &[Robot]) -> Legs {
         let mut legs = by_robot(robots).concat();
-        legs.sort_by_key(|leg| leg.first_tick);
+        legs.order_by_key(|leg| leg.first_tick);
         fill_latest(&mut legs);
         Legs(legs)
     }
@@ -45,7 +46,7 @@ impl Legs {
     pub fn at(&self, tick: Tick) -> Vec<&Leg> {
         let mut found = Vec::new();
         collect(&self.0, tick, &mut found);
-        found.sort_by_key(|leg| (leg.robot, leg.steps.start, leg.steps.end));
+        found.order_by_key(|leg| (leg.robot, leg.steps.start, leg.steps.end));
         found
     }
 }

@@ -9,6 +9,7 @@ use super::run::Run;
 use super::step::Robot;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
+use crate::base::sort::CompactSort;
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
 use crate::maze::rules::facts::{Claim, WorldEvent};
@@ -82,7 +83,7 @@ impl Timeline {
     pub(crate) fn supposed(level: &Level, program: &Program, run: Run, history: History) -> Timeline {
         let mut first_hits: Vec<_> =
             run.targets.iter().map(|&(cell, at)| (cell, run.robots[at.robot].steps[at.step].tick)).collect();
-        first_hits.sort_unstable();
+        first_hits.order();
         first_hits.dedup_by_key(|&mut (cell, _)| cell);
         let was_missed = |cell: &_| first_hits.binary_search_by_key(cell, |&(hit, _)| hit).is_err();
         let missed_targets = level.index().targets.iter().copied().filter(was_missed).collect();

@@ -94,7 +94,7 @@ impl Run {
     /// In order.
     pub fn bits_met(&self) -> Vec<Bit> {
         let mut met: Vec<_> = self.reads.iter().filter_map(|&(fact, value, _)| Bit::read(fact, value)).collect();
-        met.sort_unstable();
+        met.sort();
         met.dedup();
         met
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Timeline;
 use super::legs::{Leg, Legs};
 use super::step::{Ending, Pose, Robot, Step};
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::{Cell, Heading, Sight, Tick, repeats_at};
 use crate::maze::level::Level;
 use crate::maze::rules::facts::Fact;
@@ -219,7 +220,7 @@ impl Timeline {
     pub(crate) fn box_places(&self) -> Vec<Cell> {
         let moved = self.history.boxes.iter().map(|flips| flips.cell);
         let mut places: Vec<_> = self.level.index().boxes.iter().copied().chain(moved).collect();
-        places.sort_unstable();
+        places.order();
         places.dedup();
         places
     }
