@@ -15,6 +15,7 @@ const root = mkdtempSync(join(tmpdir(), "novikov-vite-"));
 /** @param {string[]} args */
 const npm = (...args) => execFileSync("npm", [...args, "--loglevel=error"], { cwd: root, encoding: "utf8" }).trim();
 cpSync(join(ROOT, "tests/browser/vite-app"), root, { recursive: true });
+cpSync(join(ROOT, "bindings/wasm/example"), join(root, "ebb"), { recursive: true });
 writeFileSync(join(root, "package.json"), '{"private": true, "type": "module"}');
 // `npm run site` has built it already.
 npm("install", "--no-audit", "--no-fund", `./${npm("pack", "--ignore-scripts", join(ROOT, "bindings/wasm"))}`);
@@ -47,6 +48,23 @@ test("the built app's worker answers a message that was posted as it started", a
 
 test("so does the app on the development server", async () => {
   assert.deepEqual(await verdicts(await (await createServer(config)).listen()), ["paradox", "win"]);
+});
+
+test("a copy of the example game gives a hint, built and on the development server", async () => {
+  const game = { ...config, root: join(root, "ebb") };
+  await build(game);
+  for (const start of [() => preview(game), async () => (await createServer(game)).listen()]) {
+    const [server, page] = [await start(), await browser.newPage()];
+    try {
+      await page.goto(server.resolvedUrls?.local[0] ?? "");
+      await page.locator(".you").waitFor();
+      await page.keyboard.press("h");
+      await page.getByText("Keys to go: 22.").waitFor();
+    } finally {
+      await page.close();
+      await server.close();
+    }
+  }
 });
 
 test("the manual shows that worker", () => {

@@ -47,18 +47,8 @@ export * from "./study.js";
  * @typedef {{verdict: Verdict, reason: string, explanation: string}} Page
  */
 
-/**
- * An iterator that works out each item as it is asked for. It holds memory in the module until it ends or is freed.
- * @template T
- * @typedef {IteratorObject<T, undefined> & {free(): void}} List
- */
-
-/**
- * Reaching a limit throws a `NovikovError` of the kind "stopped".
- * @typedef {object} Limits
- * @property {number} [timeoutMs] The time-out. There is none by default.
- * @property {number} [memoryMib] The budget of working memory, 1024 by default.
- */
+/** @template T @typedef {import("./instance.js").List<T>} List */
+/** @typedef {import("./arguments.js").Limits} Limits */
 
 /**
  * Checks a level. Bytes may be UTF-8, or UTF-16 with a byte-order mark. `tiles` has the rows, top first.

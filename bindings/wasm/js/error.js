@@ -9,7 +9,7 @@ export class NovikovError extends Error {
   constructor({ kind, message, diagnostic, limit, advice, cause }) {
     super(message, cause === undefined ? undefined : { cause });
     this.name = "NovikovError";
-    /** @type {"input" | "stopped" | "not_a_timeline" | "internal"} */
+    /** @type {"input" | "stopped" | "not_a_timeline" | "impure_act" | "cyclic_definition" | "internal"} */
     this.kind = kind;
     /**
      * For bad input, the parts of the message, with the place if there is one.
@@ -18,7 +18,7 @@ export class NovikovError extends Error {
     this.diagnostic = diagnostic;
     /**
      * The limit that stopped the call.
-     * @type {"timeout" | "budget" | undefined}
+     * @type {"timeout" | "budget" | "endless" | undefined}
      */
     this.limit = limit;
     /**

@@ -1,8 +1,7 @@
 // A game in progress. It lives in the module, and only what is asked for is converted.
 
 import * as wasm from "../generated/novikov_wasm.js";
-import { bounds, data, finite, json, levelText, seedOf, text } from "./bridge.js";
-import { acquire, alive, call, release } from "./instance.js";
+import { acquire, alive, bounds, call, data, finite, json, levelText, release, seedOf, text } from "./bridge.js";
 
 /** @import * as Data from "../generated/library.js" */
 /** @import { Level } from "../generated/level.js" */

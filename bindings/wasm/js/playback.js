@@ -3,8 +3,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import * as wasm from "../generated/novikov_wasm.js";
-import { bounds, data, finite, json, levelText, programText, text } from "./bridge.js";
-import { acquire, alive, call, release } from "./instance.js";
+import { acquire, alive, bounds, call, data, finite, json, levelText, programText, release, text } from "./bridge.js";
 
 /** @import { CausalGraph, Glide, Level, Limits, Question, Recording, Timeline, Why, World } from "./api.js" */
 

@@ -1,12 +1,14 @@
 // Cases that find time-travel bugs in an engine of your own. It has a module of its own, which no page has to download.
 
-import { readFileSync } from "node:fs";
+import * as wasm from "../generated/testing/novikov_wasm_testing.js";
+import { seedOf } from "./arguments.js";
+import { instanceOf } from "./instance.js";
 
-import * as wasm from "../generated/testing/novikov_wasm.js";
-import { seedOf } from "./bridge.js";
-import { NovikovError } from "./error.js";
-
-wasm.initSync({ module: readFileSync(new URL("../generated/testing/novikov_wasm_bg.wasm", import.meta.url)) });
+const { acquire, alive, call, data, release } = instanceOf({
+  glue: { load: wasm.default, initSync: wasm.initSync, restart: wasm.__wbg_reset_state },
+  name: "novikov/testing",
+  locate: () => new URL("../generated/testing/novikov_wasm_testing_bg.wasm", import.meta.url),
+});
 
 /** @import * as Data from "../generated/library.js" */
 
@@ -34,18 +36,6 @@ wasm.initSync({ module: readFileSync(new URL("../generated/testing/novikov_wasm_
  * @property {number | [number, number]} [length]
  */
 
-/** @template T @param {() => T} job @returns {T} */
-function call(job) {
-  try {
-    return job();
-  } catch (thrown) {
-    throw typeof thrown === "string" ? new NovikovError(JSON.parse(thrown)) : thrown;
-  }
-}
-
-/** @param {() => string} job @returns {any} */
-const data = (job) => JSON.parse(call(job));
-
 /** @param {Choices} choices @returns {[string, number, bigint]} */
 function chosen({ count = 256, seed = 0, ...others }) {
   if (count >>> 0 !== count) throw new RangeError("the count must be a whole number, 0 or more");
@@ -71,21 +61,21 @@ export function cases(choices = {}) {
 export async function tryEngine(engine, choices = {}) {
   if (typeof engine !== "function") throw new TypeError("the engine must be a function");
   const given = chosen(choices);
-  const trial = call(() => new wasm.Trial(...given));
+  const trial = acquire(() => new wasm.Trial(...given));
   try {
-    for (let asked; (asked = data(() => trial.next_case())); ) {
+    for (let asked; (asked = data(() => alive(trial).next_case())); ) {
       let answer;
       try {
         answer = JSON.stringify(await engine(asked[0], asked[1])) ?? "null";
       } catch (error) {
-        trial.fail(`it threw ${error instanceof Error ? error.stack : String(error)}`);
+        call(() => alive(trial).fail(`it threw ${error instanceof Error ? error.stack : String(error)}`));
         continue;
       }
-      trial.answer(answer);
+      call(() => alive(trial).answer(answer));
     }
-    return data(() => trial.outcome());
+    return data(() => alive(trial).outcome());
   } finally {
-    trial.free();
+    release(trial);
   }
 }
 

@@ -1,4 +1,4 @@
-// What a key plus the world costs under Node.js, for docs/games.md: `npm run bench`, after `npm run build`.
+// What a key plus the world costs under Node.js in CPU time, for docs/games.md: `npm run bench`, after `npm run build`.
 
 import { readFileSync } from "node:fs";
 
@@ -14,28 +14,28 @@ const log = JSON.parse(read("depot.json"));
 
 /** @param {() => unknown} job */
 function milliseconds(job) {
-  const began = performance.now();
+  const began = process.cpuUsage();
   job();
-  return performance.now() - began;
+  const { user, system } = process.cpuUsage(began);
+  return (user + system) / 1000;
 }
 
 /** @param {number[]} values */
-const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
-/** @param {number[]} values @param {number} share */
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 const runs = Array.from({ length: RUNS }, () => {
   const game = new Game(level);
-  const keys = log.actions.map(({ action }) => milliseconds(() => [game.act(action), game.world()]));
+  /** @param {number} from @param {number} [to] */
+  const play = (from, to) => milliseconds(() => log.actions.slice(from, to).forEach(({ action }) => [game.act(action), game.world()]));
+  const [first, , last] = [play(0, STRETCH), play(STRETCH, -STRETCH), play(-STRETCH)];
   game.free();
   return {
-    [`the first ${STRETCH} keys, each`]: mean(keys.slice(0, STRETCH)),
-    [`the last ${STRETCH} keys, each`]: mean(keys.slice(-STRETCH)),
-    "the 99th percentile of all keys": quantile(keys, 0.99),
+    [`the first ${STRETCH} keys, each`]: first / STRETCH,
+    [`the last ${STRETCH} keys, each`]: last / STRETCH,
     "checking the log": milliseconds(() => check(level, log, { witness: false })),
   };
 });
 for (const name of Object.keys(runs[0])) {
   const figures = runs.map((run) => run[name]);
-  console.log(`${name}: ${quantile(figures, 0.5).toFixed(3)} ms`);
+  console.log(`${name}: ${median(figures).toFixed(3)} ms`);
 }

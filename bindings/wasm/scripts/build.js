@@ -6,19 +6,33 @@ import { join } from "node:path";
 import { compile } from "json-schema-to-typescript";
 
 import { NOTICES, cratesIn, notices } from "./notices.js";
-import { PACKAGE, ROOT, TARGET, cargo, run, rustEnvironment } from "./toolchain.js";
+import { PACKAGE, ROOT, TARGET, cargo, run, rustEnvironment, wasmOpt } from "./toolchain.js";
 
 const OUT = join(PACKAGE, "generated");
 
-/** @param {string} out @param {string[]} flags */
-function buildModule(out, ...flags) {
-  const env = rustEnvironment();
+/** The folder of each module, by its crate. */
+const MODULES = { "novikov-wasm": OUT, "novikov-wasm-engine": join(OUT, "engine"), "novikov-wasm-testing": join(OUT, "testing") };
+
+/** Those passes of `-Os` that give most of its saving, in a tenth of its time, and that slow nothing down. */
+const PASSES = `--simplify-locals --vacuum --coalesce-locals --reorder-locals --remove-unused-brs --remove-unused-names
+  --merge-blocks --optimize-instructions --precompute --rse --vacuum --code-folding --duplicate-function-elimination
+  --memory-packing --reorder-functions`.split(/\s+/);
+
+function buildModules() {
+  const [env, optimizer] = [rustEnvironment(), wasmOpt()];
   // A folder of its own, since this may be another Rust than the one that builds the rest.
   const metadata = JSON.parse(cargo("metadata", "--no-deps", "--format-version", "1"));
   const folder = join(metadata.target_directory, "wasm");
-  run("cargo", ["build", "--locked", "--profile", "wasm", "--target", TARGET, "--target-dir", folder, ...flags], env);
-  const module = join(folder, TARGET, "wasm/novikov_wasm.wasm");
-  run("cargo", ["run", "--locked", "--profile", "tool", "--package", "novikov-bindgen", "--target-dir", folder, "--", module, out], env);
+  // In one command they share the library's build, and are linked side by side.
+  const crates = Object.keys(MODULES).flatMap((crate) => ["--package", crate]);
+  run("cargo", ["build", "--locked", "--profile", "wasm", "--target", TARGET, "--target-dir", folder, ...crates], env);
+  for (const [crate, out] of Object.entries(MODULES)) {
+    const name = crate.replaceAll("-", "_");
+    const [built, bound] = [join(folder, TARGET, `wasm/${name}.wasm`), join(out, `${name}_bg.wasm`)];
+    run("cargo", ["run", "--locked", "--profile", "tool", "--package", "novikov-bindgen", "--target-dir", folder, "--", built, out], env);
+    // No page downloads the kit.
+    if (optimizer && crate !== "novikov-wasm-testing") run(optimizer, ["--optimize-level=2", "--shrink-level=2", ...PASSES, bound, "-o", bound]);
+  }
 }
 
 function copyViewer() {
@@ -47,8 +61,7 @@ async function writeTypes() {
 }
 
 rmSync(OUT, { recursive: true, force: true });
-buildModule(join(OUT, "testing"), "--features", "testing");
-buildModule(OUT);
+buildModules();
 copyViewer();
 await writeTypes();
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) copyFileSync(join(ROOT, licence), join(PACKAGE, licence));

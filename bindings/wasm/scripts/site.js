@@ -1,4 +1,4 @@
-// Puts the playground together in site/, which any static host can serve.
+// Puts the playground together in site/, with the example game in site/ebb/, which any static host can serve.
 
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -18,6 +18,9 @@ const page = await build({ ...options, entryPoints: ["playground/boot.js", "play
 const worker = await build({ ...options, entryPoints: ["playground/worker.js"] });
 copyFileSync(join(PACKAGE, "playground/index.html"), join(SITE, "index.html"));
 copyFileSync(join(PACKAGE, "generated/novikov_wasm_bg.wasm"), join(SITE, "novikov.wasm"));
+
+const entryPoints = ["main.js", "worker.js", "style.css", "index.html"].map((name) => `example/${name}`);
+await build({ ...options, entryPoints, outdir: join(SITE, "ebb"), loader: { ".wasm": "file", ".html": "copy" } });
 
 const inputs = [page, worker].flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
 const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));

@@ -1,4 +1,4 @@
-// Finds or installs a Rust that builds for WebAssembly.
+// Finds or installs a Rust that builds for WebAssembly, and Binaryen's optimizer.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -11,6 +11,7 @@ export const ROOT = join(PACKAGE, "../..");
 export const TARGET = "wasm32-unknown-unknown";
 
 const CONDA_RUST = "1.96.0";
+const CONDA_BINARYEN = "121";
 const TOOLS = process.env.NOVIKOV_CI_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "novikov-ci");
 
 /**
@@ -36,17 +37,30 @@ function hasTarget(env) {
   return existsSync(ask("rustc", ["--print", "target-libdir", "--target", TARGET], env));
 }
 
+/** Installs packages, and says whether it could. @param {string} prefix @param {string[]} packages */
+function fromCondaForge(prefix, ...packages) {
+  if (!ask("micromamba", ["--version"])) return false;
+  run("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages]);
+  return true;
+}
+
+/** @returns {string | undefined} The command, unless it can't be had. The modules work without it. */
+export function wasmOpt() {
+  const prefix = join(TOOLS, "binaryen");
+  const conda = join(prefix, "bin/wasm-opt");
+  const found = ["wasm-opt", conda].find((command) => ask(command, ["--version"]));
+  if (found || fromCondaForge(prefix, `binaryen=${CONDA_BINARYEN}`)) return found ?? conda;
+  console.error("Without Binaryen's wasm-opt, or micromamba to install it, the modules are 6% larger.");
+  return undefined;
+}
+
 /** @returns {NodeJS.ProcessEnv} An environment in which `cargo` builds for the target. */
 export function rustEnvironment() {
   if (hasTarget(process.env)) return process.env;
   const prefix = join(TOOLS, "wasm-rust");
   const conda = { ...process.env, PATH: join(prefix, "bin") + delimiter + process.env.PATH };
   if (hasTarget(conda)) return conda;
-  if (ask("micromamba", ["--version"])) {
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`];
-    run("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages]);
-    return conda;
-  }
+  if (fromCondaForge(prefix, `rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`)) return conda;
   if (!ask("rustup", ["--version"])) throw new Error(`Rust has no ${TARGET} target; install rustup or micromamba`);
   run("rustup", ["target", "add", TARGET]);
   return process.env;

@@ -32,7 +32,7 @@ test("the names that the package exports", () => {
     "Game NovikovError Playback Study chart check explain init mend objection obstacle rangeOf readLevel readProgram shortcuts solve timelines view",
   );
   assert.equal(
-    names(Study.prototype),
+    names(Object.getPrototypeOf(Study.prototype)),
     "always chance check consequences constructor count countBy countDistinct distinct earliest fewest free given " +
       "marginals most proof samples sometimes timelines warnings weightedSamples withChance",
   );

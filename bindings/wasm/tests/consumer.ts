@@ -3,6 +3,9 @@
 import { NovikovError, Playback, Study, check, explain, readLevel, readProgram, solve, timelines, view } from "novikov";
 import type * as N from "novikov";
 import { Game, objection, obstacle, rangeOf, shortcuts } from "novikov";
+import { FREE, Formula, GameOf, Natural, StudyOf, TimelineOf } from "novikov/engine";
+import type * as Own from "novikov/engine";
+import { init as initEngine } from "novikov/engine/init";
 import * as explicit from "novikov/init";
 import { mount } from "novikov/viewer";
 import "novikov/viewer.css";
@@ -74,6 +77,71 @@ check(level, "", { timeout: 1 });
 void report.witness.won;
 // @ts-expect-error There is no such action.
 check(level, { tick_length: 1, actions: [{ time: 0, action: "jump" }] });
+
+interface Walker {
+  at: [number, number];
+  tick: number;
+}
+type Fact = ["open", number] | "heads";
+type Event = { pressed: [number, number]; tick: number };
+type Choice = "wait" | "walk";
+
+const rules: Own.Rules<Walker, Fact, Event, Choice> = {
+  starts: () => [{ at: [0, 0], tick: 0 }],
+  choices: () => ["wait", "walk"],
+  moment: ({ tick }) => ["walker", [tick]],
+  act({ at, tick }, scene) {
+    if (scene.choice() === "walk" && scene.read(["open", tick])) scene.cause({ pressed: at, tick });
+    // @ts-expect-error There is no such fact.
+    scene.read(["shut", tick]);
+    return [];
+  },
+  define: (fact) => (fact === "heads" ? FREE : Formula.event({ pressed: [1, 0], tick: fact[1] }).or(Formula.fact("heads").not())),
+  won: () => Formula.any([Formula.fact(["open", 1]), Formula.event({ pressed: [0, 0], tick: 2 }), Formula.constant(false)]),
+  // @ts-expect-error A fact is no event.
+  never: () => Formula.all([Formula.event("heads")]).not(),
+};
+
+class Note {
+  starts = () => ["inventor"];
+  act(_inventor: string, scene: Own.Scene<"arrives", "sent">): string[] {
+    if (scene.read("arrives")) scene.cause("sent");
+    return [];
+  }
+  define = (_fact: "arrives") => Formula.event("sent");
+  won = () => Formula.fact("arrives");
+}
+new StudyOf(new Note()).minimalParadox() satisfies "arrives"[] | null;
+
+await initEngine(fetch("engine.wasm"));
+using own = new StudyOf(rules, limits satisfies Own.Limits).given(Formula.fact("heads")).withChance("heads", "1/3");
+const opened = Natural.count([0, 1].map((tick) => Formula.fact(["open", tick]))).plus(1);
+own.histogram(opened)[0].timelines satisfies bigint;
+own.consequences()?.[0].subject.pressed satisfies [number, number] | undefined;
+own.explainParadox() satisfies Own.ParadoxOf<Fact> | null;
+own.objection(own.proof() satisfies Own.ProofOf) satisfies string | null;
+const [run] = own.timelines() satisfies Own.List<TimelineOf<Walker, Fact, Event, Choice>>;
+own.most(opened)?.timeline.values([opened, opened.atMost(2)]) satisfies [bigint, boolean] | undefined;
+run.acts()[0] satisfies Own.ActOf<Walker, Fact, Event, Choice>;
+TimelineOf.fromJSON(rules, run.toJSON() satisfies Own.StoredTimeline).causalGraph() satisfies Own.CausalGraphOf<Walker, Fact, Event>;
+
+using played = GameOf.fromJSON(rules, new GameOf(rules).toJSON() satisfies Own.SavedGame);
+const turn: Own.TurnOf<Walker, Fact, Event, Choice> = played.act("walk", [{ fact: ["open", 0], value: true }]);
+(turn.new_debts[0] satisfies Own.DebtOf<Walker, Fact, Choice>).read_by satisfies Own.DeedOf<Walker, Choice> | null;
+const route: Own.KeyOf<Fact, Choice>[] | null = played.walkthrough({ shortest: true, without: { pressed: [0, 0], tick: 1 } });
+route?.forEach(({ choice, assumed }) => played.act(choice, assumed satisfies Own.Claim<Fact>[]));
+played.player?.at satisfies [number, number] | undefined;
+
+// @ts-expect-error There is no such choice.
+played.act("run");
+// @ts-expect-error A tick is a number.
+own.sometimes(Formula.fact(["open", "now"]));
+// @ts-expect-error Nor is this a fact, however deep in a number.
+played.values([opened.times(Natural.fromBits([Formula.fact("tails")]))]);
+// @ts-expect-error A player has no name.
+void played.player?.name;
+// @ts-expect-error The maze's queries are strings.
+study.always(Formula.constant(true));
 
 export { parts, range, debts, status, ways, keys };
 export { verdict, glides, graph, why, count, finding, consequences, explanation, cost, tile, warnings, unmount, line };

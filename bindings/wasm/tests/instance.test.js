@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
 
 /** Runs the source of `job` as a module, with `assert` and the package's `entry`. */
@@ -16,6 +16,12 @@ function inNewProcess(entry, job, ...flags) {
 test("the module that a page downloads is under 3 MB", () => {
   const { size } = statSync(new URL(import.meta.resolve("novikov/novikov.wasm")));
   assert.ok(size < 3e6, `it has ${size} bytes`);
+});
+
+test("a game on its own rules downloads under 1.1 MB, with no maze in it", () => {
+  const module = readFileSync(new URL(import.meta.resolve("novikov/engine.wasm")));
+  assert.ok(module.length < 1.1e6, `it has ${module.length} bytes`);
+  assert.ok(!module.includes("src/maze"));
 });
 
 test("`novikov/init` has the same names, and works once `init` is done", () => {
@@ -64,4 +70,22 @@ test("a trap is a NovikovError, and later calls get a new instance", () => {
   };
   // A page is 64 KiB, so this is a device that gives the module 32 MiB.
   inNewProcess("novikov", runOutOfMemory, "--wasm-max-mem-pages=512");
+});
+
+test("so is a trap beneath a user's act, even if that catches it", () => {
+  const runOutOfMemory = ({ Formula, FREE, Natural, NovikovError, StudyOf }) => {
+    const bits = Natural.count(Array.from({ length: 40 }, (_, place) => Formula.fact(place)));
+    const rules = { starts: () => [0], act: () => [], define: () => FREE, won: () => bits.equals(40).and(bits.atLeast(1)) };
+    const hoard = (_, scene) => {
+      assert.throws(() => Array.from({ length: 1000 }, () => scene.cause("x".repeat(2 ** 20))));
+      return [];
+    };
+    const { witness } = new StudyOf(rules).check();
+    const before = witness.values([bits]);
+    const isTrap = (error) => error instanceof NovikovError && error.cause instanceof WebAssembly.RuntimeError;
+    assert.throws(() => new StudyOf({ ...rules, act: hoard }), isTrap);
+    assert.equal(new StudyOf(rules).count().winning, 1n);
+    assert.deepEqual(witness.values([bits]), before);
+  };
+  inNewProcess("novikov/engine", runOutOfMemory, "--wasm-max-mem-pages=512");
 });

@@ -4,6 +4,7 @@ use std::io;
 
 use novikov::{Diagnostic, Error, Stop};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 use wasm_bindgen::JsValue;
 
@@ -11,6 +12,10 @@ use wasm_bindgen::JsValue;
 pub struct Failure(serde_json::Value);
 
 pub type Json = Result<String, Failure>;
+
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Failure> {
+    Ok(novikov::read_json(text)?)
+}
 
 pub fn to_json(value: &impl Serialize) -> Json {
     let mut pieces = Pieces(Vec::with_capacity(256));
@@ -77,6 +82,8 @@ impl From<Error> for Failure {
                 json!({ "kind": "stopped", "message": message, "limit": limit, "advice": stop.advice() })
             }
             Error::NotATimeline(_) => json!({ "kind": "not_a_timeline", "message": message }),
+            Error::ImpureAct(_) => json!({ "kind": "impure_act", "message": message }),
+            Error::CyclicDefinition(_) => json!({ "kind": "cyclic_definition", "message": message }),
             _ => json!({ "kind": "internal", "message": message }),
         })
     }

@@ -1,10 +1,11 @@
-//! Cases, and a trial of an engine, which JavaScript drives.
+//! The WebAssembly module under `novikov/testing`: cases, and a trial of an engine, which JavaScript drives.
+
+#![allow(missing_docs, reason = "`js/testing.js` is the public face")]
 
 use novikov::Limits;
 use novikov::testing::{self, Answer, Generator};
+use novikov_wasm_common::json::{Failure, Json, to_json, told};
 use wasm_bindgen::prelude::*;
-
-use crate::json::{Failure, Json, to_json, told};
 
 #[wasm_bindgen]
 pub fn cases(choices: &str, count: usize, seed: u64) -> Json {
