@@ -13,7 +13,7 @@ const OUT = join(PACKAGE, "generated");
 /** The folder of each module, by its crate. */
 const MODULES = { "novikov-wasm": OUT, "novikov-wasm-engine": join(OUT, "engine"), "novikov-wasm-testing": join(OUT, "testing") };
 
-/** Those passes of `-Os` that give most of its saving, in a tenth of its time, and that slow nothing down. */
+/** These save more than `-O1` does, in a quarter of its time, and slow nothing down. */
 const PASSES = `--simplify-locals --vacuum --coalesce-locals --reorder-locals --remove-unused-brs --remove-unused-names
   --merge-blocks --optimize-instructions --precompute --rse --vacuum --code-folding --duplicate-function-elimination
   --memory-packing --reorder-functions`.split(/\s+/);

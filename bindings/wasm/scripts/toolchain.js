@@ -11,7 +11,8 @@ export const ROOT = join(PACKAGE, "../..");
 export const TARGET = "wasm32-unknown-unknown";
 
 const CONDA_RUST = "1.96.0";
-const CONDA_BINARYEN = "121";
+/** Debian 12's, which is 108, can't read the modules. */
+const BINARYEN = 121;
 const TOOLS = process.env.NOVIKOV_CI_TOOLS ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "novikov-ci");
 
 /**
@@ -48,9 +49,9 @@ function fromCondaForge(prefix, ...packages) {
 export function wasmOpt() {
   const prefix = join(TOOLS, "binaryen");
   const conda = join(prefix, "bin/wasm-opt");
-  const found = ["wasm-opt", conda].find((command) => ask(command, ["--version"]));
-  if (found || fromCondaForge(prefix, `binaryen=${CONDA_BINARYEN}`)) return found ?? conda;
-  console.error("Without Binaryen's wasm-opt, or micromamba to install it, the modules are 6% larger.");
+  const found = ["wasm-opt", conda].find((command) => Number(ask(command, ["--version"]).match(/\d+/)?.[0]) >= BINARYEN);
+  if (found || fromCondaForge(prefix, `binaryen=${BINARYEN}`)) return found ?? conda;
+  console.error(`Without wasm-opt from Binaryen ${BINARYEN} or later, or micromamba to install it, the modules are 5% larger.`);
   return undefined;
 }
 
