@@ -77,6 +77,6 @@ fn main() {
         |tile| Level::parse(&format!("compass = true\nbumps = true\nmap = '$R:6000 {tile} # [:0 @'")).unwrap();
     let (button, switch) = (corridor("^:0"), corridor("/:0"));
     measure("standing on a button", &button, &log_of(&button, &[Action::East]));
-    // The worst case: every other key adds to the same ledger, which is worked out again.
+    // Every other key adds an event to the same signal.
     measure("flipping one switch", &switch, &log_of(&switch, &[Action::East, Action::West]));
 }

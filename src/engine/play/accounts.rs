@@ -8,6 +8,8 @@ use std::ops::Range;
 
 use rpds::RedBlackTreeMapSync;
 
+use crate::base::sort::CompactSort;
+
 /// The answer that a fact got when it was first read.
 #[derive(Clone, Copy)]
 pub(crate) struct Kept {
@@ -42,6 +44,11 @@ impl<F: Copy + Ord> Accounts<F> {
         self.kept.get(&fact).copied()
     }
 
+    /// Every kept answer, in order.
+    pub fn all_kept(&self) -> impl Iterator<Item = (F, Kept)> {
+        self.kept.iter().map(|(&fact, &kept)| (fact, kept))
+    }
+
     /// The facts within `range` that have kept answers, in order.
     pub fn kept_within(&self, range: Range<F>) -> impl Iterator<Item = (F, Kept)> {
         self.kept.range(range).map(|(&fact, &kept)| (fact, kept))
@@ -49,6 +56,15 @@ impl<F: Copy + Ord> Accounts<F> {
 
     pub fn owes(&self, fact: F) -> bool {
         self.debts.contains_key(&fact)
+    }
+
+    /// The facts of the debts, in order.
+    pub fn owed(&self) -> impl ExactSizeIterator<Item = F> {
+        self.debts.keys().copied()
+    }
+
+    pub fn has_debts(&self) -> bool {
+        !self.debts.is_empty()
     }
 
     /// The answer to `fact` and the act that spoiled it, if it is a debt.
@@ -80,10 +96,16 @@ impl<F: Copy + Ord> Accounts<F> {
         entry.turned.push(fact);
     }
 
+    /// The same for each kept fact within `range`.
+    pub fn turn_within(&mut self, entry: &mut Entry<F>, range: Range<F>, spoiler: Option<usize>) {
+        let facts: Vec<F> = self.kept_within(range).map(|(fact, _)| fact).collect();
+        facts.into_iter().for_each(|fact| self.turn(entry, fact, spoiler));
+    }
+
     /// Ends the latest key. Returns the debts that it made and those that it paid, in order.
     pub fn close(&self, entry: &mut Entry<F>) -> [Vec<F>; 2] {
         let mut turned = std::mem::take(&mut entry.turned);
-        turned.sort_unstable();
+        turned.order();
         turned.dedup();
         turned.retain(|&fact| self.owes(fact) != entry.before.contains_key(&fact));
         <[_; 2]>::from(turned.into_iter().partition::<Vec<_>, _>(|&fact| self.owes(fact)))

@@ -106,7 +106,7 @@ impl<R: Rules> GameOf<R> {
 
     /// Whether there is no debt.
     pub fn is_consistent(&self) -> bool {
-        self.lived.accounts.debts().next().is_none() && !self.lived.holds(self.lived.theory.never)
+        !self.lived.accounts.has_debts() && !self.lived.holds(self.lived.theory.never)
     }
 
     /// Every act so far, in the order lived.
@@ -214,11 +214,7 @@ impl<R: Rules> GameOf<R> {
         let theory = &self.lived.theory;
         let free: Vec<_> = assumed(&theory.terms).into_iter().filter(|&(fact, _)| theory.terms.is_free(fact)).collect();
         if !free.is_empty() {
-            let read = self
-                .lived
-                .accounts
-                .kept_within(FactId(0)..FactId(u32::MAX))
-                .map(|(fact, _)| theory.terms.term_of(fact));
+            let read = self.lived.accounts.all_kept().map(|(fact, _)| theory.terms.term_of(fact));
             let roots: Vec<_> = read.chain([theory.won, theory.never]).collect();
             take_up(&mut self.lived, (free, &roots), self.acts.len() - 1, round);
             self.note_forbidden(round);

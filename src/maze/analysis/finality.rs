@@ -43,13 +43,13 @@ impl Finality {
     ///
     /// `events` are any of those so far. With fewer, or with an earlier horizon, the answer is no more often.
     #[inline]
-    pub fn is_final<'e>(&self, so_far: Claim, horizon: Tick, events: impl IntoIterator<Item = &'e WorldEvent>) -> bool {
+    pub fn is_final(&self, so_far: Claim, horizon: Tick, events: impl IntoIterator<Item = WorldEvent>) -> bool {
         let wiring = |signal| self.level.index().signals.get(&signal);
         match so_far.fact {
             fact if fact.tick().is_some_and(|tick| tick <= horizon) => true,
             Fact::Signal { signal, .. } if !so_far.value => !wiring(signal).is_some_and(Wiring::can_be_on),
             Fact::Signal { signal, tick } => {
-                let keeps_it_on = |event: &WorldEvent| match event.effect {
+                let keeps_it_on = |event: WorldEvent| match event.effect {
                     Effect::Signal { signal: acted_on, trigger, until } if acted_on == signal && event.tick <= tick => {
                         let lasts = || {
                             trigger.forces_latch().is_some() && wiring(signal).is_some_and(Wiring::latch_is_permanent)

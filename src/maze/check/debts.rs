@@ -108,7 +108,7 @@ impl Journal<'_> {
         change(dealings);
         let (events, history) = &*dealings.caused;
         // A group is judged only when it changes, so the horizon is one that holds wherever the robot goes.
-        let is_final = |so_far| self.finality.is_final(so_far, Tick::MIN, events);
+        let is_final = |so_far| self.finality.is_final(so_far, Tick::MIN, events.iter().copied());
         dealings.owed = Owed::by(&dealings.reads, &history.on(&self.groups.level), is_final);
         self.owed.replace(before.owed, dealings.owed);
         self.trail.push((group, before));

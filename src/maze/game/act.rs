@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Game;
 use super::debt::Debt;
-use super::incremental::Checkpoint;
+use super::incremental::Change;
 use super::status::GameStatus;
-use super::turn::{KeptAnswer, LivedAction};
+use super::turn::{ACTION_BYTES, LivedAction};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::base::limits::{Limits, Meter, Stop};
+use crate::base::limits::Meter;
 use crate::base::sort::CompactSort;
+use crate::engine::play::accounts::{Entry, Kept};
 use crate::maze::analysis::trial;
 use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::{Action, ActionOutcome};
@@ -69,10 +70,9 @@ impl Game {
     /// a hidden bit, or both values of one fact.
     pub fn act_assuming(&mut self, action: Action, assume: &[Claim]) -> Result<ActionReport, Error> {
         check_assumptions(assume)?;
-        let (next, trace) = self.after(action, assume, &Meter::start(&Limits::default()))?;
-        let report = next.report(self, trace);
-        *self = next;
-        Ok(report)
+        let ActionTrace { outcome, bumped, reads, new_debts, paid, .. } = self.take(action, assume)?;
+        let new_debts = new_debts.into_iter().filter_map(|fact| self.debt(fact)).collect();
+        Ok(ActionReport { outcome, bumped, reads, new_debts, paid, status: self.status() })
     }
 
     /// What [`act_assuming`](Game::act_assuming) would report. It tells of hidden bits too, so a game that keeps
@@ -81,22 +81,33 @@ impl Game {
         self.clone().act_assuming(action, assume)
     }
 
-    /// The game after one more action. Here a claim may also settle a hidden bit that has not been met.
-    pub(super) fn after(&self, action: Action, assume: &[Claim], meter: &Meter) -> Result<(Game, ActionTrace), Error> {
+    /// The latest action, with the assumptions that it took up.
+    pub(crate) fn latest_key(&self) -> Option<(Action, Vec<Claim>)> {
+        self.actions.last().map(|lived| (lived.step.action, lived.assumed.clone()))
+    }
+
+    /// As [`take`](Game::take), and charges it to `meter`. A limit is found only once the action is taken.
+    pub(super) fn advance(&mut self, action: Action, assume: &[Claim], meter: &Meter) -> Result<(), Error> {
+        let trace = self.take(action, assume)?;
+        meter.work(trace.work)?;
+        Ok(meter.hold(trace.bytes)?)
+    }
+
+    /// Takes one action, or else changes nothing. Here a claim may also settle a hidden bit that has not been met.
+    pub(super) fn take(&mut self, action: Action, assume: &[Claim]) -> Result<ActionTrace, Diagnostic> {
         if self.is_over() {
-            return Err(Diagnostic::error(format!("the game is over, so `{action}` can't be taken")).into());
+            return Err(Diagnostic::error(format!("the game is over, so `{action}` can't be taken")));
         }
         self.level().check_action(action)?;
-        meter.work(32)?;
-        let (level, before) = (self.level(), &self.now);
-        let mut world = LiveWorld::new(self.clone(), assume, meter);
+        let (level, before) = (&self.level().clone(), self.now.clone());
+        let mut world = LiveWorld::new(self, assume);
         let mut moved = trial::unscripted(before.robot, action);
         let (robot, vehicle, end) = match action::step(level, &mut moved, 1, &mut world) {
             Ok(landing) => (landing.robot, landing.vehicle, None),
             Err((end, last)) => (last, None, Some(end)),
         };
-        let LiveWorld { mut game, reads, first_reads, assumed, checkpoints, turned, stop, .. } = world;
-        stop.map_or(Ok(()), Err)?;
+        let LiveWorld { reads, assumed, mut entry, changes, work, .. } = world;
+        let [new_debts, paid] = self.accounts.close(&mut entry);
 
         let (stood, outcome) = (moved.state, moved.outcome(&robot, end));
         let step = Step {
@@ -112,31 +123,17 @@ impl Game {
             jump: vehicle.map(|by| Box::new(Jump { by, cell: robot.cell, tick: robot.tick, copies: Vec::new() })),
             repeats: 0,
         };
-        game.now.robot = robot;
-        game.now.ending = end.or_else(|| action::departure(level, &robot)).and_then(Ending::of);
-        game.now.generation += step.times_back();
-        game.now.stays += step.stays_back();
-        let lived = LivedAction { step, outcome, assumed, before: before.clone(), first_reads, checkpoints };
+        self.now.robot = robot;
+        self.now.ending = end.or_else(|| action::departure(level, &robot)).and_then(Ending::of);
+        self.now.generation += step.times_back();
+        self.now.stays += step.stays_back();
+        let bytes = ACTION_BYTES.max(ACTION_BYTES / 2 + changes.iter().map(Change::bytes).sum::<usize>());
+        let lived = LivedAction { step, outcome, assumed, before, entry, changes };
         if lived.jumps_in_time() {
-            game.jumps.push_front_mut(self.actions.len());
+            self.jumps.push_front_mut(self.actions.len());
         }
-        game.actions.push_back_mut(lived);
-        Ok((game, ActionTrace { outcome, bumped: moved.bumped, reads, turned }))
-    }
-
-    fn report(&self, before: &Game, ActionTrace { outcome, bumped, reads, mut turned }: ActionTrace) -> ActionReport {
-        turned.order();
-        turned.dedup();
-        let owes = |game: &Game, fact: &Fact| game.now.debts.contains_key(fact);
-        let (was_owed, is_new): (Vec<_>, Vec<_>) = turned.into_iter().partition(|fact| owes(before, fact));
-        ActionReport {
-            outcome,
-            bumped,
-            reads,
-            new_debts: is_new.into_iter().filter_map(|fact| self.debt(fact)).collect(),
-            paid: was_owed.into_iter().filter(|fact| !owes(self, fact)).collect(),
-            status: self.status(),
-        }
+        self.actions.push_back_mut(lived);
+        Ok(ActionTrace { outcome, bumped: moved.bumped, reads, new_debts, paid, work, bytes })
     }
 }
 
@@ -157,40 +154,30 @@ pub(super) struct ActionTrace {
     pub outcome: ActionOutcome,
     bumped: bool,
     pub reads: Vec<FactRead>,
-    /// The facts that became debts, or ceased to be.
-    turned: Vec<Fact>,
+    new_debts: Vec<Fact>,
+    paid: Vec<Fact>,
+    /// What it has cost, and what the game holds for it.
+    pub work: usize,
+    pub bytes: usize,
 }
 
 /// A game part-way through an action.
 struct LiveWorld<'a> {
-    game: Game,
+    game: &'a mut Game,
     assume: &'a [Claim],
-    meter: &'a Meter,
     /// The tick at which the robot stands.
     tick: Tick,
     reads: Vec<FactRead>,
-    first_reads: Vec<Fact>,
     assumed: Vec<Claim>,
-    checkpoints: Vec<Checkpoint>,
-    turned: Vec<Fact>,
-    /// The rules can't fail, so a limit that is reached waits here for the end of the action.
-    stop: Option<Stop>,
+    entry: Entry<Fact>,
+    changes: Vec<Change>,
+    work: usize,
 }
 
 impl<'a> LiveWorld<'a> {
-    fn new(game: Game, assume: &'a [Claim], meter: &'a Meter) -> LiveWorld<'a> {
-        LiveWorld {
-            tick: game.tick() + 1,
-            game,
-            assume,
-            meter,
-            reads: Vec::new(),
-            first_reads: Vec::new(),
-            assumed: Vec::new(),
-            checkpoints: Vec::new(),
-            turned: Vec::new(),
-            stop: None,
-        }
+    fn new(game: &'a mut Game, assume: &'a [Claim]) -> LiveWorld<'a> {
+        let (tick, entry) = (game.tick() + 1, game.accounts.open());
+        LiveWorld { game, assume, tick, reads: Vec::new(), assumed: Vec::new(), entry, changes: Vec::new(), work: 32 }
     }
 
     fn read_for_the_first_time(&mut self, fact: Fact) -> bool {
@@ -205,21 +192,19 @@ impl<'a> LiveWorld<'a> {
             (_, Some(&claim)) => {
                 self.assumed.push(claim);
                 if claim.value != game.ledger.holds(fact) {
-                    game.now.debts.insert_mut(fact, None);
-                    self.turned.push(fact);
+                    game.accounts.turn(&mut self.entry, fact, None);
                 }
                 claim.value
             }
         };
-        game.kept.insert_mut(fact, KeptAnswer { value, reader: game.actions.len() });
-        self.first_reads.push(fact);
+        game.accounts.keep(&mut self.entry, fact, Kept { value, reader: game.actions.len() });
         value
     }
 }
 
 impl Surroundings for LiveWorld<'_> {
     fn read(&mut self, fact: Fact) -> bool {
-        let kept = self.game.kept.get(&fact).map(|kept| kept.value);
+        let kept = self.game.accounts.kept(fact).map(|kept| kept.value);
         let value = kept.unwrap_or_else(|| self.read_for_the_first_time(fact));
         if !self.reads.iter().any(|read| read.fact == fact) {
             self.reads.push(FactRead { fact, value, assumable: kept.is_none() && fact.tick().is_some() });
@@ -228,18 +213,10 @@ impl Surroundings for LiveWorld<'_> {
     }
 
     fn cause(&mut self, event: WorldEvent) {
-        let Game { ledger, kept, now, actions, .. } = &mut self.game;
-        let (checkpoint, changed) = match ledger.enter(event, self.meter) {
-            Ok(entered) => entered,
-            Err(stop) => return self.stop = Some(stop),
-        };
-        self.checkpoints.push(checkpoint);
-        // A fact that has changed its value was a debt and is paid, or the other way round.
-        for (&fact, _) in changed.into_iter().flat_map(|stretch| kept.range(stretch)) {
-            if !now.debts.remove_mut(&fact) {
-                now.debts.insert_mut(fact, Some(actions.len()));
-            }
-            self.turned.push(fact);
+        let (Game { ledger, accounts, actions, .. }, earlier) = (&mut *self.game, self.changes.len());
+        self.work += ledger.enter(event, &mut self.changes);
+        for stretch in self.changes[earlier..].iter().flat_map(Change::facts) {
+            accounts.turn_within(&mut self.entry, stretch, Some(actions.len()));
         }
     }
 

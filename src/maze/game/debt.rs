@@ -50,13 +50,13 @@ pub struct Deed {
 impl Game {
     /// Every debt, the earliest tick first.
     pub fn debts(&self) -> Vec<Debt> {
-        let mut debts: Vec<Debt> = self.now.debts.keys().filter_map(|&fact| self.debt(fact)).collect();
+        let mut debts: Vec<Debt> = self.accounts.owed().filter_map(|fact| self.debt(fact)).collect();
         debts.order_by_key(|debt| debt.fact.tick());
         debts
     }
 
     pub(super) fn debt(&self, fact: Fact) -> Option<Debt> {
-        let (spoiler, kept) = (self.now.debts.get(&fact)?, self.kept.get(&fact)?);
+        let (kept, spoiler) = self.accounts.debt(fact)?;
         let (reader, value) = (&self.actions[kept.reader], kept.value);
         let reliance = Reliance::new(self.level(), &reader.step, Claim { fact, value });
         let hopeless = self.is_hopeless(fact);
@@ -80,6 +80,6 @@ impl Game {
     pub(super) fn is_hopeless(&self, fact: Fact) -> bool {
         let (so_far, horizon) =
             (Claim { fact, value: self.ledger.holds(fact) }, self.finality.horizon(&self.now.robot));
-        self.is_over() || self.finality.is_final(so_far, horizon, self.ledger.events_near(fact))
+        self.is_over() || self.finality.is_final(so_far, horizon, self.ledger.latest_triggers(fact))
     }
 }

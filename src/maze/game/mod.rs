@@ -1,8 +1,8 @@
 //! A game in progress: one robot, steered one action at a time, whose future is not yet known.
 //!
-//! A game keeps the answer to every fact that it has read, and an incremental ledger of what its events make true.
-//! Where the two differ there is a debt. All of it is in persistent collections, so a clone shares it. An action is
-//! taken on a clone, which makes a preview the same thing as an action, and leaves the game as it was after an error.
+//! A game keeps the answer to every fact that it has read in its [`Accounts`], and has an incremental ledger of what its
+//! events make true. Where the two differ there is a debt. All of it is in persistent collections, so a clone shares
+//! it, and a preview is an action that is taken on a clone.
 
 mod incremental;
 
@@ -33,6 +33,7 @@ pub use debt::{Debt, Deed};
 pub use status::{GameState, GameStatus};
 
 use crate::base::diagnostic::Diagnostic;
+use crate::engine::play::accounts::Accounts;
 use crate::maze::analysis::Finality;
 use crate::maze::geometry::Tick;
 use crate::maze::level::Level;
@@ -40,7 +41,7 @@ use crate::maze::rules::action;
 use crate::maze::rules::facts::Fact;
 use crate::maze::timeline::Ending;
 use incremental::IncrementalLedger;
-use turn::{KeptAnswer, LivedAction, Standing};
+use turn::{LivedAction, Standing};
 
 /// One robot, steered one action at a time. Clones are cheap.
 ///
@@ -76,7 +77,7 @@ pub struct Game {
     finality: Arc<Finality>,
     now: Standing,
     ledger: IncrementalLedger,
-    kept: RedBlackTreeMapSync<Fact, KeptAnswer>,
+    accounts: Accounts<Fact>,
     actions: VectorSync<LivedAction>,
     /// The indices of the actions that ended at another tick, newest first.
     jumps: ListSync<usize>,
@@ -107,11 +108,10 @@ impl Game {
                 ending: action::departure(level, &robot).and_then(Ending::of),
                 generation: 0,
                 stays: 0,
-                debts: RedBlackTreeMapSync::new_sync(),
                 first_hits: RedBlackTreeMapSync::new_sync(),
             },
             ledger: IncrementalLedger::new(level),
-            kept: RedBlackTreeMapSync::new_sync(),
+            accounts: Accounts::new(),
             actions: VectorSync::new_sync(),
             jumps: ListSync::new_sync(),
         };
@@ -157,8 +157,18 @@ impl Game {
 
     /// Whether the game is over with no debt and no crash, and every target has been stood on.
     pub fn is_won(&self) -> bool {
-        self.now.ending.is_some_and(|ending| !ending.loses())
-            && self.now.debts.is_empty()
+        self.is_over() && self.has_done_all()
+    }
+
+    /// Whether every target has been stood on, with no debt and no crash. It doesn't wait for the game to be over, as
+    /// [`is_won`](Game::is_won) does, unless the level has no target.
+    pub fn is_solved(&self) -> bool {
+        self.has_done_all() && (self.is_over() || !self.now.first_hits.is_empty())
+    }
+
+    fn has_done_all(&self) -> bool {
+        !self.now.ending.is_some_and(|ending| ending.loses())
+            && !self.accounts.has_debts()
             && self.now.first_hits.size() == self.level().index().targets.len()
     }
 
@@ -166,9 +176,9 @@ impl Game {
     /// not met gives `None`.
     pub fn fact(&self, fact: Fact) -> Option<bool> {
         match fact {
-            Fact::Bit { .. } => self.kept.get(&fact).map(|kept| kept.value),
+            Fact::Bit { .. } => self.accounts.kept(fact).map(|kept| kept.value),
             // There are far fewer debts to search than kept answers.
-            _ => Some(self.ledger.holds(fact) != self.now.debts.contains_key(&fact)),
+            _ => Some(self.ledger.holds(fact) != self.accounts.owes(fact)),
         }
     }
 
@@ -176,8 +186,8 @@ impl Game {
     pub fn undo(&mut self) -> bool {
         let Some(latest) = self.actions.last() else { return false };
         self.now = latest.before.clone();
-        latest.checkpoints.iter().rev().for_each(|checkpoint| self.ledger.return_to(checkpoint));
-        latest.first_reads.iter().for_each(|fact| _ = self.kept.remove_mut(fact));
+        self.accounts.undo(&latest.entry);
+        latest.changes.iter().rev().for_each(|change| self.ledger.toggle(change));
         if latest.jumps_in_time() {
             self.jumps.drop_first_mut();
         }
@@ -206,7 +216,7 @@ impl fmt::Debug for Game {
         f.debug_struct("Game")
             .field("actions", &self.actions.len())
             .field("tick", &self.tick())
-            .field("debts", &self.now.debts.size())
+            .field("debts", &self.accounts.owed().len())
             .finish_non_exhaustive()
     }
 }

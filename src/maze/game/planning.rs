@@ -1,7 +1,6 @@
 //! What a planner needs to know to go on with a game.
 
 use super::Game;
-use super::turn::ACTION_BYTES;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
 use crate::maze::geometry::Cell;
@@ -21,9 +20,9 @@ impl Game {
             match moved.source {
                 _ if game.is_over() => break,
                 Source::Idle(why) => return Ok((why == Idle::Finished).then_some(game)),
-                Source::Statement(_) => meter.hold(ACTION_BYTES)?,
+                Source::Statement(_) => game.advance(moved.action, &[], meter)?,
             }
-            (game, control) = (game.after(moved.action, &[], meter)?.0, moved.state.control);
+            control = moved.state.control;
         }
         Ok(None)
     }
@@ -41,10 +40,10 @@ impl Game {
     }
 
     pub(crate) fn events(&self) -> impl Iterator<Item = WorldEvent> {
-        self.ledger.events()
+        self.ledger.events().into_iter()
     }
 
     pub(crate) fn kept_answers(&self) -> impl Iterator<Item = Claim> {
-        self.kept.iter().map(|(&fact, kept)| Claim { fact, value: kept.value })
+        self.accounts.all_kept().map(|(fact, kept)| Claim { fact, value: kept.value })
     }
 }

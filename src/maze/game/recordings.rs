@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 
 use super::Game;
-use super::incremental::{at_tick, flips, net_flips};
-use super::turn::ACTION_BYTES;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter, Stop};
+use crate::base::sort::CompactSort;
 use crate::maze::geometry::Tick;
 use crate::maze::lang::{Action, Logged, Program, Recording, Statement};
 use crate::maze::level::Level;
@@ -71,14 +70,14 @@ impl Game {
                 if game.is_over() {
                     return Ok((game, expected));
                 }
-                meter.hold(ACTION_BYTES)?;
                 // Even an action with no outcome logged was survived, if another follows. So was the last, where the
                 // log has already been taken on trust.
                 let is_last = index.is_some_and(|index| index + 1 == logged_actions);
-                let was_survived = expected.is_some() || !is_last || !game.now.debts.is_empty();
-                let as_logged = if was_survived { game.after_logged(&logged, meter)? } else { None };
-                let is_as_logged = as_logged.is_some();
-                game = as_logged.map_or_else(|| game.after(action, &[], meter).map(|(next, _)| next), Ok)?;
+                let was_survived = expected.is_some() || !is_last || game.accounts.has_debts();
+                let is_as_logged = was_survived && game.take_logged(&logged, meter)?;
+                if !is_as_logged {
+                    game.advance(action, &[], meter)?;
+                }
                 if expected.is_some() && !is_as_logged {
                     return Ok((game, index.or(expected)));
                 }
@@ -88,20 +87,25 @@ impl Game {
         Ok((game, None))
     }
 
-    /// The game after `logged`, with the fewest assumptions that give its outcome. An action reads only a few facts.
-    fn after_logged(&self, logged: &Logged, meter: &Meter) -> Result<Option<Game>, Error> {
+    /// Takes `logged` with the fewest assumptions that give its outcome, if any do. An action reads only a few facts.
+    fn take_logged(&mut self, logged: &Logged, meter: &Meter) -> Result<bool, Error> {
+        let ones = self.ones.clone();
         // Each try has its assumptions, and the number of reads that are thereby settled.
         let mut tries = VecDeque::from([(Vec::<Claim>::new(), 0)]);
         while let Some((assume, settled)) = tries.pop_front() {
-            let (next, trace) = self.after(logged.action, &assume, meter)?;
+            let trace = self.take(logged.action, &assume)?;
+            meter.work(trace.work)?;
             if logged.is_borne_out_by(&trace.outcome) {
-                return Ok(Some(next));
+                meter.hold(trace.bytes)?;
+                return Ok(true);
             }
+            self.undo();
+            self.ones = ones.clone();
             let open =
-                trace.reads.iter().zip(1..).skip(settled).filter(|(read, _)| !self.kept.contains_key(&read.fact));
+                trace.reads.iter().zip(1..).skip(settled).filter(|(read, _)| self.accounts.kept(read.fact).is_none());
             tries.extend(open.map(|(read, settled)| ([&assume[..], &[read.opposite()]].concat(), settled)));
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// The game dressed as a timeline of the `program` that it followed, with each fact as it was read. It is only
@@ -118,11 +122,15 @@ impl Game {
 
     /// What the events make true, but for one tick at each debt.
     fn lived_history(&self) -> History {
-        let owed = self.now.debts.keys().flat_map(|&fact| fact.tick().map(|tick| [fact, at_tick(fact, tick + 1)]));
-        let flips = net_flips(self.ledger.histories().flat_map(flips).chain(owed.flatten()));
+        let owed = self.accounts.owed().flat_map(|fact| [fact, fact.retimed(|tick| tick + 1)]);
+        let mut flips: Vec<Fact> = self.ledger.flips().chain(owed).collect();
+        flips.order();
+        // Two flips at one tick undo each other.
+        let flips: Vec<Fact> =
+            flips.chunk_by(Fact::eq).filter(|same| same.len() % 2 == 1).map(|same| same[0]).collect();
         let met = |(bit, _)| Some(Bit { bit, value: self.fact(Fact::Bit { bit })? });
         let mut history = History { bits: self.bits().filter_map(met).collect(), ..History::default() };
-        for subject in flips.chunk_by(|&a, &b| at_tick(a, 0) == at_tick(b, 0)) {
+        for subject in flips.chunk_by(|a, b| a.retimed(|_| 0) == b.retimed(|_| 0)) {
             let changes = subject.iter().filter_map(|fact| fact.tick()).collect();
             match subject[0] {
                 Fact::Signal { signal, .. } => history.signals.push(SignalFlips { signal, changes }),

@@ -43,6 +43,9 @@ pub struct GameState {
     pub over: bool,
     /// Whether the game is over with no debt and no crash, and every target has been stood on.
     pub won: bool,
+    /// Whether every target has been stood on, with no debt and no crash. The game need not be over, unless it has no target.
+    #[serde(default)]
+    pub solved: bool,
     /// How the robot left the world, once the game is over.
     pub ending: Option<Ending>,
     /// Every debt, the earliest tick first.
@@ -68,9 +71,9 @@ pub struct GameState {
 impl Game {
     /// Whether the game agrees with itself, or still can.
     pub fn status(&self) -> GameStatus {
-        if self.now.debts.is_empty() {
+        if !self.accounts.has_debts() {
             GameStatus::Consistent
-        } else if self.now.debts.keys().any(|&fact| self.is_hopeless(fact)) {
+        } else if self.accounts.owed().any(|fact| self.is_hopeless(fact)) {
             GameStatus::Broken
         } else {
             GameStatus::Owing
@@ -84,6 +87,7 @@ impl Game {
             status: self.status(),
             over: self.is_over(),
             won: self.is_won(),
+            solved: self.is_solved(),
             ending: self.now.ending,
             debts: self.debts(),
             actions: self.actions.len(),

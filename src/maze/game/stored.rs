@@ -4,7 +4,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Game;
 use super::act::check_assumptions;
-use super::turn::ACTION_BYTES;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::input;
@@ -80,11 +79,9 @@ impl SavedGame {
         let mut game = Game::new(&self.level, bits).map_err(|error| error.message().to_owned())?;
         let meter = Meter::start(&Limits::default());
         for (index, SavedAction { act, assume }) in self.actions.into_iter().enumerate() {
-            let next = check_assumptions(&assume).map_err(Error::from).and_then(|()| {
-                meter.hold(ACTION_BYTES)?;
-                game.after(act, &assume, &meter)
-            });
-            (game, _) = next.map_err(|error| match error {
+            let taken =
+                check_assumptions(&assume).map_err(Error::from).and_then(|()| game.advance(act, &assume, &meter));
+            taken.map_err(|error| match error {
                 Error::Input(error) => format!("actions[{index}]: {}", error.message()),
                 other => other.to_string(),
             })?;

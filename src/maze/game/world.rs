@@ -27,11 +27,7 @@ impl Game {
     /// other as the events so far make it.
     pub fn world_at(&self, tick: Tick) -> World {
         let (mut signals, mut places) = (Vec::new(), self.level().index().boxes.clone());
-        for history in self.ledger.histories() {
-            signals.extend(history.signals.iter().map(|flips| flips.signal));
-            places.extend(history.boxes.iter().map(|flips| flips.cell));
-        }
-        for &fact in self.now.debts.keys().filter(|fact| fact.tick() == Some(tick)) {
+        for fact in self.ledger.changing(tick).chain(self.accounts.owed().filter(|fact| fact.tick() == Some(tick))) {
             match fact {
                 Fact::Signal { signal, .. } => signals.push(signal),
                 Fact::Box { cell, .. } => places.push(cell),

@@ -14,7 +14,70 @@ use super::track::Track;
 use crate::base::limits::{Meter, Stop};
 use crate::engine::encode::logic::Logic;
 use crate::maze::geometry::{Cell, Tick};
+use crate::maze::level::index::Wiring;
 use crate::maze::level::{Level, Tile};
+
+/// Whether a box rests on a cell after one tick.
+#[inline]
+pub(crate) fn box_after_tick<L: Logic>(logic: &mut L, before: L::Value, taken: L::Value, put: L::Value) -> L::Value {
+    let stays = logic.and(before, L::not(taken));
+    logic.or(put, stays)
+}
+
+/// How one signal follows from the robots that act on it, and from its plates and gates.
+pub(crate) struct SignalRule<'l> {
+    level: &'l Level,
+    wiring: &'l Wiring,
+}
+
+impl<'l> SignalRule<'l> {
+    #[inline]
+    pub fn of(level: &'l Level, signal: u32) -> SignalRule<'l> {
+        SignalRule { level, wiring: &level.index().signals[&signal] }
+    }
+
+    /// The facts that it reads at `tick`.
+    pub fn inputs(&self, tick: Tick) -> impl Iterator<Item = Fact> {
+        let signals = self.wiring.gates.iter().flat_map(|&number| self.level.gates()[number].inputs());
+        let boxes = self.wiring.plates.iter().map(move |&cell| Fact::Box { cell, tick });
+        boxes.chain(signals.map(move |(signal, _)| Fact::Signal { signal, tick }))
+    }
+
+    /// The latch and the signal at `tick`, given the latch `before` it, and the operands that this took. `acting` lists
+    /// the conditions under which robots apply a trigger, in `causes`, which is only scratch.
+    #[inline]
+    pub fn after_tick<L: Logic>(
+        &self,
+        logic: &mut L,
+        (tick, before): (Tick, L::Value),
+        acting: impl Fn(Trigger, &mut Vec<L::Value>),
+        value: impl Fn(Fact) -> L::Value,
+        causes: &mut Vec<L::Value>,
+    ) -> ([L::Value; 2], usize) {
+        let mut cost = 1;
+        let [pressed, set, cleared, flipped] =
+            [Trigger::Press, Trigger::Set, Trigger::Clear, Trigger::Flip].map(|trigger| {
+                causes.clear();
+                acting(trigger, causes);
+                if trigger == Trigger::Press {
+                    causes.extend(self.wiring.plates.iter().map(|&cell| value(Fact::Box { cell, tick })));
+                }
+                for gate in self.wiring.gates.iter().map(|&number| &self.level.gates()[number]) {
+                    if trigger == Trigger::of_gate(gate) {
+                        cost += gate.all.len() + gate.none.len();
+                        causes.push(logic.all(gate.inputs().map(|(signal, must_be_on)| {
+                            let on = value(Fact::Signal { signal, tick });
+                            if must_be_on { on } else { L::not(on) }
+                        })));
+                    }
+                }
+                cost += causes.len();
+                if let [] | [_] = causes[..] { causes.pop().unwrap_or(L::constant(false)) } else { logic.any(causes) }
+            });
+        let latched = latch::after_tick(logic, before, set, cleared, flipped);
+        ([latched, logic.or(pressed, latched)], cost)
+    }
+}
 
 /// A trigger that is acting on a signal, if `when` is true.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -261,8 +324,7 @@ impl<L: Logic> Ledger<L> {
         let at_first = self.box_at_first(cell);
         let track = self.boxes.entry(cell).or_insert_with(|| Track::new(at_first));
         let (taken, put) = (logic.any(&takes), logic.any(&puts));
-        let stays = logic.and(track.at(tick - 1), L::not(taken));
-        if track.set::<L>(tick, logic.or(put, stays))
+        if track.set::<L>(tick, box_after_tick(logic, track.at(tick - 1), taken, put))
             && let Tile::Plate { signal } = self.level.tile(cell)
         {
             self.touch(signal);
@@ -291,34 +353,17 @@ impl<L: Logic> Ledger<L> {
     fn settle_signal(&mut self, logic: &mut L, signal: u32, meter: &Meter) -> Result<bool, Stop> {
         let tick = self.open_tick;
         let mut causes = std::mem::take(&mut self.scratch);
-        let (account, wiring) = (&self.signals[&signal], &self.level.index().signals[&signal]);
-        let mut cost = 1;
-        let [pressed, set, cleared, flipped] =
-            [Trigger::Press, Trigger::Set, Trigger::Clear, Trigger::Flip].map(|trigger| {
-                causes.clear();
-                causes
-                    .extend(account.acting.iter().filter(|acting| acting.trigger == trigger).map(|acting| acting.when));
-                if trigger == Trigger::Press {
-                    causes.extend(wiring.plates.iter().map(|&cell| self.value(Fact::Box { cell, tick })));
-                }
-                for gate in wiring.gates.iter().map(|&number| &self.level.gates()[number]) {
-                    if trigger == Trigger::of_gate(gate) {
-                        cost += gate.all.len() + gate.none.len();
-                        causes.push(logic.all(gate.inputs().map(|(signal, must_be_on)| {
-                            let on = self.value(Fact::Signal { signal, tick });
-                            if must_be_on { on } else { L::not(on) }
-                        })));
-                    }
-                }
-                cost += causes.len();
-                if let [] | [_] = causes[..] { causes.pop().unwrap_or(L::constant(false)) } else { logic.any(&causes) }
-            });
+        let account = &self.signals[&signal];
+        let acting = |trigger, causes: &mut Vec<_>| {
+            causes.extend(account.acting.iter().filter(|acting| acting.trigger == trigger).map(|acting| acting.when));
+        };
+        let (rule, before) = (SignalRule::of(&self.level, signal), account.latch.at(tick - 1));
+        let ([latched, on], cost) =
+            rule.after_tick(logic, (tick, before), acting, |fact| self.value(fact), &mut causes);
         self.scratch = causes;
         meter.work(cost)?;
         meter.hold(cost * L::BYTES_PER_OPERAND)?;
 
-        let latched = latch::after_tick(logic, account.latch.at(tick - 1), set, cleared, flipped);
-        let on = logic.or(pressed, latched);
         let Some(account) = self.signals.get_mut(&signal) else { return Ok(false) };
         let changes = [account.latch.set::<L>(tick, latched), account.on.set::<L>(tick, on)];
         meter.hold_items::<(Tick, L::Value)>(changes.into_iter().map(usize::from).sum())?;
