@@ -29,6 +29,7 @@
 //! | find a winning program | [`solve`] |
 //! | draw one | [`Timeline::world_at`], [`Timeline::positions_at`], [`render`] |
 //! | play one key at a time | [`Game`] |
+//! | serve a game to an engine, by lines of JSON | [`protocol`] |
 //! | check a player's log | [`Recording`] |
 //! | do all this under rules of your own | [`engine`] |
 //! | test an engine of your own | [`testing`] |
@@ -46,6 +47,7 @@ mod maze;
 mod present;
 mod synth;
 
+pub mod protocol;
 pub mod testing;
 
 pub use maze::explain;

@@ -53,6 +53,13 @@ impl Limits {
         Limits { budget: bytes, ..self }
     }
 
+    /// The same, but with no more time than `timeout`, and no more memory than `bytes`.
+    pub(crate) fn at_most(&self, timeout: Duration, bytes: usize) -> Limits {
+        self.clone()
+            .with_timeout(self.timeout.map_or(timeout, |own| own.min(timeout)))
+            .with_budget(self.budget.min(bytes))
+    }
+
     /// Calls `watcher` about every 50 ms of work, and for each better program that is found, on the working thread.
     #[must_use]
     pub fn with_progress(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Limits {

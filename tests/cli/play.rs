@@ -85,6 +85,25 @@ fn a_bad_line_gets_an_error_and_changes_nothing() {
 }
 
 #[test]
+fn only_the_commands_own_limit_ends_it() {
+    let folder = Folder::with(&[("long.csv", "$R:1000000")]);
+    let log = json!({"format": 1, "tick_length": 1, "actions": [{"time": 900000, "action": "lt"}]});
+    let ran = folder.feed("play long.csv --json", &format!("{}\n{{}}\n", json!({"replay": log, "memory": 1})));
+    let lines = ran.json_lines();
+    assert_eq!((ran.code, &lines[1]["stopped"]["limit"], &lines[2]["actions"]), (0, &json!("budget"), &json!(0)));
+    assert_eq!(folder.feed("play long.csv --json --memory 8", &format!("{}\n", json!({"replay": log}))).code, 3);
+}
+
+#[test]
+fn a_person_can_redo() {
+    let shown = folder().feed("play door.toml", "fd lt\nundo 2\nredo\nredo 2\n").out;
+    assert!(
+        shown.ends_with("rewinds 1: consistent\nerror: can't redo 2: the number of actions undone is 1\n"),
+        "{shown}"
+    );
+}
+
+#[test]
 fn bits_are_given_or_drawn() {
     let ones = |flags: &str| {
         replies(&format!("play bits.csv --json {flags}"), &[json!({"save": true})])[1]["save"]["ones"].clone()

@@ -7,6 +7,7 @@ mod cases;
 mod debts;
 mod logs;
 mod properties;
+mod protocol;
 mod saving;
 
 use novikov::{Action, Claim, Fact, Game, Level, Tick};

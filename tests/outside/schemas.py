@@ -34,6 +34,8 @@ def prints(name, *arguments, codes=(0, 1)):
 def play(level):
     door = [{"fact": {"fact": "signal", "signal": 2, "tick": 1}, "value": True}]
     requests = [{"preview": "south"}, {"act": "south", "assume": door}, {"act": "rewind"}, {"undo": 9}, {"undo": 1}]
+    requests += [{"id": "a", "redo": 1, "tiles": True}, {"id": 2, "redo": 9}]
+    requests += [{"hint": {"debts": True}, "check": True, "explain": "fd;", "timeout": limit} for limit in (0, 2)]
     requests.append({"world": True, "positions": 0.5, "recording": True, "save": True})
     lines = "".join(json.dumps(request) + "\n" for request in requests)
     command = [sys.argv[1], "play", level, "--json"]

@@ -14,8 +14,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use crate::failure::Answer;
 use crate::output::{Output, Versioned};
 use crate::{
-    best, chance, check, consequences, explain, export, fmt, folder, kit, play, prove, solve, table, timelines, verify,
-    view,
+    best, chance, check, consequences, explain, export, fmt, folder, kit, prove, solve, table, timelines, verify, view,
 };
 
 #[derive(clap::Args)]
@@ -110,8 +109,8 @@ impl PrintSchema {
             Name::Solve => answer::<solve::SolveJson>(),
             Name::Fmt => answer::<fmt::FmtJson>(),
             Name::Game => input::<Game>(),
-            Name::PlayRequest => input::<play::protocol::Request>(),
-            Name::Play => answer::<play::protocol::ReplyLine>(),
+            Name::PlayRequest => input::<novikov::protocol::Request>(),
+            Name::Play => output().into_root_schema_for::<novikov::protocol::Reply>(),
             Name::Mend => answer::<Mend>(),
             Name::Keys => answer::<Walkthrough>(),
             Name::Shortcuts => answer::<Shortcuts>(),

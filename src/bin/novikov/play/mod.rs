@@ -1,14 +1,12 @@
 //! `novikov play`
 
-mod history;
 mod screen;
 
 mod person;
-pub mod protocol;
 
 use std::io::{self, BufRead};
 
-use novikov::{Game, Level};
+use novikov::{Stop, protocol};
 
 use crate::failure::{Answer, Failure};
 use crate::inputs::{self, LevelInput};
@@ -39,26 +37,28 @@ impl Play {
         let level = self.level.read()?;
         inputs::check_bits(&self.bit)?;
         let warnings = level.warnings();
-        // A saved game carries its level, and should not give its solution away.
-        let mut game = self.begin(&level.without_solution())?;
+        let mut play = protocol::Session::open(&level, self.bit.iter().copied(), self.seed)
+            .map_err(|error| error.in_file(self.level.path.display().to_string()))?;
         let (mut out, console) = (session.output(), Console { session, level_file: &self.level.path });
         if session.json() {
             // An engine may never read standard error, and a full pipe would stop the game.
-            out.json(&protocol::Reply::opening(&game, warnings))?;
+            out.stored(&play.opening(warnings))?;
         } else {
             session.warn(warnings);
-            out.prose(screen::opening(&game))?;
+            out.prose(screen::opening(play.game()))?;
         }
-        for (line, number) in io::stdin().lock().split(b'\n').zip(1..) {
+        for line in io::stdin().lock().split(b'\n') {
             let line = line.map_err(|error| Failure::Usage(format!("can't read standard input: {error}")))?;
             let line = String::from_utf8_lossy(&line);
-            // Some engines' writers begin with a byte-order mark.
-            let line = line.trim_start_matches('\u{feff}').trim();
             session.check_time()?;
             if session.json() {
-                out.json(&protocol::answer(&mut game, line, number, session)?)?;
+                let reply = play.answer(&line, &session.limits());
+                if let Some(stop) = reply.stop().filter(|stop| is_the_commands(stop, session)) {
+                    return Err(stop.clone().into());
+                }
+                out.stored(&reply)?;
             } else {
-                let Some(text) = console.answer(&mut game, line)? else { break };
+                let Some(text) = console.answer(&mut play, line.trim_start_matches('\u{feff}').trim())? else { break };
                 out.prose(text)?;
             }
             if out.is_closed() {
@@ -67,13 +67,9 @@ impl Play {
         }
         Ok(true)
     }
+}
 
-    fn begin(&self, level: &Level) -> Result<Game, Failure> {
-        let drawn = |seed| Game::seeded(level, seed).map(|game| game.bits().collect());
-        let game = self
-            .seed
-            .map_or(Ok(Vec::new()), drawn)
-            .and_then(|bits| Game::new(level, [bits, self.bit.clone()].concat()));
-        Ok(game.map_err(|error| error.in_file(self.level.path.display().to_string()))?)
-    }
+/// Whether `stop` is the limit of the whole command, which ends it, and not that of one request.
+fn is_the_commands(stop: &Stop, session: &Session) -> bool {
+    stop.limit() == Stop::budget(session.budget()) || session.check_time().is_err()
 }

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use novikov::{Action, Claim, Game};
+use novikov::{Action, Claim, Game, protocol};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::history::{resume, take_back};
 use super::screen;
 use crate::failure::Failure;
 use crate::files::Files;
@@ -20,7 +19,7 @@ Type actions, any number on a line:
   fd!          act, assuming the opposite of the last fact that it reads: a closed door is open
   fd?  fd!?    say what would happen
 or one of these:
-  undo [COUNT]   take actions back
+  undo [COUNT]   take actions back; `redo [COUNT]` takes them again
   at TICK        show the world at another tick
   save FILE      write the game; `load FILE` goes on from it
   log FILE       write the recording, for `check` and `view`
@@ -35,20 +34,22 @@ pub struct Console<'c> {
 
 impl Console<'_> {
     /// What to show for `line`, or `None` if it ends the game. A bad line changes nothing.
-    pub fn answer(&self, game: &mut Game, line: &str) -> Result<Option<String>, Failure> {
+    pub fn answer(&self, play: &mut protocol::Session, line: &str) -> Result<Option<String>, Failure> {
         if line == "quit" {
             return Ok(None);
         }
-        match self.obey(game, line) {
+        match self.obey(play, line) {
             Err(failure) if failure.is_bad_input() => Ok(Some(format!("error: {}\n", failure.message()))),
             text => text.map(Some),
         }
     }
 
-    fn obey(&self, game: &mut Game, line: &str) -> Result<String, Failure> {
+    fn obey(&self, play: &mut protocol::Session, line: &str) -> Result<String, Failure> {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let needs = |what: &str| Failure::Usage(format!("`{word}` needs {what} after it"));
-        let mut said = String::new();
+        let count =
+            |text: &str| if text.is_empty() { Ok(1) } else { text.parse().map_err(|_| needs("a count, or nothing,")) };
+        let (game, mut said) = (play.game(), String::new());
         match (word, rest.trim()) {
             ("help", _) => return Ok(HELP.into()),
             ("hint", _) => return self.hint(game),
@@ -56,12 +57,12 @@ impl Console<'_> {
             ("save" | "load" | "log", "") => return Err(needs("a file's name")),
             ("save", path) => return self.write(path, "saved game", game),
             ("log", path) => return self.write(path, "recording", &game.recording()),
-            ("load", path) => resume(game, load(path)?)?,
-            ("undo", "") => take_back(game, 1)?,
-            ("undo", count) => take_back(game, count.parse().map_err(|_| needs("a count, or nothing,"))?)?,
-            _ => (*game, said) = take_actions(game.clone(), line)?,
+            ("load", path) => play.load(&load(path)?)?,
+            ("undo", text) => play.undo(count(text)?)?,
+            ("redo", text) => play.redo(count(text)?)?,
+            _ => (*play, said) = take_actions(play.clone(), line)?,
         }
-        Ok(said + &screen::now(game))
+        Ok(said + &screen::now(play.game()))
     }
 
     /// The level's own hint, if it has one, and then one for the game as it stands.
@@ -99,7 +100,7 @@ fn load(path: &str) -> Result<Game, Failure> {
 }
 
 /// The game after the actions on `line`, and what there is to say of them. It stops where the game ends.
-fn take_actions(mut game: Game, line: &str) -> Result<(Game, String), Failure> {
+fn take_actions(mut play: protocol::Session, line: &str) -> Result<(protocol::Session, String), Failure> {
     let mut said = String::new();
     let words = line.split(|c: char| c.is_whitespace() || c == ';').filter(|word| !word.is_empty());
     let keys = words.map(|word| {
@@ -107,17 +108,17 @@ fn take_actions(mut game: Game, line: &str) -> Result<(Game, String), Failure> {
         Ok((action_named(name)?, marks))
     });
     for (action, marks) in keys.collect::<Result<Vec<_>, Failure>>()? {
-        let assume = if marks.contains('!') { vec![contrary(&game, action)?] } else { Vec::new() };
+        let assume = if marks.contains('!') { vec![contrary(play.game(), action)?] } else { Vec::new() };
         if marks.contains('?') {
-            said += &screen::forecast(action, &game.preview(action, &assume)?);
+            said += &screen::forecast(action, &play.game().preview(action, &assume)?);
             continue;
         }
-        said += &screen::news(action, &game.act_assuming(action, &assume)?);
-        if game.is_over() {
+        said += &screen::news(action, &play.act(action, &assume)?);
+        if play.game().is_over() {
             break;
         }
     }
-    Ok((game, said))
+    Ok((play, said))
 }
 
 fn action_named(name: &str) -> Result<Action, Failure> {

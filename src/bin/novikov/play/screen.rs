@@ -22,7 +22,7 @@ pub fn now(game: &Game) -> String {
     text += &list(&state.debts);
     if let Some(ending) = state.ending {
         _ = writeln!(text, "{}", result(&state, ending));
-    } else if state.targets_left == 0 && state.debts.is_empty() {
+    } else if state.solved {
         text += "Every target is reached. Last until the game is over, and you win.\n";
     }
     text
