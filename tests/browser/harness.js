@@ -48,17 +48,32 @@ export const SCREENS = {
 
 /** @typedef {{x: number, y: number}} Point */
 
-/** Moves a finger across a page in Chromium, which may scroll it. @param {import("playwright-core").Page} page @param {Point} from @param {Point} to */
-export async function swipe(page, from, to) {
+/**
+ * Moves fingers across a page in Chromium, which may scroll it. They land one after another.
+ * @param {import("playwright-core").Page} page
+ * @param {[from: Point, to: Point][]} paths
+ */
+export async function gesture(page, ...paths) {
   const session = await page.context().newCDPSession(page);
-  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
-  for (let step = 1; step <= 8; step++) {
-    const point = { x: from.x + ((to.x - from.x) * step) / 8, y: from.y + ((to.y - from.y) * step) / 8 };
-    await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [point] });
+  const pointsAt = (/** @type {number} */ share) =>
+    paths.map(([from, to], id) => ({ id, x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }));
+  for (let down = 1; down <= paths.length; down++) {
+    await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: pointsAt(0).slice(0, down) });
   }
+  for (let step = 1; step <= 8; step++) await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: pointsAt(step / 8) });
   await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await session.detach();
 }
+
+/** @param {import("playwright-core").Page} page @param {Point} from @param {Point} to */
+export const swipe = (page, from, to) => gesture(page, [from, to]);
+
+/** Whether all of it is on the screen, with nothing over its middle. @param {import("playwright-core").Locator} locator */
+export const isInSight = (locator) =>
+  locator.evaluate((element) => {
+    const { top, bottom, left, right } = element.getBoundingClientRect();
+    return top >= -1 && bottom <= innerHeight + 1 && element.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+  });
 
 /** @param {import("playwright-core").Locator} locator */
 export async function boxOf(locator) {

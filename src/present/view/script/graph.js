@@ -7,6 +7,8 @@ import { clamp, spell } from "./motion.js";
 /** @import { Edge, Graph, GraphNode, Now, Panel, Run } from "./types.js" */
 
 const [GUTTER, LANE_GAP, ROW_GAP, LOWEST_NODE] = [40, 28, 16, 32];
+/** Lanes are squeezed only if that makes them all fit. */
+const [SQUEEZED_LANE, SCROLLED_LANE, WIDEST_LANE] = [104, 136, 300];
 const TONE_SIGNS = { deed: "", fact: "", absence: "∅", success: "✓", failure: "✕" };
 
 /** A node leaves out where it happens, which a click shows on the map. @param {string} text */
@@ -92,6 +94,9 @@ export function graphPanel(run, visit) {
   const pane = html("div", { class: "nv-pane" }, [head, sheet]);
   if (left_out > 0) pane.append(html("p", { class: "nv-note" }, [`${spell(left_out)} more events are not shown.`]));
 
+  // A scroll bar may be invisible.
+  const overflow = html("p", { class: "nv-note nv-overflow", hidden: "" }, [`Scroll sideways for all ${lanes.length} columns.`]);
+
   // The graph is one stop for Tab. Inside it, the up and down arrows go from node to node.
   let chosen = order[0];
   if (order.length > 0) buttons[chosen].tabIndex = 0;
@@ -164,7 +169,9 @@ export function graphPanel(run, visit) {
     if (target) reveal(pane, target);
   }
   function draw() {
-    const laneWidth = clamp((pane.clientWidth - GUTTER) / lanes.length, 136, 300);
+    const room = (pane.clientWidth - GUTTER) / lanes.length;
+    overflow.hidden = room >= SQUEEZED_LANE;
+    const laneWidth = overflow.hidden ? Math.min(room, WIDEST_LANE) : SCROLLED_LANE;
     head.style.gridTemplateColumns = `${GUTTER}px repeat(${lanes.length}, ${laneWidth}px)`;
     sheet.style.width = head.style.width = `${Math.floor(GUTTER + lanes.length * laneWidth)}px`;
     for (const button of buttons) Object.assign(button.style, { width: `${laneWidth - LANE_GAP}px`, height: "auto" });
@@ -204,6 +211,6 @@ export function graphPanel(run, visit) {
     if (hasFailed || !sheet.contains(document.activeElement)) follow();
   }
 
-  const element = card("graph", "What causes what", [pane], "↻ in a causal loop · dashed: back in time");
+  const element = card("graph", "What causes what", [pane, overflow], "↻ in a causal loop · dashed: back in time");
   return { element, show, dispose: onResize(pane, draw) };
 }

@@ -6,10 +6,11 @@ import { html, set, setText, svg } from "./dom.js";
 import { lastMoment, spell, spriteAt } from "./motion.js";
 import { selves } from "./selves.js";
 
+/** @import { Framing } from "./camera.js" */
 /** @import { Cell, Data, KeyEntry, Now, Panel, Run } from "./types.js" */
 
-/** @param {Data} data @param {Run} run @returns {Panel & {mark: (cell: Cell | null) => void}} */
-export function mapPanel(data, run) {
+/** @param {Data} data @param {Run} run @param {Framing} framing @returns {Panel & {mark: (cell: Cell | null) => void}} */
+export function mapPanel(data, run, framing) {
   const ground = svg("g");
   ground.innerHTML = data.markup;
   /** @type {Element[][]} */
@@ -42,7 +43,7 @@ export function mapPanel(data, run) {
     due: read.at,
     rect: svg("rect", { class: "nv-debt", ...ring, display: null, transform: place(cell.x, cell.y) }),
   }));
-  const { element, aim, dispose } = camera(data.board, [
+  const layers = [
     ground,
     ...trails,
     ...boxes.map((box) => box.use),
@@ -52,7 +53,8 @@ export function mapPanel(data, run) {
     ...owed.map((debt) => debt.rect),
     marker,
     alarm,
-  ]);
+  ];
+  const { element, aim, dispose } = camera(data.board, layers, framing);
   let shownMoment = -1;
 
   /** @param {number} moment */

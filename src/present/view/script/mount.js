@@ -9,16 +9,22 @@ import { mapKey, mapPanel } from "./map.js";
 import { player } from "./player.js";
 import { spacetimePanel } from "./spacetime.js";
 
+/** @import { Framing } from "./camera.js" */
 /** @import { Cell, Data, Run, Span } from "./types.js" */
 
 const SIGNS = { win: "✓", won: "✓", lose: "✕", lost: "✕", paradox: "↯", impossible: "↯" };
 const MOST_ROOMY_TABS = 6;
+/** A graph with more would scroll anyway, so it takes no room from the map. */
+const MOST_FITTED_LANES = 6;
 const KEY_HELP =
   "Space plays · ← → step · Home, End · F goes to the failure · T changes the clock · [ ] change the run · ↑ ↓ walk the graph";
 
-/** @param {Data} data @param {Run} run */
-function stage(data, run) {
-  const [map, code] = [mapPanel(data, run), codePanel(data, run)];
+/** A page that mounts a viewer again, as an editor does with each key, keeps the reader's view of the map. @type {WeakMap<HTMLElement, Framing>} */
+const framings = new WeakMap();
+
+/** @param {Data} data @param {Run} run @param {Framing} framing */
+function stage(data, run, framing) {
+  const [map, code] = [mapPanel(data, run, framing), codePanel(data, run)];
   const controls = player(run, (now) => {
     map.mark(null);
     for (const panel of panels) panel.show(now);
@@ -56,7 +62,8 @@ function stage(data, run) {
     mapKey(data),
     controls.element,
   ]);
-  const element = html("div", { class: "nv-stage" }, [
+  const { length: lanes } = run.graph.lanes;
+  const element = html("div", { class: "nv-stage", style: `--lanes: ${lanes > MOST_FITTED_LANES ? 0 : lanes}` }, [
     html("div", { class: "nv-column" }, [scene, spacetime.element]),
     html("div", { class: "nv-column" }, [code.element, causes.element]),
   ]);
@@ -110,33 +117,40 @@ export function mount(element, data) {
   /** @type {ReturnType<typeof stage> | undefined} */
   let current;
   let picked = 0;
+  const framing = framings.get(element) ?? {};
+  framings.set(element, framing);
   /** @param {number} index */
   function pick(index) {
     if (!data.runs[index]) return;
     if (holder.contains(document.activeElement)) root.focus({ preventScroll: true });
     const bookmark = current?.controls.bookmark();
     current?.dispose();
-    current = stage(data, data.runs[(picked = index)]);
+    current = stage(data, data.runs[(picked = index)], framing);
     tabs.forEach((tab, at) => set(tab, { "aria-pressed": String(at === index) }));
     holder.replaceChildren(current.element);
     current.controls.start(bookmark);
   }
   pick(data.opening);
 
-  // A control that was reached by Tab takes Space. One that was clicked has the focus only by the way.
+  // A control that was reached by Tab takes Space, and a menu the up and down arrows too. One that was clicked has the
+  // focus only by the way.
   let wasClicked = false;
+  root.addEventListener("change", ({ target }) => {
+    if (wasClicked && target instanceof HTMLSelectElement) holder.focus({ preventScroll: true });
+  });
   root.addEventListener("pointerdown", () => (wasClicked = true));
   root.addEventListener("keyup", (event) => (wasClicked &&= event.key !== "Tab"));
   root.addEventListener("keydown", (event) => {
-    const isOnControl = event.target instanceof HTMLSelectElement || event.target instanceof HTMLButtonElement;
-    const isTaken = event.key === " " ? isOnControl && !wasClicked : event.target instanceof HTMLSelectElement;
+    const isOnMenu = event.target instanceof HTMLSelectElement;
+    const isOnControl = isOnMenu || event.target instanceof HTMLButtonElement;
+    const isTaken = event.key === " " && isOnControl && !wasClicked;
     // Some keyboards need AltGr or Option for a bracket.
     const turn = { "[": -1, "]": 1 }[event.key];
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const act = turn ? () => pick(picked + turn) : current?.keys[key];
     if (!act || isTaken || event.metaKey || (!turn && (event.ctrlKey || event.altKey))) return;
     event.preventDefault();
-    if (key === " " && isOnControl) holder.focus({ preventScroll: true });
+    if (isOnMenu || (key === " " && isOnControl)) holder.focus({ preventScroll: true });
     act(event.shiftKey);
   });
 
