@@ -43,9 +43,9 @@ export function driver(page, hasTouch) {
         content.evaluate((element) =>
           Array.from(element.querySelectorAll(".cm-line"), (line) => (line.querySelector(".cm-placeholder") ? "" : line.textContent)).join("\n"),
         ),
-      /** Puts it in place of all that is there, as a paste does. @param {string} text */
-      async paste(text) {
-        await content.press("ControlOrMeta+a");
+      /** Puts it in place of all that is there, or at the caret. @param {string} text */
+      async paste(text, { atCaret = false } = {}) {
+        if (!atCaret) await content.press("ControlOrMeta+a");
         await content.evaluate((element, text) => {
           const event = new Event("paste", { bubbles: true, cancelable: true });
           element.dispatchEvent(Object.assign(event, { clipboardData: { getData: () => text } }));
@@ -67,6 +67,7 @@ export function driver(page, hasTouch) {
     hasTouch,
     touch,
     press,
+    pointOf,
     level: editor("level"),
     program: editor("program"),
 
@@ -144,3 +145,16 @@ export function onEachScreen(name, drive, screens = Object.keys(SCREENS)) {
 
 /** @param {string} name @param {(user: Driver) => Promise<void>} drive */
 export const onDesktop = (name, drive) => onEachScreen(name, drive, ["desktop"]);
+
+/**
+ * Tests that share one page, since loading it is most of a test's time.
+ * @param {string} name
+ * @param {BrowserContextOptions} options
+ * @param {Record<string, (user: Driver) => Promise<void>>} steps
+ */
+export function onOnePage(name, options, steps) {
+  test(name, async (context) => {
+    const user = await newPage(context, options);
+    for (const [step, drive] of Object.entries(steps)) await context.test(step, () => drive(user));
+  });
+}

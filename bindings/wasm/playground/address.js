@@ -1,6 +1,8 @@
 // The page's address, which is a link to the draft. The texts are in the fragment, which a browser sends to no server.
 // It lags behind the keys, so each entry of the history also names its draft, and the stored draft goes first.
 
+import { inspectLevel } from "./reading.js";
+
 /** @import { Draft, Texts } from "./drafts.js" */
 
 /** Browsers refuse a page that changes its address with every key. */
@@ -9,8 +11,11 @@ const DELAY_MS = 400;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let timer;
 
-/** @param {Draft} draft @param {string} mode */
-export const linkTo = ({ level, program }, mode) => new URL(`#${new URLSearchParams({ mode, level, program })}`, location.href).href;
+/** The texts' length comes first, so that a link which loses its end can be told. @param {Draft} draft @param {string} mode */
+export function linkTo({ level, program }, mode) {
+  const length = String(level.length + program.length);
+  return new URL(`#${new URLSearchParams({ length, mode, level, program })}`, location.href).href;
+}
 
 /** @param {Draft} draft @param {string} mode @param {"pushState" | "replaceState"} how */
 export function writeAddress(draft, mode, how = "replaceState") {
@@ -30,10 +35,23 @@ export function writeAddressSoon(draft, mode) {
   timer = setTimeout(() => history.state?.id === draft.id && writeAddress(draft, mode), DELAY_MS);
 }
 
-/** @returns {{id?: string, mode?: string, texts?: Texts}} */
+/** An unfinished escape, or an unfinished character of UTF-8. */
+const BROKEN_END = /%([\dA-F]?|[C-F][\dA-F]|[EF][\dA-F]%[\dA-F]{2}|F[\dA-F](%[\dA-F]{2}){2})$/i;
+
+/** @param {URLSearchParams} parts */
+function isCut(parts) {
+  const [length, level, program] = ["length", "level", "program"].map((name) => parts.get(name));
+  const endsInEscape = BROKEN_END.test(location.hash);
+  if (length !== null) return endsInEscape || level === null || program === null || level.length + program.length < Number(length);
+  // A link of format 1 or 2 has no length, but always names its program.
+  return level !== null && (endsInEscape || (program === null && !inspectLevel(level).value));
+}
+
+/** @returns {{id?: string, mode?: string, texts?: Texts, isCut?: boolean}} */
 export function readAddress() {
   const parts = new URLSearchParams(location.hash.slice(1));
   const level = parts.get("level");
+  if (isCut(parts)) return { ...history.state, isCut: true };
   if (level === null) return history.state ?? {};
   return { mode: parts.get("mode") ?? "program", ...history.state, texts: { level, program: parts.get("program") ?? "" } };
 }

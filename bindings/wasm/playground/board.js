@@ -6,6 +6,7 @@ import { DEGREES, clamp, spell } from "../generated/viewer/motion.js";
 import { html, set, setText, svg } from "./elements.js";
 
 /** @import { Cell, Door, Presence, Tile, World } from "../js/api.js" */
+/** @import { Framing } from "../generated/viewer/camera.js" */
 /** @import { Chart } from "../generated/viewer/types.js" */
 
 /** @param {Cell} cell */
@@ -23,12 +24,13 @@ function doorSprite({ open, looks }) {
 
 /** @typedef {ReturnType<typeof board>} Board */
 
-/** @param {HTMLElement} host @param {{chart: Chart, tiles: Tile[][]}} level */
-export function board(host, { chart, tiles }) {
+/** @param {HTMLElement} host @param {{chart: Chart, tiles: Tile[][]}} level @param {Framing} [framing] */
+export function board(host, { chart, tiles }, framing = {}) {
   const [ground, things, robots, marks] = [svg("g"), svg("g"), svg("g"), svg("g", { class: "marks" })];
   ground.innerHTML = chart.markup;
-  const view = camera(chart.board, [ground, things, robots, marks]);
+  const view = camera(chart.board, [ground, things, robots, marks], framing);
   host.replaceChildren(html("div", { class: "nv-viewer board" }, [view.element]));
+  view.draw();
   const uses = ground.querySelectorAll("use[data-track]");
   const changing = chart.board.fixtures
     .filter(({ track }) => track !== null)
@@ -90,8 +92,10 @@ export function board(host, { chart, tiles }) {
       showSelves(world.selves, player);
     },
 
-    /** The cell under a pointer, if it is on the map. @param {MouseEvent} event */
+    /** The cell under a pointer, if it is on the part of the map that is in sight. @param {MouseEvent} event */
     cellAt({ clientX, clientY }) {
+      const { left, top, right, bottom } = view.picture.getBoundingClientRect();
+      if (clientX < left || clientX >= right || clientY < top || clientY >= bottom) return undefined;
       const point = new DOMPoint(clientX, clientY).matrixTransform(view.picture.getScreenCTM()?.inverse());
       const [x, y] = [point.x, point.y].map((units) => Math.floor(units / CELL));
       return tiles[y]?.[x] ? { x, y } : undefined;

@@ -5,7 +5,7 @@ import { spellCell } from "./elements.js";
 
 /** @import { Action, ActionReport, GameState } from "../js/api.js" */
 
-/** @typedef {{action: Action, report: ActionReport, fromTick: number}} Turn */
+/** @typedef {{action: Action, report: ActionReport, before: GameState}} Turn */
 
 const HAZARDS = {
   wall: "You walked into a wall",
@@ -18,15 +18,16 @@ const HAZARDS = {
 const ENDINGS = { spent: "Your energy is spent", deadline: "The deadline has come", left: "You have left the world" };
 
 /** What an action did that the map doesn't show. @param {Turn} turn @param {GameState} state */
-function effects({ action, report, fromTick }, state) {
+function effects({ action, report, before }, state) {
   const { saw, moved_box } = report.outcome;
   return [
     report.bumped && "You bump, and stay where you are.",
     saw && `The way looks ${saw}.`,
     action === "grab" && !moved_box && "You get no box.",
     action === "drop" && !moved_box && "You put no box down.",
-    action === "record" && "A rewind now leads here.",
-    state.tick !== fromTick + 1 && `You jump from tick ${spell(fromTick + 1)} to tick ${spell(state.tick)}.`,
+    action === "record" && (state.rewinds > 0 ? "A rewind now leads here." : "This spot is saved, but you have no rewind left."),
+    action === "rewind" && before.rewinds === 0 && "You have no rewind left, so you only wait.",
+    state.tick !== before.tick + 1 && `You jump from tick ${spell(before.tick + 1)} to tick ${spell(state.tick)}.`,
     report.paid.length > 0 && (report.paid.length > 1 ? `${report.paid.length} debts are paid.` : "A debt is paid."),
   ].filter(Boolean);
 }
@@ -36,11 +37,13 @@ export function commentary(state, isWon, turn) {
   const { ending, debts, status, targets_left: left } = state;
   if (isWon) return ["win", "You win. Every target is reached, and the run agrees with itself."];
   if (ending?.kind === "crashed") return ["lose", `${HAZARDS[ending.hazard]} at ${spellCell(state.cell)}.`];
-  if (ending && debts.length > 0) return ["paradox", `${ENDINGS[ending.kind]} with a debt unpaid, so this can't have happened.`];
-  if (ending) return ["lose", `${ENDINGS[ending.kind]}, and a target has not been reached.`];
   const said = turn ? effects(turn, state) : [];
-  if (status === "broken") return ["paradox", [...said, "A debt can't be paid any more: a paradox. Undo."].join(" ")];
-  if (status === "owing") return ["owing", [...said, "You owe a debt, which is marked on the map. Make it come true."].join(" ")];
+  // The list of debts may be out of sight.
+  const debt = debts.find(({ hopeless }) => hopeless) ?? turn?.report.new_debts[0] ?? debts[0];
+  if (ending && debt) return ["paradox", [...said, `${ENDINGS[ending.kind]} with a debt unpaid, so this can't have happened.`, debt.text].join(" ")];
+  if (ending) return ["lose", [...said, `${ENDINGS[ending.kind]}, and a target has not been reached.`].join(" ")];
+  if (status === "broken") return ["paradox", [...said, "A debt can't be paid any more: a paradox. Undo.", debt?.text].join(" ")];
+  if (status === "owing") return ["owing", [...said, debts.length > 1 ? `You owe ${debts.length} debts. One:` : "You owe a debt.", debt?.text].join(" ")];
   const goal = left === 0 ? "Every target is reached. Now last until the end." : `Get to ${left > 1 ? "every" : "the"} target.`;
   return ["playing", [...said, state.actions === 0 ? `${goal} Use the keys or the buttons.` : goal].join(" ")];
 }

@@ -5,15 +5,19 @@ import { clamp } from "../generated/viewer/motion.js";
 import { NovikovError } from "../js/init.js";
 import { board, keyOf, ring } from "./board.js";
 import { button, byId, html, onClick, prose, sentence, svg } from "./elements.js";
-import { cellsOf, withCells } from "./map-text.js";
+import { cellsOf, mapOf, withChanges } from "./level-text.js";
 import { palette } from "./palette.js";
 import { questions } from "./questions.js";
-import { formatOf } from "./reading.js";
+import { settings } from "./settings.js";
+import { watchStrokes } from "./strokes.js";
 
 /** @import { Cell } from "../js/api.js" */
+/** @import { Framing } from "../generated/viewer/camera.js" */
 /** @import { Chart } from "../generated/viewer/types.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Desk, Mode } from "./desk.js" */
+/** @import { Changes } from "./level-text.js" */
+/** @import { Stroke } from "./strokes.js" */
 
 const [MOST_WIRES, MOST_CONNECTIONS] = [300, 60];
 /** @type {Record<string, [number, number]>} */
@@ -35,136 +39,153 @@ function wires({ connections }, selected) {
   return drawn;
 }
 
-/** The cells from just after `from` up to `to`, so that a fast stroke leaves no gap. @param {Cell} from @param {Cell} to */
-function lineOfCells(from, to) {
-  const steps = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y));
-  const along = (/** @type {"x" | "y"} */ axis, /** @type {number} */ step) =>
-    Math.round(from[axis] + ((to[axis] - from[axis]) * (step + 1)) / steps);
-  return Array.from({ length: steps }, (_, step) => ({ x: along("x", step), y: along("y", step) }));
-}
+/** @param {string[][]} rows */
+const startsIn = (rows) => rows.flatMap((row, y) => row.flatMap((text, x) => (text.startsWith("$") ? { x, y, text } : [])));
 
 /** @param {Desk} desk @returns {Mode} */
 export function designMode(desk) {
   const [host, note, { level: editor }] = [byId("design-board"), byId("design-note"), desk.editors];
-  const [brush, asking] = [palette(), questions(desk)];
+  const [tools, asking, showSettings] = [palette(), questions(desk), settings(desk, edit)];
   /** @type {Board | undefined} */
   let map;
   /** @type {Cell | undefined} */
   let selected;
-  /** The cells that the pointer has crossed since it went down. @type {Cell[]} */
-  let stroke = [];
+  /** The cells that would change if the pointer were lifted now. @type {Cell[]} */
+  let pending = [];
+  /** @type {Framing} */
+  let framing = { isWhole: true };
 
   function drawMarks() {
     const level = desk.reading.value;
     if (level && selected && !level.tiles[selected.y]?.[selected.x]) selected = undefined;
     asking.about(level && selected && { cell: selected, text: cellsOf(level.level)[selected.y][selected.x] });
-    const rings = [...stroke.map((cell) => ring(cell, "stroke")), ...(selected ? [ring(selected, "nv-marker")] : [])];
+    const rings = [...pending.map((cell) => ring(cell, "stroke")), ...(selected ? [ring(selected, "nv-marker")] : [])];
     if (level) map?.mark([...wires(level.chart, selected), ...rings]);
   }
 
-  /** @param {Cell | undefined} cell */
+  /** A map that moved under the pointer would have it paint elsewhere. @param {Cell} cell */
   function select(cell) {
     selected = cell;
     drawMarks();
-    if (cell) map?.aim(cell);
+    if (!map?.isZoomed()) map?.aim(cell);
   }
 
-  /** Makes one edit of the text, unless the result would be no level. @param {(cells: string[][]) => void} change */
-  function edit(change) {
+  /** Selects a cell that may be out of sight. @param {Cell} cell */
+  function goTo(cell) {
+    select(cell);
+    map?.bringIntoSight(cell);
+    host.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Makes one edit of the text, unless the result would be no level. @param {Changes} changes @param {HTMLElement} news */
+  function edit(changes, news) {
     const { text, value } = desk.reading;
     if (!value) return;
-    const cells = cellsOf(value.level);
-    change(cells);
     try {
-      editor.replace(withCells(text, value.level, cells));
-      note.textContent = formatOf(text) === "toml" ? "" : "The level is now written as TOML. Undo brings its text back.";
+      const next = withChanges(text, value.level, changes);
+      editor.replace(next.text);
+      news.textContent = next.isAfresh ? "The level is now written as TOML, afresh. Undo brings its text back." : "";
     } catch (error) {
       if (!(error instanceof NovikovError)) throw error;
       const { message, help } = error.diagnostic ?? { message: error.message, help: null };
-      note.replaceChildren(...prose(`Not changed: ${message}${help ? `; ${help}` : ""}.`));
+      news.replaceChildren(...prose(`Not changed: ${message}${help ? `; ${help}` : ""}.`));
     }
   }
 
-  /** @param {Cell[]} cells */
-  function paint(cells) {
-    const text = brush();
-    if (text) edit((rows) => cells.forEach(({ x, y }) => (rows[y][x] = text)));
+  /** @param {(cells: string[][]) => void} change */
+  function editMap(change) {
+    if (!desk.reading.value) return;
+    const cells = cellsOf(desk.reading.value.level);
+    change(cells);
+    edit({ map: mapOf(cells) }, note);
   }
 
-  /** @param {PointerEvent} event */
-  const cellUnder = (event) => (desk.reading.value && !(event.target instanceof HTMLButtonElement) ? map?.cellAt(event) : undefined);
+  /** A start goes only where the stroke ends. @param {Stroke} stroke */
+  const touchedBy = ({ cells, end }) => (tools.brush && !tools.brush.isStart ? cells : end ? [end] : []);
 
-  /** @param {Cell[]} cells */
-  function setStroke(cells) {
-    stroke = cells;
-    drawMarks();
+  /** Paints, or with no brush moves the start at which the stroke began. @param {Stroke} stroke */
+  function apply(stroke) {
+    const [{ brush }, cells, [first]] = [tools, touchedBy(stroke), stroke.cells];
+    if (brush?.lacking) note.textContent = `Not changed: fill in the brush's ${brush.lacking} first.`;
+    else if (cells.length > 0) {
+      editMap((rows) => {
+        const text = brush?.text ?? rows[first.y][first.x];
+        const distance = (/** @type {Cell} */ { x, y }) => Math.hypot(x - first.x, y - first.y);
+        const [moved] = !brush || (brush.isStart && !brush.addsRobot) ? startsIn(rows).sort((a, b) => distance(a) - distance(b)) : [];
+        if (moved) rows[moved.y][moved.x] = ".";
+        for (const { x, y } of cells) rows[y][x] = text;
+      });
+    }
+    select(stroke.end ?? cells.at(-1) ?? first);
   }
 
-  host.addEventListener("pointerdown", (event) => {
-    const cell = cellUnder(event);
-    if (!cell || !brush() || event.button !== 0 || !event.isPrimary) return;
-    host.setPointerCapture(event.pointerId);
-    setStroke([cell]);
+  const abandonStroke = watchStrokes(host, {
+    cellAt: (event) => desk.reading.value && map?.cellAt(event),
+    beginsStroke: ({ x, y }) => Boolean(tools.brush) || desk.reading.value?.tiles[y][x].kind === "start",
+    preview(stroke) {
+      pending = stroke ? touchedBy(stroke) : [];
+      drawMarks();
+    },
+    finish: apply,
+    tap: select,
   });
-  host.addEventListener("pointermove", (event) => {
-    const [last, cell] = [stroke.at(-1), cellUnder(event)];
-    if (last && cell && event.isPrimary) setStroke([...stroke, ...lineOfCells(last, cell)]);
-  });
-  host.addEventListener("pointerup", (event) => {
-    const cells = stroke;
-    stroke = [];
-    if (cells.length > 0) paint(cells);
-    select(cells.at(-1) ?? cellUnder(event) ?? selected);
-  });
-  // Chromium takes a quick stroke for a fling, whatever `touch-action` says, and then swallows the next tap.
-  host.addEventListener("touchmove", (event) => stroke.length > 0 && event.preventDefault(), { passive: false });
-  host.addEventListener("pointercancel", () => setStroke([]));
+  host.addEventListener(
+    "wheel",
+    (event) => {
+      if (!map?.isZoomed() || event.ctrlKey) return;
+      event.preventDefault();
+      abandonStroke();
+      map.pan(-event.deltaX, -event.deltaY);
+    },
+    { passive: false },
+  );
   host.addEventListener("keydown", (event) => {
     const [size, step] = [desk.reading.value?.chart.board, ARROWS[event.key]];
     if (event.target !== host) return;
-    if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") (event.shiftKey ? editor.redo : editor.undo)();
-    else if (size && step) {
+    if (size && step) {
       const { x, y } = selected ?? { x: -step[0], y: -step[1] };
-      select({ x: clamp(x + step[0], 0, size.width - 1), y: clamp(y + step[1], 0, size.height - 1) });
-    } else if (selected && (event.key === " " || event.key === "Enter")) paint([selected]);
-    else return;
+      goTo({ x: clamp(x + step[0], 0, size.width - 1), y: clamp(y + step[1], 0, size.height - 1) });
+    } else if (event.key !== " " && event.key !== "Enter") return;
+    else if (selected && tools.brush) apply({ cells: [selected], end: selected });
     event.preventDefault();
   });
   onClick("level-undo", editor.undo);
   onClick("level-redo", editor.redo);
-  onClick("wider", () => edit((rows) => rows.forEach((row) => row.push("."))));
-  onClick("narrower", () => edit((rows) => rows.forEach((row) => row.pop())));
-  onClick("taller", () => edit((rows) => rows.push(rows[0].map(() => "."))));
-  onClick("shorter", () => edit((rows) => rows.pop()));
+  onClick("wider", () => editMap((rows) => rows.forEach((row) => row.push("."))));
+  onClick("narrower", () => editMap((rows) => rows.forEach((row) => row.pop())));
+  onClick("taller", () => editMap((rows) => rows.push(rows[0].map(() => "."))));
+  onClick("shorter", () => editMap((rows) => rows.pop()));
 
   function show() {
     const { value: level, problems } = desk.reading;
+    abandonStroke();
     asking.clear();
     editor.show(problems);
+    showSettings();
     host.classList.toggle("is-outdated", !level);
     note.textContent = level ? "" : "Out of date: the map follows the text once its error is mended.";
     if (level) {
-      const isWhole = map?.isWhole() ?? true;
       map?.dispose();
-      map = board(host, level);
-      map.showWhole(isWhole);
+      map = board(host, level, framing);
+      tools.follow(startsIn(cellsOf(level.level)).map(({ text }) => text));
     }
     const connections = level?.chart.connections ?? [];
     const entry = (/** @type {Chart["connections"][number]} */ { from, to, colour, text }) =>
-      html("li", { style: `--wire: ${colour}` }, [button(sentence(text), () => select(to[0] ?? from[0]))]);
+      html("li", { style: `--wire: ${colour}` }, [button(sentence(text), () => goTo(to[0] ?? from[0]))]);
     byId("connections").replaceChildren(
       ...connections.slice(0, MOST_CONNECTIONS).map(entry),
       ...(connections.length > MOST_CONNECTIONS ? [html("li", {}, [`And ${connections.length - MOST_CONNECTIONS} more.`])] : []),
     );
-    select(selected);
+    drawMarks();
   }
 
   function hide() {
+    abandonStroke();
     asking.clear();
     map?.dispose();
     host.replaceChildren();
-    map = selected = undefined;
+    [map, selected, framing] = [undefined, undefined, { isWhole: true }];
   }
 
-  return { show, hide };
+  return { show, hide, undo: editor.undo, redo: editor.redo };
 }

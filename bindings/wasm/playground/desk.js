@@ -9,6 +9,7 @@
  * @typedef {object} Desk
  * @property {Draft} draft
  * @property {LevelReading} reading The draft's level.
+ * @property {string | undefined} solution The level's own.
  * @property {Example | undefined} example The example that the level is, unless it has been changed.
  * @property {{level: Editor, program: Editor}} editors
  * @property {() => Solver} newSolver
@@ -23,6 +24,8 @@
  * @typedef {object} Mode
  * @property {() => void} show Called as it comes into sight, and then whenever a text changes.
  * @property {() => void} hide Called as it goes out of sight, and before another draft opens.
+ * @property {() => void} undo
+ * @property {() => void} [redo]
  */
 
 export {};

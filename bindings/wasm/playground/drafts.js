@@ -3,7 +3,9 @@
 // Tabs share the storage, which has no locks, so a tab's copy of a draft may be stale. Therefore a draft's key is
 // written only when the user acts. A win, which any tab may find at any time, has a key of its own.
 
+import { givenAfter } from "./credit.js";
 import { withLf } from "./editor.js";
+import { historyAfter } from "./replaced.js";
 
 /** @import { SavedGame } from "../js/api.js" */
 
@@ -19,6 +21,8 @@ import { withLf } from "./editor.js";
  * @property {string} program
  * @property {Replaced[]} [replaced] The programs that a solution, a mend, a play or a file has replaced, newest first.
  * @property {string} [offered] What replaced the last of them.
+ * @property {string[]} [given] The gists of the programs that the page or a link has handed over.
+ * @property {boolean} [isForLinks] Whether links bring their programs for this level here, since another draft has the user's.
  * @property {SavedGame} [game]
  * @property {boolean} [won]
  */
@@ -112,7 +116,7 @@ export function drafts(examples, { onUnsaved, onChangedElsewhere, onWonElsewhere
     return [...examples.map(draftOf), ...own.flatMap((id) => kept(id) ?? [])];
   }
 
-  /** @param {Texts & {title?: string}} texts */
+  /** @param {Texts & Partial<Omit<Draft, "id">>} texts */
   const create = (texts) =>
     save({ id: `own ${Date.now()} ${crypto.getRandomValues(new Uint32Array(1))}`, title: "Untitled level", ...texts });
 
@@ -142,12 +146,21 @@ export function drafts(examples, { onUnsaved, onChangedElsewhere, onWonElsewhere
       if (!isDeleted(draft.id)) write(WON + draft.id, markOf(draft));
     },
 
-    /** Finds a place for what a link or a file brings, and writes over nothing. @param {Texts} texts */
-    adopt(texts) {
+    /**
+     * Finds a place for what a link or a file brings, and loses nothing. All links to a level that the user already
+     * has a program for share one further draft, which keeps their earlier programs as replaced ones.
+     * @param {Texts} texts
+     * @param {"link" | "own"} source
+     */
+    adopt(texts, source) {
       const [level, program] = [texts.level, texts.program].map(withLf);
       const alike = all().filter((draft) => draft.level === level);
-      const blank = alike.find((draft) => draft.program === "");
-      return alike.find((draft) => draft.program === program) ?? (blank ? save({ ...blank, program }) : create({ level, program }));
+      const same = alike.find((draft) => draft.program === program) ?? (program.trim() === "" ? alike[0] : undefined);
+      if (same) return same;
+      const host = alike.find((draft) => draft.program === "") ?? alike.find((draft) => source === "link" && draft.isForLinks);
+      const brought = source === "link" ? { program, given: givenAfter(host ?? {}, program) } : { program };
+      if (host) return save({ ...host, replaced: historyAfter(host, program), ...brought });
+      return create({ level, ...brought, isForLinks: source === "link" && alike.length > 0 });
     },
 
     /** @param {string} id */

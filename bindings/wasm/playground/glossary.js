@@ -41,7 +41,7 @@ export const ACTIONS = Object.entries(ACTION_WORDS).map(([word, rest]) => ({ wor
 /** @type {Command[]} */
 export const COMMANDS = [
   ...ACTIONS,
-  { word: "repeat", name: "n times", meaning: "Runs its block that many times.", template: block("repeat(${3})") },
+  { word: "repeat", name: "n times", meaning: "Runs its block that many times.", template: block("repeat(${1:3})") },
   { word: "forever", name: "loop", meaning: "Runs its block again and again.", template: block("forever") },
   { word: "ifOpen", name: "after a look", meaning: "Runs its block if the latest `look` saw open.", template: block("ifOpen") },
   {
@@ -53,9 +53,9 @@ export const COMMANDS = [
   { word: "break", name: "leave the loop", meaning: "Leaves the innermost loop." },
   { word: "continue", name: "next round", meaning: "Starts the next round of the innermost loop." },
   { word: "stop", name: "end", meaning: "Ends the program. The robot waits where it is until its energy is spent." },
-  { word: "def", name: "define", meaning: "Defines a function, which may call itself.", template: block("def(${name})") },
-  { word: "fun", name: "call", meaning: "Calls a function that has been defined.", template: "fun(${name});" },
-  { word: "debug", name: "a note", meaning: "Does nothing. Nor does a comment, from `//` on.", template: "debug(${text});" },
+  { word: "def", name: "define", meaning: "Defines a function, which may call itself.", template: block("def(${1:name})") },
+  { word: "fun", name: "call", meaning: "Calls a function that has been defined.", template: "fun(${1:name});" },
+  { word: "debug", name: "a note", meaning: "Does nothing. Nor does a comment, from `//` on.", template: "debug(${1:text});" },
 ];
 
 /** @param {Command} command @param {NonNullable<LevelReading["value"]>} level */
@@ -114,23 +114,33 @@ export const TILES = Object.entries(TILE_WORDS).map(([kind, words]) => ({ kind, 
 /** A tile's text. @param {string} form @param {Record<string, string>} fields */
 export const fill = (form, fields = USUAL_FIELDS) => form.replace(/\{(\w+)\}/g, (_, field) => fields[field]);
 
-/** Each key of a level's text, as a CodeMirror snippet with its meaning. */
+/** @param {string[]} entry A CodeMirror snippet, in which `${1:20}` is the first field and holds 20, and its meaning. */
+const setting = ([template, meaning]) => ({ word: template.split(/[ \n]/)[0], template, meaning });
+
+/** Each key and table of a level's text. */
 export const SETTINGS = [
   ['map = """\n${}\n"""', "One row a line, with spaces between the cells."],
   ['title = "${}"', "The level's name."],
   ['description = "${}"', "What to tell a player at the start."],
   ['hint = "${}"', "What to tell a player who is stuck."],
   ['author = "${}"', "Who made it."],
-  ["rewinds = ${1}", "How many times a robot may `rewind`."],
-  ["deadline = ${20}", "The tick at which robots leave the world."],
+  ["rewinds = ${1:1}", "How many times a robot may `rewind`."],
+  ["deadline = ${1:20}", "The tick at which robots leave the world."],
   ["compass = true", "Allows `north`, `south`, `east` and `west`. It needs format 2."],
   ["bumps = true", "Walls, closed doors and boxes stop a robot unharmed. It needs format 2."],
   ['initial_look = "closed"', "What `ifOpen` and `ifClosed` test before the first `look`."],
   ['solution = """\n${}\n"""', "The program that runs when there is no other."],
-  ["format = ${2}", "The version of the file's format."],
+  ["format = ${1:2}", "The version of the file's format."],
   [
-    "[[gate]]\nsignal = ${2}\nall = [${0, 1}]",
+    "[[gate]]\nsignal = ${1:2}\nall = [${2:0, 1}]",
     "Turns `signal` on while those in `all` are on and those in `none` are off. With `latch = true` it stays on.",
   ],
-  ['[names]\n${0} = "${vault}"', "What messages call each signal."],
-].map(([template, meaning]) => ({ word: template.split(/[ \n]/)[0], template, meaning }));
+  ['[names]\n${1:0} = "${2:vault}"', "What messages call each signal."],
+].map(setting);
+
+export const GATE_SETTINGS = [
+  ["signal = ${1:2}", "The signal that the gate turns on."],
+  ["all = [${1:0, 1}]", "The signals that must all be on."],
+  ["none = [${1:3}]", "The signals that must all be off. It needs format 2."],
+  ["latch = true", "The signal then stays on."],
+].map(setting);

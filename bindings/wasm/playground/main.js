@@ -6,6 +6,7 @@ import { designMode } from "./design.js";
 import { drafts } from "./drafts.js";
 import { editor, withLf } from "./editor.js";
 import { byId, prose, set } from "./elements.js";
+import { historyKey, setUpFocus } from "./focus.js";
 import { levelLanguage, robotLanguage } from "./languages.js";
 import { setUpMenu } from "./menu.js";
 import { announce } from "./notice.js";
@@ -47,6 +48,9 @@ export async function start(examples, module) {
       const example = store.exampleOf(desk.draft.id);
       return example?.level === desk.draft.level ? example : undefined;
     },
+    get solution() {
+      return desk.example?.solution ?? desk.reading.value?.level.solution ?? undefined;
+    },
     get goToNext() {
       return levels.goToNext;
     },
@@ -71,6 +75,7 @@ export async function start(examples, module) {
       turnTo("program");
     },
   };
+  setUpFocus();
   setUpReference();
   setUpMenu(desk, store, { visit, mode: () => mode });
   /** @type {Record<string, Mode>} */
@@ -163,19 +168,22 @@ export async function start(examples, module) {
   }
 
   function followAddress() {
-    const { id, mode: wanted = "play", texts } = readAddress();
+    const { id, mode: wanted = "play", texts, isCut } = readAddress();
     const isDeleted = store.isDeleted(id ?? "");
+    let named = store.kept(id ?? "");
     if (isDeleted) announce("That level was deleted.");
-    const named = store.kept(id ?? "") ?? (texts && !isDeleted ? store.adopt(texts) : undefined);
+    else if (!named && isCut) announce("This link was cut short, so nothing was opened from it. Ask for it again, or for the files.");
+    else if (!named && texts) named = store.adopt(texts, id === undefined ? "link" : "own");
     open(named ?? store.find(id ?? store.latest) ?? store.all()[0], wanted);
     writeAddress(desk.draft, mode);
   }
 
   for (const tab of tabs) tab.addEventListener("click", () => turnTo(tab.value));
-  // A button that was clicked gives up the focus, so that Space is the robot's and doesn't press it again.
-  addEventListener("click", ({ detail }) => {
-    const focused = document.activeElement;
-    if (detail > 0 && focused instanceof HTMLButtonElement && !focused.closest("#viewer, dialog")) focused.blur();
+  addEventListener("keydown", (event) => {
+    const way = historyKey(event);
+    if (!way) return;
+    event.preventDefault();
+    modes[mode][way]?.();
   });
   addEventListener("popstate", followAddress);
   // A page that the browser has kept for Back heard of no changes meanwhile.

@@ -32,7 +32,7 @@ export function setUpMenu(desk, store, { visit, mode }) {
     picker.value = "";
     try {
       const { level, program } = await readFiles(files);
-      if (level !== undefined) visit(store.adopt({ level, program: program ?? "" }), program === undefined ? "design" : "program");
+      if (level !== undefined) visit(store.adopt({ level, program: program ?? "" }, "own"), program === undefined ? "design" : "program");
       else if (program !== undefined) desk.useProgram(program);
     } catch (error) {
       announce(`Nothing was opened: ${error instanceof Error ? error.message : error}.`);

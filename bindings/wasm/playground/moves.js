@@ -1,6 +1,8 @@
 // What a player may want of a game beyond its own calls.
 
-/** @import { Action, ActionReport, Claim, Game } from "../js/api.js" */
+import { Game, NovikovError } from "../js/init.js";
+
+/** @import { Action, ActionReport, Claim, SavedGame } from "../js/api.js" */
 
 /** The page waits this many ticks, at most, to see whether a game that has reached every target stays won. */
 const LONGEST_WAIT = 2000;
@@ -24,6 +26,20 @@ export function onTrust(game, action) {
     .map(({ fact, value }) => [{ fact, value: !value }])
     .map((assume) => ({ assume, report: game.preview(action, assume) }))
     .findLast(({ report }) => !isThwarted(action, report));
+}
+
+/** The saved game, if it is one of this level. @param {SavedGame | undefined} saved @param {string} level */
+export function restored(saved, level) {
+  let game;
+  try {
+    game = saved && Game.fromJSON(saved);
+    return game?.inLevel(level);
+  } catch (error) {
+    if (!(error instanceof NovikovError)) throw error;
+    return undefined;
+  } finally {
+    game?.free();
+  }
 }
 
 /** Whether the game is won, or would be if the robot only waited for its end. @param {Game} game */

@@ -25,6 +25,12 @@ const OTHERS = { look: ["l"], rewind: ["r"], record: ["c"], grab: ["g"], drop: [
 /** @type {Record<string, string>} */
 const KEY_CAPS = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", " ": "Space" };
 
+/** Why a key that the pad doesn't offer does nothing, if it is an action's in other levels. @param {string} key */
+export function whyIdle(key) {
+  const needs = ACTIONS.find(({ word }) => OTHERS[word]?.includes(key))?.needs;
+  return needs ? `This level has no ${needs}.` : "";
+}
+
 /**
  * Fills the pad with the actions that are of use in `level`, and returns the action of each key.
  * @param {NonNullable<LevelReading["value"]>} level

@@ -9,29 +9,36 @@ export function palette() {
   const fields = { ...USUAL_FIELDS };
   /** @type {(typeof TILES)[number] | undefined} */
   let chosen;
+  /** The chosen tile's. @type {HTMLInputElement[]} */
+  let inputs = [];
+  /** The texts of the level's starts, as they were last seen. */
+  let knownStarts = "";
+  const another = html("input", { type: "checkbox" });
 
   /** @param {string} field */
   function input(field) {
     const isLetter = field.toLowerCase() === "letter";
-    const box = html("input", { value: fields[field], size: 5, autocapitalize: "off", spellcheck: "false" });
-    if (isLetter) set(box, { pattern: "[A-Za-z]", maxlength: 1 });
-    box.required = true;
+    const box = html("input", { name: field, value: fields[field], size: 5, required: "", autocapitalize: "off", spellcheck: "false" });
+    set(box, isLetter ? { pattern: "[A-Za-z]", maxlength: 1 } : { pattern: String.raw`\s*\S+\s*` });
     box.addEventListener("input", () => {
-      // Any other would be a different tile, or none.
       if (!box.validity.valid) return;
       if (isLetter) [fields.LETTER, fields.letter] = [box.value.toUpperCase(), box.value.toLowerCase()];
-      else fields[field] = box.value.replace(/\s/g, "");
+      else fields[field] = box.value.trim();
     });
-    return html("label", {}, [`${field.toLowerCase()} `, box]);
+    return box;
   }
 
   /** @param {typeof chosen} tile */
   function choose(tile) {
     chosen = tile;
     buttons.forEach((element, index) => set(element, { "aria-pressed": String(TILES[index - 1] === tile) }));
-    const [name, meaning] = tile ? [tile.name, tile.meaning] : ["select", "Choose a cell to ask about, or a tile above to paint with."];
-    const inputs = Array.from(tile?.form.matchAll(/\{(\w+)\}/g) ?? [], ([, field]) => input(field));
-    byId("brush").replaceChildren(html("span", {}, [html("b", {}, [name]), ...prose(` ${meaning}`)]), ...inputs);
+    const [name, meaning] = tile ? [tile.name, tile.meaning] : ["select", "Choose a cell to ask about, drag a start to move it, or choose a tile above to paint with."];
+    inputs = Array.from(tile?.form.matchAll(/\{(\w+)\}/g) ?? [], ([, field]) => input(field));
+    byId("brush").replaceChildren(
+      html("span", {}, [html("b", {}, [name]), ...prose(` ${meaning}`)]),
+      ...inputs.map((box) => html("label", {}, [`${box.name.toLowerCase()} `, box])),
+      ...(tile?.kind === "start" ? [html("label", {}, [another, " add another robot"])] : []),
+    );
     byId("design-board").classList.toggle("is-painting", Boolean(tile));
   }
 
@@ -42,6 +49,22 @@ export function palette() {
   byId("palette").append(...buttons);
   choose(undefined);
 
-  /** The text of the cell to paint, unless the pointer only selects. */
-  return () => chosen && fill(chosen.form, fields);
+  return {
+    /** Unless the pointer only selects: the cell to paint, or else the field that is `lacking`. */
+    get brush() {
+      if (!chosen) return undefined;
+      const lacking = inputs.find(({ validity }) => !validity.valid)?.name.toLowerCase();
+      return { text: fill(chosen.form, fields), lacking, isStart: chosen.kind === "start", addsRobot: another.checked };
+    },
+
+    /** Gives the brush the heading and the energy of the level's start, so that moving it keeps them. @param {string[]} starts */
+    follow(starts) {
+      if (starts.length === 0 || starts.join() === knownStarts) return;
+      if (knownStarts.includes(",") !== starts.length > 1) another.checked = starts.length > 1;
+      knownStarts = starts.join();
+      if (starts.length > 1) return;
+      [fields.heading, fields.energy] = starts[0].slice(1).split(":");
+      if (chosen?.kind === "start") choose(chosen);
+    },
+  };
 }

@@ -7,9 +7,11 @@ import { answerBox } from "./answer.js";
 import { board, keyOf, ring } from "./board.js";
 import { commentary } from "./commentary.js";
 import { button, byId, html, onClick, paragraph, sentence, svg } from "./elements.js";
+import { isTaken } from "./focus.js";
 import { ACTIONS } from "./glossary.js";
-import { asProgram, isAsGoodAsWon, onTrust } from "./moves.js";
-import { showPad } from "./pad.js";
+import { asProgram, isAsGoodAsWon, onTrust, restored } from "./moves.js";
+import { announce } from "./notice.js";
+import { showPad, whyIdle } from "./pad.js";
 import { showKey } from "./reference.js";
 
 /** @import { Action, Claim, Debt, GameState } from "../js/api.js" */
@@ -50,17 +52,6 @@ export function playMode(desk) {
   let keys = new Map();
 
   const begin = () => new Game(desk.reading.text, { seed: crypto.getRandomValues(new Uint32Array(1))[0] });
-
-  /** The stored game, if it is one of this level. */
-  function resume() {
-    const { game: saved } = desk.draft;
-    try {
-      if (saved) return Game.fromJSON(saved).inLevel(desk.reading.text);
-    } catch (error) {
-      if (!(error instanceof NovikovError)) throw error;
-    }
-    return begin();
-  }
 
   /** @param {string} tone @param {string} text @param {Node[]} [more] */
   function tell(tone, text, more = []) {
@@ -123,7 +114,7 @@ export function playMode(desk) {
   /** @param {Action} action @param {Claim[]} [assume] */
   function act(action, assume = []) {
     if (!game || game.state().over) return;
-    const [fromTick, trust] = [game.state().tick, assume.length === 0 ? onTrust(game, action) : undefined];
+    const [before, trust] = [game.state(), assume.length === 0 ? onTrust(game, action) : undefined];
     const report = game.act(action, assume);
     const instead = () => {
       game?.undo();
@@ -131,12 +122,13 @@ export function playMode(desk) {
     };
     const title = trust?.report.new_debts[0]?.text ?? "";
     const offers = trust && trust.report.status !== "broken" ? [button("Do it on trust instead", instead, { title })] : [];
-    changed({ action, report, fromTick }, offers);
+    changed({ action, report, before }, offers);
   }
 
   function undo() {
-    if (!game?.undo() && abandoned) {
-      game?.free();
+    if (!game) return;
+    if (!game.undo() && abandoned) {
+      game.free();
       [game, abandoned] = [abandoned, undefined];
     }
     changed();
@@ -178,17 +170,14 @@ export function playMode(desk) {
     changed();
   });
   clock.addEventListener("input", () => lookAt(Number(clock.value)));
-  clock.addEventListener("pointerup", () => clock.blur());
   addEventListener("keydown", (event) => {
-    const target = /** @type {Element} */ (event.target);
-    const isTaken = target.closest(event.key === " " ? "button, input, select, dialog" : "input, select, dialog");
-    if (!game || isTaken || event.altKey || event.defaultPrevented) return;
+    if (!game || isTaken(event) || event.altKey || event.ctrlKey || event.metaKey) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const action = keys.get(key);
     if (key === "z" || key === "Backspace") undo();
-    else if (event.ctrlKey || event.metaKey) return;
     else if (key === "h") hint();
     else if (action) act(action, event.shiftKey && !game.state().over ? onTrust(game, action)?.assume : []);
+    else if (whyIdle(key)) announce(whyIdle(key));
     else return;
     event.preventDefault();
   });
@@ -209,7 +198,7 @@ export function playMode(desk) {
     map = board(byId("play-board"), level);
     showKey(byId("play-key"), level.kinds);
     try {
-      game = resume();
+      game = restored(desk.draft.game, desk.reading.text) ?? begin();
     } catch (error) {
       if (!(error instanceof NovikovError)) throw error;
       const program = button("Write a program", () => desk.turnTo("program"), { class: "main" });
@@ -220,5 +209,5 @@ export function playMode(desk) {
     draw();
   }
 
-  return { show, hide };
+  return { show, hide, undo };
 }

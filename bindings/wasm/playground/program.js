@@ -3,9 +3,12 @@
 import { mount } from "../js/viewer.js";
 import { advice } from "./advice.js";
 import { board } from "./board.js";
-import { button, byId, html, onClick, prose } from "./elements.js";
+import { isGiven } from "./credit.js";
+import { button, byId, html, onClick, paragraph, prose } from "./elements.js";
 import { COMMANDS, isOfUse } from "./glossary.js";
 import { templateOf } from "./languages.js";
+import { asProgram, isAsGoodAsWon, restored } from "./moves.js";
+import { gist } from "./outline.js";
 import { inspectProgram, problemIn } from "./reading.js";
 import { showKey } from "./reference.js";
 import { replacedPrograms } from "./replaced.js";
@@ -19,9 +22,22 @@ import { replacedPrograms } from "./replaced.js";
 const SLOW_DRAWING_MS = 120;
 const PAUSE_MS = 600;
 
+/** Why the draft's program loses although it is the draft's play, which is won. @param {Desk} desk */
+function whyPlayLoses({ draft, reading }) {
+  const game = restored(draft.game, draft.level);
+  const isWonPlay = game && gist(asProgram(game)) === gist(draft.program) && isAsGoodAsWon(game);
+  game?.free();
+  if (!isWonPlay) return [];
+  const cause = reading.value?.kinds.has("hidden_door")
+    ? "a hidden door may be otherwise than you found it"
+    : "what you relied on from the future doesn't come about";
+  const rule = "Your play won, but a play is one timeline, and a program must win in all.";
+  return [paragraph(`${rule} The same actions lose where ${cause}. Use \`look\` and a branch to win that timeline too, or to make it impossible.`)];
+}
+
 /** @param {Desk} desk @returns {Mode} */
 export function programMode(desk) {
-  const [status, result, viewer, chooser] = ["status", "result", "viewer", "first-timeline"].map(byId);
+  const [status, result, viewer, chooser, fromPlay] = ["status", "result", "viewer", "first-timeline", "from-play"].map(byId);
   const firstTimeline = /** @type {HTMLInputElement} */ (chooser.querySelector("input"));
   const [solver, answer, { program: editor }] = [desk.newSolver(), advice(desk), desk.editors];
   const showReplaced = replacedPrograms(desk);
@@ -69,15 +85,20 @@ export function programMode(desk) {
   /** @param {string | null} program Null for the level's own solution. */
   function judge(program) {
     say("solving", "Checking…", "");
-    const whose = program === null ? " This is the level's own solution." : "";
     solver.run(
       "judge",
       { level: desk.draft.level, program, firstTimeline: firstTimeline.validity.valid ? Number(firstTimeline.value) : 1 },
       ({ verdict, reason, page }) => {
         if (page) return isSlowToDraw ? void (drawTimer = setTimeout(draw, PAUSE_MS, page)) : draw(page);
         const onward = verdict === "win" && desk.goToNext ? [button("Next level", desk.goToNext, { class: "main" })] : [];
-        say(verdict, `${verdict}:`, `${reason}.${whose}`, onward);
-        if (verdict === "win" && program !== null && program !== desk.example?.solution) desk.markWon();
+        const isOwn = program !== null && !isGiven(desk.draft, desk.solution);
+        if (program === null) say(verdict, `${verdict}:`, `${reason}. This is the level's own solution.`, onward);
+        else if (verdict === "win" && !isOwn && !desk.draft.won) say(verdict, "win:", "this program was given to you, so it earns no ✓.", onward);
+        else say(verdict, `${verdict}:`, `${reason}.`, onward);
+        // It stays while the program is worked on, so that the editor keeps still.
+        if (verdict === "win") fromPlay.replaceChildren();
+        else if (!fromPlay.hasChildNodes()) fromPlay.append(...whyPlayLoses(desk));
+        if (verdict === "win" && isOwn) desk.markWon();
       },
       ({ message, diagnostic }) => {
         if (status.dataset.state !== "solving") return void status.firstElementChild?.append(` No playback: ${message}.`);
@@ -117,6 +138,7 @@ export function programMode(desk) {
   function hide() {
     stopWork();
     clear?.();
+    fromPlay.replaceChildren();
     [clear, isSlowToDraw, firstTimeline.value] = [undefined, false, "1"];
   }
 
@@ -124,5 +146,5 @@ export function programMode(desk) {
   firstTimeline.addEventListener("change", () => firstTimeline.reportValidity() && show());
   // The editor keeps the focus, and a phone its keyboard.
   byId("words").addEventListener("mousedown", (event) => event.preventDefault());
-  return { show, hide };
+  return { show, hide, undo: editor.undo, redo: editor.redo };
 }

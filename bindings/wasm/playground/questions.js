@@ -1,6 +1,6 @@
 // What a designer can ask of a level.
 
-import { offer, undecided } from "./advice.js";
+import { noteGiven, offer, undecided } from "./advice.js";
 import { answerBox } from "./answer.js";
 import { html, onClick, prose, spellCell } from "./elements.js";
 
@@ -27,10 +27,12 @@ export function questions(desk) {
       const bound = minimal ? `No program${among} costs less.` : `One${among} may cost less${lower_bound ? `, but none under ${lower_bound}` : ""}.`;
       const more = unused.length > MOST_UNUSED ? `, and ${unused.length - MOST_UNUSED} more` : "";
       const spare = `It never needs the ${unused.length > 1 ? "tiles" : "tile"} at ${unused.slice(0, MOST_UNUSED).map(spellCell).join(", ")}${more}.`;
+      const program = html("details", {}, [html("summary", {}, ["The program"]), ...offer(desk, String(found.program))]);
+      program.addEventListener("click", () => noteGiven(desk, String(found.program)), { once: true });
       return [
         `It can be won${how}, at a cost of ${cost} of ${energy} energy. ${bound}`,
         ...(unused.length > 0 && !avoided ? [spare] : []),
-        html("details", {}, [html("summary", {}, ["The program"]), ...offer(desk, String(found.program))]),
+        program,
       ];
     });
   }

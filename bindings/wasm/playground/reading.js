@@ -1,6 +1,7 @@
 // Has the library read the two texts, and turns its complaints into ranges of them.
 
 import { NovikovError, chart, rangeOf, readLevel, readProgram } from "../js/init.js";
+import { entryOf, tablesOf } from "./toml-text.js";
 
 /** @import { Diagnostic } from "../js/api.js" */
 /** @import { Chart } from "../generated/viewer/types.js" */
@@ -31,14 +32,26 @@ function attempt(text, read) {
   }
 }
 
+/** A map that came from a sheet with the rest of its text, and whose empty cells the library has skipped. @param {string} text @returns {Problem[]} */
+function skippedCells(text) {
+  const map = text.includes("\t") && formatOf(text) === "toml" ? entryOf(text, tablesOf(text)[0], "map") : undefined;
+  if (!map) return [];
+  const lines = text.slice(map.value, map.to).replace(/^["']+|["']+$/g, "").split("\n").filter(Boolean);
+  const rows = lines.map((line) => line.split("\t").slice(lines.every((each) => each.startsWith("\t")) ? 1 : 0));
+  if (!rows.every(({ length }) => length === rows[0].length) || !rows.flat().includes("")) return [];
+  const line = text.slice(0, map.from).split("\n").length;
+  return [{ severity: "warning", text: "tabs only separate cells here, so empty cells are skipped; write `.` for floor", line, range: [map.from, map.value] }];
+}
+
 /** @param {string} text */
 export function inspectLevel(text) {
-  return attempt(text, () => {
+  const reading = attempt(text, () => {
     const { level, tiles, warnings } = readLevel(text);
     /** @type {Set<string>} */
     const kinds = new Set(tiles.flat().map(({ kind }) => kind));
     return { level, tiles, kinds, warnings, chart: /** @type {Chart} */ (chart(text)) };
   });
+  return { ...reading, problems: [...reading.problems, ...skippedCells(text)] };
 }
 
 /** @param {string} text */

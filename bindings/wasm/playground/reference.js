@@ -31,7 +31,7 @@ export function showKey(list, kinds) {
 
 /** @param {string} template @param {string} meaning */
 function definition(template, meaning) {
-  const example = template.replace(/\$\{(.*?)\}/g, "$1").replace(/\s+/g, " ");
+  const example = template.replace(/\$\{(?:\d:)?(.*?)\}/g, "$1").replace(/\s+/g, " ");
   return [html("dt", {}, [html("code", {}, [example])]), html("dd", {}, prose(meaning))];
 }
 

@@ -7,7 +7,6 @@ import { byId, html, onClick } from "./elements.js";
 /** @param {Drafts} store @param {(draft: Draft) => void} visit */
 export function shelf(store, visit) {
   const picker = /** @type {HTMLSelectElement} */ (byId("levels"));
-  let wasClicked = false;
 
   /** @param {number} index */
   function pick(index) {
@@ -16,13 +15,7 @@ export function shelf(store, visit) {
   }
   const goToNext = () => pick(picker.selectedIndex + 1);
   const [previous, next] = [onClick("previous", () => pick(picker.selectedIndex - 1)), onClick("next", goToNext)];
-  picker.addEventListener("pointerdown", () => (wasClicked = true));
-  picker.addEventListener("blur", () => (wasClicked = false));
-  picker.addEventListener("change", () => {
-    pick(picker.selectedIndex);
-    // The arrow keys are for the robot now.
-    if (wasClicked) picker.blur();
-  });
+  picker.addEventListener("change", () => pick(picker.selectedIndex));
 
   return {
     get goToNext() {
@@ -31,9 +24,13 @@ export function shelf(store, visit) {
 
     /** @param {string} current */
     show(current) {
-      const entries = store.all().map(({ id, title, won }, index) => {
-        const example = store.exampleOf(id);
-        const label = `${example ? `${index + 1}. ` : ""}${title}${won ? " ✓" : ""}`;
+      /** How many levels have had each name so far. @type {Map<string, number>} */
+      const uses = new Map();
+      const entries = store.all().map(({ id, title, won, isForLinks }, index) => {
+        const [example, name] = [store.exampleOf(id), isForLinks ? `${title}, from links` : title];
+        const count = (uses.get(name) ?? 0) + 1;
+        uses.set(name, count);
+        const label = `${example ? `${index + 1}. ` : ""}${name}${count > 1 ? ` (${count})` : ""}${won ? " ✓" : ""}`;
         return { chapter: example?.chapter ?? "Your levels", option: new Option(label, id) };
       });
       const chapters = Map.groupBy(entries, ({ chapter }) => chapter);

@@ -1,6 +1,7 @@
 // Does the work that may take long, one job at a time. A job may answer in stages, so that the quick news comes first.
 
-import { Game, NovikovError, check, init, mend, obstacle, readProgram, solve, view } from "../js/init.js";
+import { Game, NovikovError, check, init, mend, obstacle, solve, view } from "../js/init.js";
+import { hintFor } from "./hints.js";
 
 /** @import { Cell, Diagnostic, SavedGame } from "../js/api.js" */
 /** @import { Texts } from "./drafts.js" */
@@ -24,12 +25,9 @@ const JOBS = {
     yield mend(level, program, LIMITS);
   },
 
-  /** The lines that complete a program. @param {Texts} draft */
-  *goOn({ level, program }) {
-    const found = solve(level, { ...LIMITS, hint: program });
-    const lines = (/** @type {unknown} */ text) => String(text ?? "").split("\n").filter((line) => line.trim());
-    const written = lines(readProgram(program).formatted).length;
-    yield { outcome: found.outcome, rest: found.outcome === "solved" ? lines(found.program).slice(written) : [] };
+  /** @param {Parameters<typeof hintFor>[0]} draft */
+  *hint(draft) {
+    yield hintFor(draft, LIMITS);
   },
 
   /** @param {{level: string, avoided?: Cell}} question */
