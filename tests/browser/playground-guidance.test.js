@@ -104,6 +104,17 @@ onOnePage("marks and links", SCREENS.desktop, {
     assert.equal(await program.text(), "fd;  fd; ");
   },
 
+  async "a reload that crosses a change of the address is not taken for a link"(user) {
+    const { page, program, sees } = user;
+    const [outdated, before] = [page.url(), await ownLevels(user)];
+    await program.paste("rt; // newer");
+    await page.waitForURL(/newer/);
+    await page.evaluate((link) => history.replaceState(null, "", link), outdated);
+    await page.reload();
+    await sees("#program-editor", "newer");
+    assert.deepEqual(await ownLevels(user), before);
+  },
+
   async "a link that is cut anywhere stores nothing, and says so"(user) {
     const { page, go, level } = user;
     const text = "title = 'Cut é'\nmap = '$R:3 . @'";

@@ -7,6 +7,8 @@ import { inspectLevel } from "./reading.js";
 
 /** Browsers refuse a page that changes its address with every key. */
 const DELAY_MS = 400;
+/** The key, in the tab's own storage, of the address that was last replaced while catching up, with its state. */
+const OUTDATED = "novikov outdated address";
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let timer;
@@ -32,7 +34,27 @@ export function writeAddress(draft, mode, how = "replaceState") {
 /** @param {Draft} draft @param {string} mode */
 export function writeAddressSoon(draft, mode) {
   clearTimeout(timer);
-  timer = setTimeout(() => history.state?.id === draft.id && writeAddress(draft, mode), DELAY_MS);
+  timer = setTimeout(() => {
+    if (history.state?.id !== draft.id) return;
+    try {
+      sessionStorage.setItem(OUTDATED, JSON.stringify([location.hash, history.state]));
+    } catch {
+      // Where storage is blocked or full, the address is all that there is.
+    }
+    writeAddress(draft, mode);
+  }, DELAY_MS);
+}
+
+/** If the address catches up during a reload, Chromium loads the old one with no state, which would pass for a link. */
+export function recoverFromReload() {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (history.state || navigation?.type !== "reload") return;
+  try {
+    const [hash, state] = JSON.parse(sessionStorage.getItem(OUTDATED) ?? "[]");
+    if (hash === location.hash) history.replaceState(state, "");
+  } catch {
+    // As above.
+  }
 }
 
 /** An unfinished escape, or an unfinished character of UTF-8. */

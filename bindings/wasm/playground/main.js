@@ -1,7 +1,7 @@
 // Joins the drafts, the editors, the address and the three modes.
 
 import { init } from "../js/init.js";
-import { readAddress, writeAddress, writeAddressSoon } from "./address.js";
+import { readAddress, recoverFromReload, writeAddress, writeAddressSoon } from "./address.js";
 import { designMode } from "./design.js";
 import { drafts } from "./drafts.js";
 import { editor, withLf } from "./editor.js";
@@ -189,5 +189,6 @@ export async function start(examples, module) {
   // A page that the browser has kept for Back heard of no changes meanwhile.
   addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
   byId("app").hidden = false;
+  recoverFromReload();
   followAddress();
 }
