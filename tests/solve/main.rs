@@ -10,6 +10,7 @@ mod ideas;
 mod judge;
 mod keys;
 mod levels;
+mod obstacles;
 mod planted;
 mod puzzles;
 mod shortcuts;

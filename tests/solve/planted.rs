@@ -34,7 +34,7 @@ impl Tally {
 
 /// A case whose program wins, unless the draw gives none. One target is the last new cell of a robot that gets some
 /// way, so that what lies before it tends to matter.
-fn plant(Case { level, program }: Case, [robot, other]: [Index; 2]) -> Option<Case> {
+pub fn plant(Case { level, program }: Case, [robot, other]: [Index; 2]) -> Option<Case> {
     let timelines = oracle::timelines(&level, &program)?;
     let way = |robot: &oracle::Robot| robot.steps.iter().map(|step| step.cell).unique().collect::<Vec<_>>();
     let ways: Vec<_> = timelines.first()?.robots.iter().map(way).filter(|way| way.len() > 2).collect();
@@ -57,7 +57,7 @@ fn planted_cases() -> impl Strategy<Value = Case> {
 }
 
 /// All that one can ask to do without in `level`, sorted by kind.
-fn mechanisms_of(level: &Level) -> Vec<Vec<Mechanism>> {
+pub fn mechanisms_of(level: &Level) -> Vec<Vec<Mechanism>> {
     let is_dispensable = |&(_, tile): &(Cell, Tile)| !matches!(tile, Tile::Start { .. } | Tile::Target);
     let cells = oracle::cells(level).filter(is_dispensable).map(|(cell, _)| Mechanism::Cells { cells: vec![cell] });
     let signals = oracle::cells(level).filter_map(|(_, tile)| match tile {

@@ -36,8 +36,18 @@ pub(crate) fn allows_paradox(level: &Level) -> bool {
 /// that door's button. Otherwise the cell on which a robot stands follows from earlier ticks and the hidden bits, and
 /// one that causes something is never deadly. Gates add no loop, with or without `none`, since they have no cycle.
 fn loops_within_a_tick(level: &Level) -> bool {
-    let feeds_back = |&door: &Cell| TileEffects::of(level.tile(door)).reacts && trial::bump_may_cause(level, door);
-    level.has_boxes() || (level.bumps() && level.index().doors.iter().any(feeds_back))
+    level.has_boxes() || loops_by_itself(level)
+}
+
+/// The same for a robot that is the only one to act at its tick. It can't move the box of its own cell or clash, so
+/// its boxes loop only through a plate that it reaches for from a door.
+fn loops_by_itself(level: &Level) -> bool {
+    let is_plate = |cell| level.has_boxes() && matches!(level.tile(cell), Tile::Plate { .. });
+    let feeds_back = |&door: &Cell| {
+        TileEffects::of(level.tile(door)).reacts
+            && (trial::bump_may_cause(level, door) || Heading::ALL.into_iter().any(|way| is_plate(door.ahead(way))))
+    };
+    level.index().doors.iter().any(feeds_back)
 }
 
 /// The actions that `level` allows besides those that every level does.
@@ -60,6 +70,7 @@ pub(crate) struct Analysis {
     takes_boxes: bool,
     puts_boxes: bool,
     loops_within_a_tick: bool,
+    loops_by_itself: bool,
 }
 
 impl Analysis {
@@ -84,6 +95,7 @@ impl Analysis {
             takes_boxes: handles(Purpose::TakesBox),
             puts_boxes: handles(Purpose::PutsBox),
             loops_within_a_tick: loops_within_a_tick(level),
+            loops_by_itself: loops_by_itself(level),
         })
     }
 
@@ -158,6 +170,11 @@ impl Analysis {
     /// See [`loops_within_a_tick`]. If not, robots that never go back have exactly one future for each choice of bits.
     pub fn loops_within_a_tick(&self) -> bool {
         self.loops_within_a_tick
+    }
+
+    /// See [`loops_by_itself`].
+    pub fn loops_by_itself(&self) -> bool {
+        self.loops_by_itself
     }
 
     pub fn tile_goes_back(&self) -> bool {

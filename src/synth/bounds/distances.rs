@@ -1,4 +1,4 @@
-//! Breadth-first search on the map with every door taken as open: the distances to the landmarks, and how far back in
+//! Breadth-first search on the map with every door taken as open that ever can be: the distances to the landmarks, and how far back in
 //! time a robot can still get. Every real action is an edge here, so no run is shorter.
 
 use std::collections::{BTreeSet, VecDeque};
@@ -39,7 +39,11 @@ pub(crate) struct Distances {
 fn next_poses(problem: &Problem, state: State) -> Vec<(State, bool)> {
     let Problem { level, analysis, restriction, worlds, .. } = problem;
     // In the real world a robot lives on after a use, and may yet go back and undo it.
-    let is_fatal = |cell| !worlds.contains(World::Real) && restriction.is_off_limits(cell);
+    let is_use = |cell| !worlds.contains(World::Real) && restriction.is_off_limits(cell);
+    let is_fatal = |cell| {
+        is_use(cell)
+            || matches!(terrain::deadly(level, cell, 0), Condition::When(fact, kills) if analysis.constant(fact) == Some(kills))
+    };
     let mut poses = Vec::new();
     // Every other action does to the pose what `sleep` does, and that matters only where a robot is carried.
     let sleep = analysis.carries_on_from(state.cell).then_some(Action::Sleep);

@@ -13,6 +13,13 @@ pub(super) struct Tuning {
     pub arrival_rounds: usize,
     /// How deep gates are followed from a door to its causes.
     pub gate_depth: u32,
+    /// How often a copy may be copied again for the copies to be counted, and how many starts there may be.
+    pub copy_depth: u32,
+    pub starts_with_copies: usize,
+    /// The cells that may be flooded in all, in the search for a timeline that every program loses.
+    pub witness_effort: usize,
+    /// With more hidden bits than this, that search fixes only one at a time.
+    pub bits_in_combination: usize,
 }
 
 pub(super) const TUNING: Tuning = Tuning {
@@ -22,4 +29,8 @@ pub(super) const TUNING: Tuning = Tuning {
     cached_trees: 1 << 16,
     arrival_rounds: 16,
     gate_depth: 8,
+    copy_depth: 3,
+    starts_with_copies: 8,
+    witness_effort: 60_000,
+    bits_in_combination: 6,
 };

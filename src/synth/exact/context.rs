@@ -113,8 +113,11 @@ impl<'a> SearchContext<'a> {
     ///
     /// With no debts and no way back, events can be worked out in tick order, unless a tick can contradict itself.
     pub(super) fn is_certain(&self, scenario: &Scenario) -> bool {
+        // A ghost that has yet to reach for a cell, or to stand where a box can be put, has left an open read.
+        let is_alone = self.level.index().starts.len() == 1 && !self.analysis.has_copies();
+        let may_loop = if is_alone { self.analysis.loops_by_itself() } else { self.analysis.loops_within_a_tick() };
         !self.analysis.is_reactive()
-            || (!self.analysis.loops_within_a_tick()
+            || (!may_loop
                 && scenario.debts() == 0
                 && scenario.robots.iter().all(|robot| self.way_back(robot).is_none()))
     }

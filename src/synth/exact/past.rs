@@ -95,9 +95,26 @@ impl PastEvents {
         mut events: Vec<WorldEvent>,
         meter: &Meter,
     ) -> Result<Arc<PastEvents>, Stop> {
+        // Nothing is read after the deadline.
+        for WorldEvent { tick, effect } in &mut events {
+            if let (Effect::Signal { until, .. }, Some(deadline)) = (effect, level.deadline()) {
+                *until = deadline.max(*tick).min(*until);
+            }
+        }
         events.sort_unstable();
-        // Two reaches are a clash, but a trigger counts once, and so does setting a latch that nothing clears.
-        events.dedup_by(|a, b| a == b && matches!(a.effect, Effect::Signal { .. }));
+        // Two reaches are a clash. But of like triggers from one tick only the longest counts, which is sorted last, and
+        // setting a latch that nothing clears counts once.
+        let kind = |event: &WorldEvent| match event.effect {
+            Effect::Signal { signal, trigger, .. } => Some((event.tick, signal, trigger)),
+            Effect::Box { .. } => None,
+        };
+        events.dedup_by(|later, kept| {
+            let is_like = kind(later).is_some() && kind(later) == kind(kept);
+            if is_like {
+                *kept = *later;
+            }
+            is_like
+        });
         let mut set_for_good = Vec::new();
         events.retain(|event| match event.effect {
             Effect::Signal { signal, trigger, .. } => {

@@ -1,8 +1,9 @@
-//! A* for one won timeline that goes on from a game in progress.
+//! A* for one won timeline of a lone robot, from its start or from a game in progress.
 //!
 //! A program must win in every outcome of a step. A player may assume any read that is still open, and so picks the
 //! outcome: the AND of the search for programs is an OR here, and a node is one scenario. A game that is over with no
-//! debt is a timeline, and progression keeps every timeline, so if no scenario ends as won, no keys win.
+//! debt is a timeline, and progression keeps every timeline, so if no scenario ends as won, no keys win. From the start
+//! that also refutes every program, and far sooner than their search does, which must try to rule out each lost timeline.
 //!
 //! The actions that are never tried do what `sleep` does, with more reads to keep true: a `look`, a `grab` or `drop` that
 //! moves nothing, and a `record` or `rewind` with no rewind left. A fault loses. Depths are merged only under the
@@ -12,6 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::context::SearchContext;
@@ -23,6 +25,7 @@ use crate::base::sort::CompactSort;
 use crate::maze::analysis::{self, trial::unscripted};
 use crate::maze::game::Game;
 use crate::maze::lang::Action;
+use crate::maze::rules::action::{self, State};
 use crate::maze::rules::facts::Fact;
 use crate::maze::timeline::history::Answers;
 use crate::synth::plan::{Stroke, Style};
@@ -62,6 +65,12 @@ pub(crate) struct Solitaire<'s> {
     bytes: usize,
 }
 
+fn first_scenario(context: &SearchContext, world: World, state: State) -> Scenario {
+    let robots = vec![SteeredRobot { branch: 0, used: 0, was_carried: false, state }];
+    let due = context.distances.required.as_slice().into();
+    Scenario { world, robots, due, past: Arc::default(), assumed: Vec::new(), doomed: false }
+}
+
 /// The timeline that `game` is making.
 fn scenario_of(context: &SearchContext, game: &Game) -> Result<Scenario, Stop> {
     let SearchContext { level, meter, ref landmarks, .. } = *context;
@@ -70,10 +79,8 @@ fn scenario_of(context: &SearchContext, game: &Game) -> Result<Scenario, Stop> {
     assumed.extend(game.bits().map(|(bit, value)| (Fact::Bit { bit }, value)));
     assumed.order();
     assumed.dedup();
-    let robots = vec![SteeredRobot { branch: 0, used: 0, was_carried: false, state: game.robot() }];
-    let (due, past) =
-        (context.distances.required.as_slice().into(), Arc::<PastEvents>::default().with(level, &events, meter)?);
-    let mut scenario = Scenario { world: World::Real, robots, due, past, assumed, doomed: false };
+    let past = Arc::<PastEvents>::default().with(level, &events, meter)?;
+    let mut scenario = Scenario { past, assumed, ..first_scenario(context, World::Real, game.robot()) };
     let targets = level.index().targets.iter().filter(|&&cell| game.has_reached(cell));
     let signals = events.iter().filter_map(turned_on).filter_map(|signal| landmarks.of_signal(signal));
     for landmark in targets.filter_map(|&cell| landmarks.at(cell)).chain(signals) {
@@ -93,9 +100,23 @@ pub(crate) fn is_won_by_waiting(context: &SearchContext, game: &Game) -> Result<
 impl<'s> Solitaire<'s> {
     /// `game` is not over.
     pub fn new(context: &'s SearchContext<'s>, game: &Game, style: Option<Style>) -> Result<Solitaire<'s>, Stop> {
+        Solitaire::from(context, scenario_of(context, game)?, style)
+    }
+
+    /// For any values of the hidden bits, if the problem has one world, and one robot that can act.
+    pub fn from_the_start(context: &'s SearchContext<'s>) -> Result<Option<Solitaire<'s>>, Stop> {
+        let SearchContext { level, analysis, problem, .. } = *context;
+        let (Ok(world), Ok(state)) = (problem.worlds.iter().exactly_one(), action::starts(level).exactly_one()) else {
+            return Ok(None);
+        };
+        let can_act = !analysis.has_copies() && action::departure(level, &state).is_none();
+        can_act.then(|| Solitaire::from(context, first_scenario(context, world, state), None)).transpose()
+    }
+
+    fn from(context: &'s SearchContext<'s>, first: Scenario, style: Option<Style>) -> Result<Solitaire<'s>, Stop> {
         let (nodes, queue, seen) = Default::default();
         let mut search = Solitaire { context, style, nodes, queue, seen, has_found: false, bytes: 0 };
-        search.add(scenario_of(context, game)?, 0, None)?;
+        search.add(first, 0, None)?;
         Ok(search)
     }
 
@@ -140,6 +161,18 @@ impl<'s> Solitaire<'s> {
             }
         }
         Ok(Progress::Unfinished)
+    }
+
+    /// Takes a turn for the sake of a refutation alone, and returns whether that has come. Once it can't, the search is
+    /// dropped.
+    pub fn refutes(search: &mut Option<Solitaire>, effort: u64) -> Result<bool, Stop> {
+        match search.as_mut().map(|search| search.run(effort)) {
+            Some(Ok(Progress::Refuted)) => return Ok(true),
+            Some(Ok(Progress::Found(_) | Progress::Exhausted) | Err(Stop::Budget { .. })) => *search = None,
+            Some(Err(stop)) => return Err(stop),
+            Some(Ok(Progress::Unfinished)) | None => {}
+        }
+        Ok(false)
     }
 
     fn actions(&self, robot: &SteeredRobot) -> impl Iterator<Item = Action> + use<'s> {

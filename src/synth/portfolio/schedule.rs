@@ -16,6 +16,9 @@ pub(super) struct Schedule {
     pub trailing_planners_patience: u64,
     /// The effort that each try at a lower bound gets.
     pub lower_bound_effort: u64,
+    /// The effort in a round, and the most rounds, of the search for a proof that not even one timeline is won.
+    pub solitaire_share: u64,
+    pub solitaire_rounds: u64,
 }
 
 pub(super) const SCHEDULE: Schedule = Schedule {
@@ -26,4 +29,6 @@ pub(super) const SCHEDULE: Schedule = Schedule {
     leading_planners_patience: 400_000,
     trailing_planners_patience: 50_000,
     lower_bound_effort: 1000,
+    solitaire_share: 4000,
+    solitaire_rounds: 100,
 };

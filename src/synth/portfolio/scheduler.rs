@@ -15,6 +15,7 @@ use crate::synth::bounds::obstacles::Obstacles;
 use crate::synth::exact::config::SearchConfig;
 use crate::synth::exact::context::SearchContext;
 use crate::synth::exact::prefix::Prefix;
+use crate::synth::exact::solitaire::Solitaire;
 use crate::synth::exact::widening::{self, Finding, WideningSearch};
 use crate::synth::planners::dispatch::{Offer, Planner};
 use crate::synth::problem::options::Ambition;
@@ -104,7 +105,12 @@ impl<'s> Portfolio<'s> {
 
     /// Returns whether it was shown that no program beats the best.
     fn search(&mut self, obstacles: &Obstacles, ambition: Ambition) -> Result<bool, Error> {
+        let mut solitaire = Solitaire::from_the_start(self.relaxed)?;
         for round in 0.. {
+            solitaire.take_if(|_| self.best.is_some() || round > SCHEDULE.solitaire_rounds);
+            if Solitaire::refutes(&mut solitaire, SCHEDULE.solitaire_share)? {
+                return Ok(true);
+            }
             let is_stuck = self.searches.iter().all(WideningSearch::is_retired);
             if round == SCHEDULE.head_start {
                 let planners = self.raise_lower_bound().map_err(Error::from).and_then(|()| self.planners(obstacles));

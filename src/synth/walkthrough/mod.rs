@@ -94,7 +94,7 @@ pub fn walkthrough(game: &Game, allows_debts: bool, limits: &Limits) -> Result<W
     meter.report(Phase::Searching, None);
     let restriction = Restriction::none(game.level());
     let problem = Problem::whole(&restriction, &meter)?;
-    let obstacles = Obstacles::new(&problem, false)?;
+    let obstacles = Obstacles::of_game(&problem, game.bits())?;
     let mut found = match obstacles.proof(&meter)? {
         obstacle @ Some(_) => Walkthrough { outlook: Outlook::Impossible, obstacle, ..Walkthrough::default() },
         None => {
