@@ -16,7 +16,7 @@
 //! and "impossible" hold against all programs, with their self-causing loops and their branches that never run.
 //! Beside it run planners that find programs for large levels, and prove nothing.
 
-pub use super::necessity::{Need, Shortcuts, shortcuts};
+pub use super::necessity::{CheaperWin, Need, OwnSolution, Shortcuts, shortcuts, shortcuts_from};
 use super::portfolio;
 pub use super::problem::mechanism::Mechanism;
 pub use super::problem::options::Options;
@@ -45,7 +45,7 @@ pub fn solve_reporting(
     portfolio::solve(level, options, &Meter::start(limits), &mut on_better)
 }
 
-/// Why no program wins, if counting ticks, selves or boxes shows it: a sentence in lower case with no full stop, whose
+/// Why no program wins, if that can be shown from where robots can get to and what they can learn: a sentence in lower case with no full stop, whose
 /// wording may change between versions. It takes no search, and `None` proves nothing.
 pub fn obstacle(level: &Level, options: &Options, limits: &Limits) -> Result<Option<String>, Error> {
     portfolio::obstacle(level, options, &Meter::start(limits))

@@ -111,6 +111,10 @@ def main(scratch):
     for level in newcomb, scratch / "walled.csv":
         prints("solve", "solve", level)
         prints("shortcuts", "shortcuts", level)
+    (scratch / "audited").mkdir()
+    (scratch / "audited/slow.toml").write_text("deadline = 9\nmap = '$R:5 @ .'\nsolution = 'sleep; fd;'")
+    (scratch / "audited/broken.csv").write_text("?")
+    prints("shortcuts", "shortcuts", scratch / "audited", codes=(2,))
     for level in levels / "two-hands-keys.toml", scratch / "walled.csv":
         prints("keys", "solve", level, "--keys", "--debts")
     play(levels / "two-hands-keys.toml")

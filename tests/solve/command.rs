@@ -58,6 +58,29 @@ fn shortcuts_has_a_line_for_each_mechanism_and_solve_shows_the_way_round() {
 }
 
 #[test]
+fn the_audit_starts_from_the_solution_and_takes_a_folder() {
+    let long_way =
+        "deadline = 20\nsolution = 'rt; fd; lt; fd; lt; fd; rt; fd; fd;'\nmap = '''\n$R:12 . . @\n. +:0 # .'''";
+    let files = [("a.toml", long_way), ("b.toml", "map = '$R:3 . @'\nsolution = 'fd;'"), ("c.csv", "$R:3,#,@")];
+    let folder = folder(&files);
+    let (code, text) = run(&folder, "shortcuts .");
+    assert_eq!(code, 1);
+    let rows = [
+        "a.toml\nnot needed  signal 0: a program of cost 3 does without\n",
+        "solution    it wins at cost 9, with 3 energy to spare; the deadline could be 11 earlier\n",
+        "unused      floor that no win found uses: (3, 1)\n",
+        "cheaper     this wins at cost 3 (no program costs less), and skips signal 0\n",
+        "solution    it loses, so the audit does not start from it\n",
+        "c.csv\nimpossible: ",
+    ];
+    assert!(rows.iter().all(|row| text.contains(row)), "{text}");
+    let (code, audit) = run_json(&folder, "shortcuts a.toml");
+    assert_eq!((code, &audit["own"]), (0, &json!({"flaw": null, "cost": 9, "spare_energy": 3, "spare_ticks": 11})));
+    assert_eq!((&audit["cheaper"]["cost"], &audit["cheaper"]["skips"]), (&json!(3), &json!(["signal 0"])));
+    assert_eq!(audit["unused_floor"], json!([{"x": 3, "y": 1}]));
+}
+
+#[test]
 fn keys_go_on_from_a_recording_but_not_from_a_program() {
     let read = |name| fs::read_to_string(format!("tests/data/play/future-door.{name}")).unwrap();
     let folder = folder(&[("level.toml", &read("toml")), ("log.json", &read("json")), ("start.txt", "fd;")]);

@@ -50,6 +50,17 @@ fn is_needed(level: &str, name: &str) -> bool {
 }
 
 #[test]
+fn the_given_solution_answers_for_every_mechanism_that_it_avoids() {
+    let (level, own) = (Level::parse("+:0,$R:9,.,@,+:1").unwrap(), Program::parse("fd; fd; // mine").unwrap());
+    let audit = solve::shortcuts_from(&level, &own, &Limits::default()).unwrap();
+    let ways_round: Vec<_> = audit.needs.iter().map(|need| &need.shortcut.as_ref().unwrap().program).collect();
+    assert_eq!(ways_round, [&own, &own]);
+    assert!(
+        audit.whole.solution().is_some_and(|best| best.is_minimal && best.program == own) && audit.cheaper.is_none()
+    );
+}
+
+#[test]
 fn a_silenced_button_is_still_no_floor_to_clash_over() {
     assert!(!is_needed("$R:3,^:0,$L:3\n#,#,#\n$R:3,%,@", "signal 0"));
 }

@@ -152,7 +152,8 @@ impl Game {
         to_data(py, &self.0.recording())
     }
 
-    /// Looks for keys that win from here. With `debts` they may take more on trust. The time-out is 60 seconds by default.
+    /// Looks for keys that win from here, or else for how far to undo. With `debts` they may take more on trust, and its
+    /// `text` is a hint for the player. The time-out is 60 seconds by default.
     #[pyo3(signature = (*, debts=false, **limits))]
     fn walkthrough<'py>(&self, py: Python<'py>, debts: bool, limits: Option<&Keywords>) -> Object<'py> {
         let search = |limits: &_| novikov::solve::walkthrough(&self.0, debts, limits);

@@ -47,7 +47,7 @@ pub fn solve(
     call.run(py, |limits| search::solve_reporting(&level.0, &options, limits, tell)).map(Outcome)
 }
 
-/// Why no program wins, if counting ticks, selves or boxes shows it. `None` proves nothing.
+/// Why no program wins, if that can be shown with no search. `None` proves nothing.
 #[pyfunction]
 #[pyo3(signature = (level, *, without=None, **limits))]
 pub fn obstacle(py: Python, level: &Level, without: Given, limits: Option<&Keywords>) -> PyResult<Option<String>> {
@@ -55,7 +55,8 @@ pub fn obstacle(py: Python, level: &Level, without: Given, limits: Option<&Keywo
     run(py, limits, |limits| search::obstacle(&level.0, &options, limits))
 }
 
-/// Tells for each mechanism of the level whether it is needed. They share the time-out, of 60 seconds by default.
+/// Audits the level, from its stored solution if it has one: which mechanisms are needed, the solution's slack, any
+/// cheaper win, and unused floor. The searches share the time-out, of 60 seconds by default.
 #[pyfunction]
 #[pyo3(signature = (level, **limits))]
 pub fn shortcuts<'py>(py: Python<'py>, level: &Level, limits: Option<&Keywords>) -> Object<'py> {

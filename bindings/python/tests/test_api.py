@@ -139,6 +139,12 @@ def test_solve():
     assert not too_late and (too_late.outcome, too_late.program) == ("impossible", None)
 
 
+def test_the_audit_starts_from_the_stored_solution():
+    audit = novikov.shortcuts(Level.parse("deadline = 9\nmap = '$R:5 @ .'\nsolution = 'sleep; fd;'"))
+    assert audit["own"] == {"flaw": None, "cost": 2, "spare_energy": 3, "spare_ticks": 7}
+    assert (audit["cheaper"]["cost"], audit["unused_floor"]) == (1, [{"x": 2, "y": 0}])
+
+
 def test_shortcuts():
     level, heard = Level.parse("$R:20,+:0,[:0,+:1,[:1,@\n#,#,#,.,.,."), []
     needs = novikov.shortcuts(level)["needs"]

@@ -166,7 +166,8 @@ export class Game {
   }
 
   /**
-   * Looks for keys that win from here. With `debts` they may take more on trust. The time-out is 60 seconds by default.
+   * Looks for keys that win from here, or else for how far to undo. With `debts` they may take more on trust, and its
+   * `text` is a hint for the player. The time-out is 60 seconds by default.
    * @param {{debts?: boolean, timeoutMs?: number, memoryMib?: number}} [options]
    * @returns {Walkthrough}
    */

@@ -53,7 +53,7 @@ export function solve(level, options = {}) {
 }
 
 /**
- * Why no program wins, if counting ticks, selves or boxes shows it. Null proves nothing.
+ * Why no program wins, if that can be shown with no search. Null proves nothing.
  * @param {string | Level} level
  * @param {Limits & {without?: Mechanism[]}} [options]
  * @returns {string | null}
@@ -63,7 +63,8 @@ export function obstacle(level, { without = [], ...limits } = {}) {
 }
 
 /**
- * Tells for each mechanism of the level whether it is needed. They share the time-out, of 60 seconds by default.
+ * Audits the level, from its stored solution if it has one: which mechanisms are needed, the solution's slack, any
+ * cheaper win, and unused floor. The searches share the time-out, of 60 seconds by default.
  * @param {string | Level} level
  * @param {Limits} [limits]
  * @returns {Shortcuts}

@@ -166,6 +166,16 @@ test("explain, view and solve", () => {
   assert.deepEqual(solve("$R:2,,@", { hint: "lt;" }), { outcome: "impossible" });
 });
 
+test("the audit starts from the stored solution, and a hint says how far to undo", () => {
+  const level = { deadline: 9, map: "$R:5 @ .", solution: "sleep; fd;" };
+  const { own, cheaper, unused_floor } = novikov.shortcuts(level);
+  assert.deepEqual([own.cost, own.spare_ticks, cheaper.cost, unused_floor], [2, 7, 1, [{ x: 2, y: 0 }]]);
+  const game = new novikov.Game({ map: "$R:2 . @" });
+  game.act("sleep");
+  const { outlook, undo } = game.walkthrough({ debts: true });
+  assert.deepEqual([outlook, undo], ["too_late", 1]);
+});
+
 test("shortcuts, and keys for a game", () => {
   const [level, heard] = ["$R:20,+:0,[:0,+:1,[:1,@\n#,#,#,.,.,.", []];
   const [first, second] = novikov.shortcuts(level).needs;

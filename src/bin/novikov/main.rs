@@ -84,7 +84,7 @@ enum Command {
     Timelines(timelines::Timelines),
     /// Find a program that wins, or prove that none does.
     Solve(solve::Solve),
-    /// Say of each mechanism of a level whether it can be won without it.
+    /// Audit a level or a folder: which mechanisms a win needs, the solution's slack, and any cheaper win.
     Shortcuts(shortcuts::Shortcuts),
     /// Lay a program out, keeping its comments.
     Fmt(fmt::Fmt),

@@ -113,7 +113,7 @@ impl PrintSchema {
             Name::Play => output().into_root_schema_for::<novikov::protocol::Reply>(),
             Name::Mend => answer::<Mend>(),
             Name::Keys => answer::<Walkthrough>(),
-            Name::Shortcuts => answer::<Shortcuts>(),
+            Name::Shortcuts => answer::<crate::shortcuts::ShortcutsJson>(),
             Name::Chance => answer::<chance::ChanceJson>(),
             Name::Table => answer::<table::TableJson>(),
             Name::Best => answer::<best::BestJson>(),

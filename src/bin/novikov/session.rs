@@ -13,7 +13,7 @@ use crate::watchdog::{Orders, Watchdog};
 const QUIET_TIME: Duration = Duration::from_millis(400);
 const BAR_LENGTH: u64 = 1000;
 /// The time-out of a search, unless the user gives one.
-const SEARCH_TIME: Duration = Duration::from_secs(60);
+pub const SEARCH_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -52,7 +52,7 @@ pub enum SolveJson<'s> {
     Solved(&'s Solution),
     Impossible {
         program: (),
-        /// What stands in the way, if counting ticks, selves or boxes shows it.
+        /// What stands in the way, if that can be shown with no search.
         #[serde(skip_serializing_if = "Option::is_none")]
         obstacle: Option<String>,
     },

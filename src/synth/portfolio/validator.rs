@@ -8,8 +8,6 @@ use crate::base::error::Error;
 use crate::base::limits::Phase;
 use crate::maze::check::{self, Verdict};
 use crate::maze::lang::Program;
-use crate::maze::level::Tile;
-use crate::maze::rules::action;
 use crate::synth::exact::context::SearchContext;
 use crate::synth::exact::prefix;
 use crate::synth::plan::{Measure, Proposal, script};
@@ -43,16 +41,6 @@ impl PlanValidator<'_> {
             return Ok(Validity::Invalid(program));
         };
         meter.work(level.width() * level.height() / 8)?;
-        let is_plain = |tile| matches!(tile, Tile::Start { .. } | Tile::Floor | Tile::Wall | Tile::Lava | Tile::Target);
-        let unused = level.cells().filter(|&(cell, tile)| !is_plain(tile) && !touched.contains(&cell));
-        Ok(Validity::Valid(Solution {
-            program,
-            cost,
-            is_minimal: false,
-            lower_bound: 0,
-            energy: action::starts(level).map(|start| start.energy).max().unwrap_or(0),
-            unused: unused.map(|(cell, _)| cell).collect(),
-            stopped: None,
-        }))
+        Ok(Validity::Valid(Solution::new(level, program, cost, &touched)))
     }
 }

@@ -1,10 +1,13 @@
 //! What a search for a program comes to.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::base::limits::Stop;
 use crate::maze::geometry::Cell;
 use crate::maze::lang::Program;
+use crate::maze::level::{Level, Tile};
+use crate::maze::rules::action;
 
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,4 +57,18 @@ pub struct Solution {
     pub unused: Vec<Cell>,
     /// The limit that ended the search for a cheaper program, if one did.
     pub stopped: Option<Stop>,
+}
+
+impl Solution {
+    /// A win of which no more is known than its cost and the cells that it has `touched`.
+    pub(crate) fn new(level: &Level, program: Program, cost: u32, touched: &FxHashSet<Cell>) -> Solution {
+        let is_plain = |tile| matches!(tile, Tile::Start { .. } | Tile::Floor | Tile::Wall | Tile::Lava | Tile::Target);
+        let unused = level.cells().filter(|&(cell, tile)| !is_plain(tile) && !touched.contains(&cell));
+        let (energy, unused) = (most_energy(level), unused.map(|(cell, _)| cell).collect());
+        Solution { program, cost, is_minimal: cost == 0, lower_bound: 0, energy, unused, stopped: None }
+    }
+}
+
+pub(crate) fn most_energy(level: &Level) -> u32 {
+    action::starts(level).map(|start| start.energy).max().unwrap_or(0)
 }

@@ -5,7 +5,7 @@ mod shares;
 mod table;
 mod walk;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -19,6 +19,17 @@ use crate::inputs::{Inputs, read_program};
 use crate::session::Session;
 use row::{Outcome, Row, Rows};
 use shares::Share;
+
+/// A level's path within a folder, and its file unless that can't be read.
+type Entry = (String, Result<PathBuf, Failure>);
+
+pub fn levels_under(root: &Path) -> Result<Vec<Entry>, Failure> {
+    let entry = |row: Row| match row.outcome {
+        Outcome::Failed(failure) if failure.stop().is_none() => (row.name, Err(failure)),
+        _ => (row.name, Ok(row.path)),
+    };
+    Ok(walk::levels_under(root)?.into_iter().map(entry).collect())
+}
 
 pub fn check(inputs: &Inputs, skip_without_program: bool, session: &Session) -> Answer {
     let shared = inputs.program.as_deref().map(read_program).transpose()?;
