@@ -44,13 +44,14 @@ pub mod engine;
 
 mod maze;
 
-mod present;
 mod synth;
+
+pub mod explain;
+mod present;
 
 pub mod protocol;
 pub mod testing;
 
-pub use maze::explain;
 #[cfg(feature = "unstable-phases")]
 #[doc(hidden)]
 pub use maze::phases;

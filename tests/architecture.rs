@@ -9,7 +9,7 @@ use syn::visit::Visit;
 /// The layers of the crate, and of the folders that have them. A module may import only from itself and from earlier
 /// layers.
 const LAYERS: [(&[&str], &[&[&str]]); 4] = [
-    (&[], &[&["base"], &["engine"], &["maze"], &["present", "synth"], &["protocol", "testing"]]),
+    (&[], &[&["base"], &["engine"], &["maze"], &["synth"], &["explain", "present"], &["protocol", "testing"]]),
     (
         &["engine"],
         &[&["unroll"], &["encode"], &["sat"], &["count"], &["inference", "explain"], &["study"], &["rules"], &["play"]],

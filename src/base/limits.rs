@@ -263,6 +263,9 @@ pub(crate) struct Meter {
     limits: Limits,
     deadline: Option<Instant>,
     work_until_poll: Cell<usize>,
+    /// The work up to the latest poll, and how much there may be.
+    effort: Cell<u64>,
+    most_effort: Cell<u64>,
     held: Cell<usize>,
     progress: Cell<Progress>,
     reported: Cell<Option<Instant>>,
@@ -274,6 +277,8 @@ impl Meter {
             limits: limits.clone(),
             deadline: limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             work_until_poll: Cell::new(0),
+            effort: Cell::new(0),
+            most_effort: Cell::new(u64::MAX),
             held: Cell::new(0),
             progress: Cell::new(Progress { phase: Phase::Unrolling, done: None, cost: None }),
             reported: Cell::new(None),
@@ -289,7 +294,35 @@ impl Meter {
 
     /// Whether anything but memory can stop the call, or wants to hear from it.
     pub fn needs_polling(&self) -> bool {
-        self.deadline.is_some() || self.limits.cancel.is_some() || self.limits.watcher.is_some()
+        self.deadline.is_some() || self.limits.cancel.is_some() || self.limits.watcher.is_some() || self.is_rationed()
+    }
+
+    fn is_rationed(&self) -> bool {
+        self.most_effort.get() < u64::MAX
+    }
+
+    /// About how many units of work have been reported.
+    pub fn effort(&self) -> u64 {
+        self.effort.get()
+    }
+
+    /// Runs `job` as [`scoped`](Meter::scoped) does, and gives `None` if it takes more than `units` of work. Unlike a
+    /// time-out, that comes at the same point on every machine.
+    pub fn with_effort<T, E: From<Stop>>(
+        &self,
+        units: u64,
+        job: &mut dyn FnMut() -> Result<T, E>,
+    ) -> Result<Option<T>, E> {
+        self.poll()?;
+        let (outer, progress) = (self.most_effort.get(), self.progress.get());
+        self.most_effort.set(outer.min(self.effort().saturating_add(units)));
+        let result = self.scoped(job);
+        let is_used_up = self.effort() > self.most_effort.replace(outer);
+        self.progress.set(progress);
+        match result {
+            Err(_) if is_used_up && self.poll().is_ok() => Ok(None),
+            result => result.map(Some),
+        }
     }
 
     pub fn phase(&self) -> Phase {
@@ -300,8 +333,11 @@ impl Meter {
         self.progress.set(Progress { phase, done, ..self.progress.get() });
     }
 
-    /// Tells the watcher at once of a program that has this `cost`.
+    /// Tells the watcher at once of a program that has this `cost`, unless the search is only part of another job.
     pub fn announce(&self, cost: u32) -> Result<(), Stop> {
+        if self.is_rationed() {
+            return self.poll();
+        }
         self.progress.set(Progress { cost: Some(cost), ..self.progress.get() });
         self.limits.watcher.iter().for_each(|watcher| watcher(self.progress.get()));
         self.poll()
@@ -314,13 +350,20 @@ impl Meter {
                 self.work_until_poll.set(left);
                 Ok(())
             }
-            None => self.poll(),
+            None => self.poll_after(units),
         }
     }
 
     #[cold]
+    fn poll_after(&self, units: usize) -> Result<(), Stop> {
+        self.effort.set(self.effort().saturating_add(units as u64));
+        self.poll()
+    }
+
+    #[cold]
     pub fn poll(&self) -> Result<(), Stop> {
-        self.work_until_poll.set(0);
+        let since_last_poll = WORK_BETWEEN_POLLS - self.work_until_poll.replace(0);
+        self.effort.set(self.effort().saturating_add(since_last_poll as u64));
         if let Some(watcher) = &self.limits.watcher {
             let now = Instant::now();
             match self.reported.get() {
@@ -335,7 +378,7 @@ impl Meter {
         if self.limits.cancel.as_ref().is_some_and(CancelFlag::is_cancelled) {
             return Err(Stop::Cancelled);
         }
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.effort() > self.most_effort.get() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Stop::TIMEOUT);
         }
         self.work_until_poll.set(WORK_BETWEEN_POLLS);

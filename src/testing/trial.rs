@@ -186,7 +186,7 @@ impl Shrinking {
 
 /// The explanation of the verdict.
 pub(super) fn why(level: &Level, program: &Program) -> String {
-    match explain::explain(level, program, &Limits::default()) {
+    match explain::reasons(level, program, &Meter::start(&Limits::default())) {
         Ok(explanation) => explain::text(&explanation),
         Err(error) => format!("it could not be explained: {error}\n"),
     }

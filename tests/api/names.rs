@@ -31,7 +31,6 @@ fn in_an_explanation() {
 
     In another timeline the vault door is open at tick 3, and that one is won.
     But this one is just as consistent, and a program wins only if every timeline is won.
-    To fix it, either win when the vault door is closed at tick 3 too, or make that run contradict itself.
     ");
 }
 

@@ -130,7 +130,7 @@ fn a_signal_that_was_on_earlier_is_not_said_never_to_have_been() {
 #[test]
 fn a_hidden_bit_must_be_faced_only_where_no_run_can_contradict_itself() {
     assert!(text_of("@,|:0:--:++,$L:12", "fd; fd;").contains("No robot can change a hidden bit"));
-    assert!(text_of("@,|:0:--:++,$L:12,]:0,>:-5,+:0", "fd; fd;").contains("or make that run contradict itself"));
+    assert!(text_of("@,|:0:--:++,$L:12,]:0,>:-5,+:0", "fd; fd;").contains("hidden bit 0 is 1 contradict itself"));
 }
 
 #[test]

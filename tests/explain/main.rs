@@ -15,6 +15,7 @@ mod mistakes;
 mod needed;
 mod paradoxes;
 mod questions;
+mod slips;
 
 use novikov::explain::{self, Explanation};
 use novikov::{Level, Limits, Program};

@@ -30,6 +30,8 @@ fn it_shows_a_diff_or_says_how_far_it_looked() {
     let told = format!("The program wins after 1 edit:\n  line 2: replace `lt` with `rt`\n\n{diff}");
     assert_eq!(run("mend", ONE_OFF), (0, told));
     let (code, out) = run("mend", "fd;");
+    assert!(code == 0 && out.contains("which `solve` wrote:\n  line 1: insert `rt; fd; lt; fd`"), "{out}");
+    let (code, out) = run("mend", "lt;");
     assert!(code == 1 && out.starts_with("No program within 2 edits"), "{out}");
     assert_eq!(run("mend --edits 1", "fd; fd; fd;").0, 1);
     assert_eq!(run("mend --timeout 0", ONE_OFF).0, 3);
@@ -41,7 +43,7 @@ fn its_json_has_the_mended_text_or_null() {
     let (code, answer) = json("mend --json", ONE_OFF);
     assert_eq!((code, &answer["program"]), (0, &Value::from(ONE_OFF.replacen("lt", "rt", 1))));
     assert_eq!(json("mend --json", answer["program"].as_str().unwrap()).1["program"], answer["program"]);
-    let (code, answer) = json("mend --json", "fd;");
+    let (code, answer) = json("mend --json", "lt;");
     assert_eq!((code, answer.get("program")), (1, Some(&Value::Null)));
 }
 

@@ -70,7 +70,8 @@ fn compare(count: u32, cases: impl Strategy<Value = Case>, most_edits: usize, lo
         let case = Case { program, ..case };
         let mend = novikov::mend(&case.level, &case.program, most_edits as u32, &Limits::default()).unwrap();
         assert!(mend.program.iter().all(|program| wins(&case.level, program)));
-        let too_few = if mend.program.is_some() { mend.edits.len().checked_sub(1) } else { Some(most_edits) };
+        let is_by_edits = mend.program.is_some() && !(mend.is_rewritten && mend.is_smallest);
+        let too_few = if is_by_edits { mend.edits.len().checked_sub(1) } else { Some(most_edits) };
         assert!(too_few.is_none_or(|edits| !wins_within(&case.level, &case.program.statements(), edits)), "{mend:?}");
         needed_all.set(needed_all.get() + usize::from(mend.edits.len() == most_edits));
     });

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod branches;
 #[cfg(feature = "cli")]
 mod command;
 mod fewest;

@@ -16,7 +16,8 @@ pub const DEFAULT_EDITS: u32 = 2;
 pub struct Mend {
     #[command(flatten)]
     inputs: Inputs,
-    /// Try no more edits than this. Each one more takes some hundred times as long.
+    /// Try no more edits than this. Each one more takes some hundred times as long. With 2 or more, a wait or a new
+    /// branch is tried too.
     #[arg(long, value_name = "N", default_value_t = DEFAULT_EDITS, value_parser = clap::value_parser!(u32).range(1..))]
     edits: u32,
 }
@@ -60,8 +61,15 @@ pub fn words(mend: &novikov::Mend, spoiler: Spoiler) -> String {
         let within = edits(mend.most_edits as usize);
         return format!("No program within {within} of this one wins. `novikov solve` writes one afresh.\n");
     }
-    let doubt = if mend.is_smallest { "" } else { " (some programs with fewer were too costly to check)" };
-    let headline = format!("The program wins after {}{doubt}", edits(mend.edits.len()));
+    let (change, doubt) = match mend.is_rewritten {
+        true => (
+            "a new piece of code, which `solve` wrote".into(),
+            " (a few edits might do, but there are too many to try)",
+        ),
+        false => (edits(mend.edits.len()), " (some programs with fewer were too costly to check)"),
+    };
+    let how = if mend.is_rewritten { "with" } else { "after" };
+    let headline = format!("The program wins {how} {change}{}", if mend.is_smallest { "" } else { doubt });
     match spoiler {
         Spoiler::Line => {
             let lines: Vec<_> = lines(mend).iter().map(|line| format!("line {line}")).collect();

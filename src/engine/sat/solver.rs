@@ -18,7 +18,7 @@ struct Tripwire<'m>(&'m Meter);
 
 impl io::Write for Tripwire<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.poll().map(|()| bytes.len()).map_err(io::Error::other)
+        self.0.work(bytes.len()).and_then(|()| self.0.poll()).map(|()| bytes.len()).map_err(io::Error::other)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::maze::check::{self, Culprit, Discrepancy, Report, Verdict};
 use crate::maze::geometry::Sight;
-use crate::maze::lang::{Action, ActionOutcome, Fault, Idle, Program};
+use crate::maze::lang::{Action, ActionOutcome, Fault, Idle};
 use crate::maze::rules::action::Hazard;
 use crate::maze::timeline::{Ending, Robot, Timeline};
 
@@ -29,7 +29,7 @@ pub fn summary(timeline: &Timeline) -> String {
             1 => ", and 1 more robot comes to harm".into(),
             count => format!(", and {count} more robots come to harm"),
         };
-        return format!("{} {}{others}", name(number), mishap(&robots[number], timeline.program()));
+        return format!("{} {}{others}", name(number), mishap(&robots[number], timeline));
     }
     let missed = match timeline.missed_targets() {
         [] => return "each target is reached and no robot is harmed".into(),
@@ -48,13 +48,18 @@ pub fn summary(timeline: &Timeline) -> String {
     missed + why
 }
 
-fn mishap(robot: &Robot, program: &Program) -> String {
+fn mishap(robot: &Robot, timeline: &Timeline) -> String {
+    let (level, program) = (timeline.level(), timeline.program());
     match (robot.ending, robot.steps.last()) {
         (Ending::Crashed { hazard }, Some(step)) => {
             let what = match (hazard, step.enters()) {
                 (Hazard::Wall, _) => "walks into a wall",
                 (Hazard::Lava, _) => "walks into lava",
-                (Hazard::Door, true) => "walks into a closed door",
+                (Hazard::Door, true) => match level.tile(step.cell).looks_when_deadly() {
+                    Some(Sight::Closed) => "walks into a closed door",
+                    Some(Sight::Open) => "walks into the lava of a hidden door",
+                    None => "walks into a hidden door that is deadly either way",
+                },
                 (Hazard::Door, _) => "is crushed by a door",
                 (Hazard::Box, true) => "walks into a box",
                 (Hazard::Box, _) => "is crushed by a box",

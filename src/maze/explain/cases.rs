@@ -1,7 +1,8 @@
 //! A paradox by cases, in the maze's terms: which suppositions are told as one, and in what order the cases come. The
 //! argument itself is the [engine's](crate::engine::explain::cases).
 
-use super::data::{Case, Refutation};
+use super::attempt;
+use super::data::{Case, MOST_TOLD_CASES, Refutation};
 use super::would_be::WouldBeRuns;
 use crate::base::error::Error;
 use crate::base::limits::Meter;
@@ -28,7 +29,7 @@ pub(super) fn refute(level: &Level, program: &Program, runs: Runs, meter: &Meter
     let (encoding, switched) = (&relaxed.encoding, relaxed.encoding.switched(&relaxed.encoding.circuit));
     let goal = if runs == Runs::Lost { !encoding.won } else { Lit::TRUE };
     let as_logged: Vec<Lit> = relaxed.wires.outcomes.iter().map(|&(_, borne_out)| borne_out).collect();
-    let watched = [&as_logged[..], &[relaxed.wires.crashed]].concat();
+    let watched = [&as_logged[..], &[relaxed.wires.crashed, encoding.won]].concat();
     let mut runs = Relaxation::new((encoding, &encoding.circuit, &switched), goal, &watched, meter)?;
     let Some(facts) = runs.minimal_paradox(&[])? else {
         // Some run is consistent, so it is a recording's log that rules it out, and a case would end in nothing.
@@ -89,6 +90,9 @@ fn tell(
     }
     if goal == Lit::TRUE {
         put_in_order(&mut cases);
+        for case in cases.iter_mut().filter(|case| !case.is_half).take(MOST_TOLD_CASES) {
+            case.attempt = attempt::of_case(would_be, case)?;
+        }
     } else {
         cases.order_by_key(|case| case.shared_suppositions().len());
     }

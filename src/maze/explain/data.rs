@@ -8,10 +8,14 @@ use super::node_link;
 use crate::base::diagnostic::Span;
 use crate::engine::explain::cycles::Loop;
 use crate::maze::check::{Discrepancy, Verdict};
+use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
 use crate::maze::rules::facts::{Claim, Fact};
 use crate::maze::timeline::{Robot, StepId, Timeline};
+
+/// How many cases of a paradox are told in full.
+pub(super) const MOST_TOLD_CASES: usize = 4;
 
 /// Why a program has its verdict in a level.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,6 +47,30 @@ pub struct Explanation {
     pub more_needed: Vec<Span>,
     /// For a recording that no timeline bears out, what turns out otherwise.
     pub discrepancy: Option<Discrepancy>,
+    /// What to do about a paradox, or about a loss that hangs on one, if a program was found that wins by it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<Advice>,
+}
+
+/// A way to win. Some program that follows it has passed the ordinary check.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's text says what its fields are")]
+pub enum Advice {
+    /// Don't let the `act` that refutes a case have its effect at `tick`.
+    #[non_exhaustive]
+    Avoid { act: Event, tick: Tick },
+    /// Bring `claim` about. If no case supposes it, the `attempt` is what the program would do if it were so.
+    #[non_exhaustive]
+    MakeTrue { claim: Claim, attempt: Option<Attempt> },
+    /// Win in the timeline where `claim` holds, too.
+    #[non_exhaustive]
+    WinToo { claim: Claim },
+    /// Leave no timeline in which `claim` holds.
+    #[non_exhaustive]
+    RuleOut { claim: Claim },
 }
 
 /// A lost timeline, cut down to what loses it. The indices are into [`Explanation::graph`].
@@ -116,6 +144,9 @@ pub struct Case {
     #[serde(with = "node_link")]
     #[cfg_attr(feature = "schemars", schemars(with = "node_link::NodeLinkGraph"))]
     pub graph: CausalGraph,
+    /// For the first cases of a paradox, what becomes of the robot that could have made the supposition true.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<Attempt>,
     /// The run in a world that is as its robots suppose, for drawing. It is no timeline, so no user may get it.
     #[serde(skip)]
     pub(crate) playback: Option<Timeline>,
@@ -137,6 +168,28 @@ impl Case {
     pub(crate) fn shared_suppositions(&self) -> &[Claim] {
         &self.supposed[..self.supposed.len().saturating_sub(usize::from(self.is_half))]
     }
+}
+
+/// A run in which a supposition is taken on trust, and no door or box stops a robot unless it is supposed to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Attempt {
+    /// What no robot makes true even so: the supposition, or something that it needs.
+    pub wanted: Claim,
+    /// Of the cells where that can be done, the one that a robot comes nearest to.
+    pub place: Cell,
+    /// The step at which it does, if it doesn't get there.
+    pub nearest_step: Option<StepId>,
+    /// The run.
+    pub robots: Vec<Robot>,
+    /// Its causal graph.
+    #[serde(with = "node_link")]
+    #[cfg_attr(feature = "schemars", schemars(with = "node_link::NodeLinkGraph"))]
+    pub graph: CausalGraph,
+    /// What the robot that comes nearest does instead, as indices into that graph.
+    #[cfg_attr(feature = "schemars", schemars(with = "Vec<u32>"))]
+    pub story: Vec<NodeIndex>,
 }
 
 /// A fact as one step of a [`Case`] reads it.

@@ -1,12 +1,4 @@
-//! Says why: causal graphs, causal loops, and the reasons for each verdict.
-//!
-//! An [`Explanation`] is plain data. [`text`] puts it into words, and a [`Diagram`] draws it.
-//!
-//! | to | use |
-//! | --- | --- |
-//! | explain a verdict | [`explain`] |
-//! | see what led to what in a timeline | [`causal_graph`], [`loops`], [`node_link`], [`flat_node_link`] |
-//! | ask about one signal, door or box | [`why`], [`why_text`] |
+//! The maze's causal graphs, the reasons for each verdict, and their wording.
 
 mod event;
 
@@ -22,11 +14,15 @@ mod causes;
 
 mod story;
 
+mod approach;
 mod necessity;
 mod playback;
 
 mod would_be;
 
+mod attempt;
+
+mod advice;
 mod cases;
 mod needed;
 mod question;
@@ -35,10 +31,9 @@ mod suspects;
 mod wording;
 
 pub use crate::engine::explain::cycles::Loop;
-pub use data::{Case, Explanation, Inference, Loss, Needed, Reading, Refutation};
+pub use data::{Advice, Attempt, Case, Explanation, Inference, Loss, Needed, Reading, Refutation};
 pub use event::{Actor, CausalGraph, Event, Kind, Link};
 pub use node_link::{flat_node_link, node_link};
-pub use petgraph;
 pub use question::{Question, Why, why};
 pub(crate) use wording::Narrator;
 pub use wording::{Diagram, text, why_text};
@@ -58,24 +53,11 @@ pub(crate) use causes::{Divergence, divergences, graph_of};
 pub(crate) use event::loops_of;
 use story::Stories;
 pub(crate) use story::{story_of_case, story_of_loss};
-pub(crate) use suspects::suspects;
+pub(crate) use suspects::{cited, suspects};
 
-/// Gives the verdict with its reasons.
-///
-/// ```
-/// use novikov::{Fact, Level, Limits, Program, Verdict, explain};
-///
-/// // Beyond the door, the robot goes back in time and closes it on itself.
-/// let level = Level::parse("$R:9,]:0,>:-5,+:0,@")?;
-/// let explanation = explain::explain(&level, &Program::parse("repeat(4) { fd; }")?, &Limits::default())?;
-/// assert_eq!(explanation.verdict, Verdict::Paradox);
-/// assert_eq!(explanation.refutation.facts, [Fact::Signal { signal: 0, tick: 1 }]);
-/// assert!(explain::text(&explanation).contains("Suppose door 0 is open at tick 1."));
-/// # Ok::<(), novikov::Error>(())
-/// ```
-pub fn explain(level: &Level, program: &Program, limits: &Limits) -> Result<Explanation, Error> {
-    let meter = Meter::start(limits);
-    explain_findings(level, program, Findings::new(level, program, &Default::default(), &meter)?, &meter)
+/// All of an explanation but its advice, which takes a search for programs.
+pub(crate) fn reasons(level: &Level, program: &Program, meter: &Meter) -> Result<Explanation, Error> {
+    explain_findings(level, program, Findings::new(level, program, &Default::default(), meter)?, meter)
 }
 
 pub(crate) fn explain_findings(
@@ -109,6 +91,7 @@ pub(crate) fn explain_findings(
         needed: Vec::new(),
         more_needed: Vec::new(),
         discrepancy,
+        advice: None,
     };
     let Some(timeline) = witness else {
         let refutation = match refute(Runs::All) {

@@ -226,6 +226,37 @@ impl<'g> Stories<'g> {
         later.take_while(goes_on).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. }))
     }
 
+    /// The fact by which a robot crashes, if `node` is such a crash.
+    pub fn cause_of_crash(&self, node: NodeIndex) -> Option<Claim> {
+        let cause = self.linked(node, Incoming, &[Link::Door, Link::Box]).pop()?;
+        match (self.graph[node].kind, self.graph[cause].kind) {
+            (Kind::End { .. }, Kind::Fact { fact, value } | Kind::Supposed { fact, value }) => {
+                Some(Claim { fact, value })
+            }
+            _ => None,
+        }
+    }
+
+    /// What `robot` does in place of making a fact so: its `near_miss`, or else how its life ends. Boxes are told by
+    /// the last that it moves, and by those that nobody gets hold of.
+    pub fn attempt(&self, robot: usize, near_miss: Option<NodeIndex>) -> Vec<NodeIndex> {
+        let is_own = |&node: &NodeIndex| self.graph[node].actor.is_some_and(|actor| actor.robot == robot);
+        let Some(end) = self.graph.node_indices().rfind(is_own) else { return Vec::new() };
+        let latest = |is_it: fn(Kind) -> bool| self.past(end).find(|&node| is_it(self.graph[node].kind));
+        let harm = self.crashes.get(&robot).copied();
+        let last = near_miss.or(harm).or_else(|| latest(|kind| matches!(kind, Kind::Idle { .. }))).unwrap_or(end);
+        let mut story = vec![last];
+        story.extend(self.ways_back.get(&last));
+        story.extend(harm);
+        if near_miss.is_none() {
+            story.extend(latest(|kind| matches!(kind, Kind::Grab { .. } | Kind::Drop { .. })));
+            story.extend(latest(|kind| matches!(kind, Kind::Bump { .. })));
+            story.extend(self.futile_reaches());
+        }
+        story.order();
+        without_repeats(story)
+    }
+
     /// The crash or fault of the robot that has `crashed`, or else the first missed target.
     pub fn failure(&self, crashed: Option<usize>) -> Option<NodeIndex> {
         let missed = || self.graph.node_indices().find(|&node| self.graph[node].kind == Kind::Missed);
@@ -244,6 +275,7 @@ impl<'g> Stories<'g> {
                 || !self.linked(node, Outgoing, &[Link::Sight]).is_empty()
         };
         turns.extend(self.past(end).filter(decides).take(LAST_DECISIONS));
+        turns.extend(self.past(end).filter(|&node| self.is_blind(node)).last());
         turns.extend(self.ways_back.get(&end).copied());
         let idle = self.past(end).find(|&node| matches!(self.graph[node].kind, Kind::Idle { .. }));
         turns.extend(idle.into_iter().chain((end == failure || idle.is_none()).then_some(end)));
@@ -268,6 +300,11 @@ impl<'g> Stories<'g> {
         let mut story = self.causes_first(story);
         story.push(failure);
         story
+    }
+
+    /// Whether `node` is a conditional that comes before any look.
+    fn is_blind(&self, node: NodeIndex) -> bool {
+        matches!(self.graph[node].kind, Kind::Branch { .. }) && self.linked(node, Incoming, &[Link::Sight]).is_empty()
     }
 
     /// The first `grab` and the first `drop` that move no box. A player seldom means them to.

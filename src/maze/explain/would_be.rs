@@ -9,12 +9,19 @@ use super::necessity::{self, Doubts};
 use super::playback::playback;
 use super::story::Stories;
 use crate::base::error::Error;
-use crate::engine::encode::circuit::Lit;
+use crate::engine::encode::circuit::{Lit, Values};
 use crate::engine::encode::cnf::Clauses;
 use crate::engine::explain::argument::Deduction;
 use crate::engine::explain::relaxation::Relaxation;
 use crate::maze::check::relaxed::RelaxedProblem;
+use crate::maze::geometry::Sight;
 use crate::maze::rules::facts::{Claim, Fact};
+use crate::maze::rules::terrain::{self, Condition};
+use crate::maze::timeline::run::Run;
+use crate::maze::timeline::{Ending, StepId};
+
+/// How often a run is tried again with what stopped its robots taken away.
+const MOST_CLEARINGS: usize = 12;
 
 /// Suppositions and what follows from them, and the step that gives the opposite of one.
 type Chain<'c> = (&'c [Deduction], &'c Deduction);
@@ -32,6 +39,45 @@ impl WouldBeRuns<'_> {
 
     pub fn claims(&self, literals: impl IntoIterator<Item = Lit>) -> Vec<Claim> {
         literals.into_iter().map(|lit| self.claim(lit)).collect()
+    }
+
+    pub fn literals(&self, claims: &[Claim]) -> Vec<Lit> {
+        claims
+            .iter()
+            .filter_map(|claim| Some(self.relaxed.encoding.unknown(claim.fact)?.input.is(claim.value)))
+            .collect()
+    }
+
+    /// The [fairest run](Relaxation::fairest_run), but in a paradox with its robots let past whatever is not `known`
+    /// to stop them. So they show where their program would take them.
+    pub fn unhindered_run(&mut self, mut known: Vec<Lit>, doubted: Option<Lit>, wish: Lit) -> Result<Run, Error> {
+        let mut clearings = if self.runs.goal == Lit::TRUE { MOST_CLEARINGS } else { 0 };
+        loop {
+            let values = self.runs.fairest_run(known.clone(), doubted, &[wish])?;
+            let run = self.relaxed.run(&values, self.runs.meter)?;
+            if clearings == 0 || values.get(wish) {
+                return Ok(run);
+            }
+            let (count, mut clear) = (known.len(), self.literals(&self.hindrances(&run, &values)));
+            clear.retain(|&lit| !known.contains(&!lit));
+            known.extend(clear);
+            if known.len() == count || !self.runs.solver.is_satisfiable(&known)? {
+                return Ok(run);
+            }
+            clearings -= 1;
+        }
+    }
+
+    /// The opposite of each read that crashes a robot, or that turns one away though its events don't bear it out.
+    fn hindrances(&self, run: &Run, values: &Values) -> Vec<Claim> {
+        let hinders = |&&(fact, value, at): &&(Fact, bool, StepId)| {
+            let (robot, step) = (&run.robots[at.robot], &run.robots[at.robot].steps[at.step]);
+            let is_last = at.step + 1 == robot.steps.len() && matches!(robot.ending, Ending::Crashed { .. });
+            let due = self.relaxed.encoding.unknown(fact).and_then(|unknown| unknown.definition);
+            (is_last && terrain::deadly(&self.relaxed.level, step.cell, step.tick) == Condition::When(fact, value))
+                || ((step.bumped || step.saw == Some(Sight::Closed)) && due.is_some_and(|due| values.get(due) != value))
+        };
+        run.reads.iter().filter(hinders).map(|&(fact, value, _)| Claim { fact, value: !value }).collect()
     }
 
     /// The case of `chain`. If who does the refuting hangs on one more fact, it is split into a case for each value.
@@ -53,8 +99,7 @@ impl WouldBeRuns<'_> {
         let (RelaxedProblem { level, program, .. }, (steps, refuting)) = (self.relaxed, chain);
         let known: Vec<Lit> = settled.iter().copied().chain(steps.iter().map(|step| step.lit)).chain(split).collect();
         // A crash that the suppositions don't force would pass for the reason.
-        let values = self.runs.fairest_run(known.clone(), Some(refuting.lit), &[!self.relaxed.wires.crashed])?;
-        let run = self.relaxed.run(&values, self.runs.meter)?;
+        let run = self.unhindered_run(known.clone(), Some(refuting.lit), !self.relaxed.wires.crashed)?;
         let all_steps = || steps.iter().chain([refuting]);
         let facts: Vec<_> = all_steps().map(|step| self.claim(step.lit).fact).collect();
         let graph = causes::of_run(level, program, &run, &facts, self.runs.meter)?;
@@ -70,6 +115,14 @@ impl WouldBeRuns<'_> {
             premises.extend(split.map(|lit| self.claim(lit)));
             let mut story = stories.consequence(&premises, claim);
             self.runs.meter.work(story.len())?;
+            // A crash is told once the fact that causes it is known.
+            let is_early = |node: NodeIndex| {
+                let cause = stories.cause_of_crash(node);
+                cause.is_some_and(|cause| {
+                    all_steps().skip_while(|step| step.lit != lit).any(|step| self.claim(step.lit) == cause)
+                })
+            };
+            story.retain(|&node| !is_early(node));
             let (doers, is_in_doubt) = (stories.doers(claim), |node: NodeIndex| doubts.before(&graph[node]).is_some());
             open = open.or_else(|| doers.iter().find_map(|&act| doubts.before(&graph[act])));
             // What only rounds a story off is left out where it need not happen.
@@ -95,6 +148,7 @@ impl WouldBeRuns<'_> {
             reads: run.reads.iter().map(reading).collect(),
             robots: run.robots.clone(),
             graph,
+            attempt: None,
             playback: Some(playback(level, program, run, self.runs.meter)?),
         };
         Ok((case, open))

@@ -107,4 +107,17 @@ impl Tile {
     pub(crate) fn takes_boxes(self) -> bool {
         matches!(self, Tile::Floor | Tile::Start { .. } | Tile::Box | Tile::Plate { .. })
     }
+
+    /// How it looks while it is deadly, unless a hidden bit decides that. What looks open then is lava to a player.
+    pub(crate) fn looks_when_deadly(self) -> Option<Sight> {
+        match self {
+            Tile::Lava => Some(Sight::Open),
+            Tile::HiddenDoor { when_0, when_1, .. } => match (when_0.deadly, when_1.deadly) {
+                (true, true) => (when_0.looks == when_1.looks).then_some(when_0.looks),
+                (true, false) => Some(when_0.looks),
+                (false, _) => Some(when_1.looks),
+            },
+            _ => Some(Sight::Closed),
+        }
+    }
 }

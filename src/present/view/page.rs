@@ -18,6 +18,7 @@ use crate::maze::explain::{self, Explanation, Narrator};
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
 use crate::present::render;
+use crate::synth::mend::advise;
 
 const USUAL_TIMELINES: usize = 8;
 const MOST_TIMELINES: usize = 64;
@@ -97,7 +98,7 @@ impl Page {
         let meter = Meter::start(limits);
         let mut findings = Findings::new(level, program, &wanted, &meter)?;
         let (selection, is_exhaustive) = (std::mem::take(&mut findings.selection), findings.is_exhaustive);
-        let explanation = explain::explain_findings(level, program, findings, &meter)?;
+        let explanation = advise(explain::explain_findings(level, program, findings, &meter)?, &meter)?;
         let Explanation { verdict, timeline: witness, refutation, needed, more_needed, discrepancy, .. } = &explanation;
         let board = Board::new(level, &meter)?;
         let builder = RunBuilder { board: &board, narrator: Narrator::new(level, program), meter: &meter };

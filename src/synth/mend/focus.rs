@@ -8,8 +8,11 @@ use rustc_hash::FxBuildHasher;
 
 use crate::base::diagnostic::Span;
 use crate::base::sort::CompactSort;
+use crate::maze::check;
 use crate::maze::lang::syntax::{Construct, SyntaxNode};
+use crate::maze::rules::terrain;
 use crate::maze::timeline::Timeline;
+use crate::maze::timeline::history::Answers;
 
 /// Statements are named by the offsets at which they start.
 #[derive(Clone, Default)]
@@ -17,6 +20,8 @@ pub(super) struct Focus {
     /// The most suspect first. With a lost timeline, every action that runs in it is here.
     suspects: IndexSet<u32, FxBuildHasher>,
     has_lost_timeline: bool,
+    /// For a crash, how many ticks later its cell next changes.
+    pub due_wait: Option<u32>,
 }
 
 impl Focus {
@@ -26,7 +31,7 @@ impl Focus {
         let mut robots: Vec<_> = lost.robots().iter().collect();
         robots.order_by_key(|robot| !robot.ending.loses());
         let ran = robots.into_iter().flat_map(|robot| robot.steps.iter().rev()).filter_map(|step| step.span);
-        Focus { suspects: ran.map(|span| span.start).collect(), has_lost_timeline: true }
+        Focus { suspects: ran.map(|span| span.start).collect(), has_lost_timeline: true, due_wait: due_wait(lost) }
     }
 
     pub fn led_by(self, causes: &[Span]) -> Focus {
@@ -46,4 +51,11 @@ impl Focus {
     pub fn bytes(&self) -> usize {
         self.suspects.capacity() * 4 * size_of::<usize>()
     }
+}
+
+fn due_wait(lost: &Timeline) -> Option<u32> {
+    let (level, crash) = (lost.level(), lost.robots()[check::leading_crash(lost)?].steps.last()?);
+    let change =
+        terrain::next_change(level, crash.cell, crash.tick, |fact| lost.history().on(level).next_change(fact))?;
+    u32::try_from(change.checked_sub(crash.tick)?).ok()
 }

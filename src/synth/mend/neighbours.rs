@@ -22,6 +22,8 @@ pub(super) enum Boldness {
     /// A jump, a call, a whole block, or `forever`.
     Flow,
     FarCount,
+    /// Sleeping for so many ticks, which is bolder than any one edit.
+    Wait(u32),
 }
 
 impl Boldness {
@@ -54,12 +56,18 @@ impl<'p> Neighbours<'p> {
             Boldness::Slip => actions(level, source, &tree.nodes),
             Boldness::Flow => jumps(&tree.nodes),
             Boldness::FarCount => Vec::new(),
+            Boldness::Wait(ticks) => vec![format!("repeat({ticks}) {{ {}; }}", sleep(source, &tree.nodes))],
         };
         let (splicer, most_count) = (Splicer::new(source, tree), most_count(level, &tree.nodes));
         let mut neighbours = Neighbours { splicer, boldness, words, most_count, sites: Vec::new() };
         neighbours.add_block(&tree.nodes, None, true, focus);
-        // Among equals, changing a statement comes before adding one.
-        neighbours.sites.order_by_key(|&(rank, site)| (rank, !matches!(site, EditSite::At(_))));
+        // Among equals, changing a statement comes before adding one, and adding one before a loop comes before adding
+        // one in it.
+        neighbours.sites.order_by_key(|&(rank, site)| match site {
+            EditSite::At(_) => (rank, 0),
+            EditSite::Before(SyntaxNode { kind: Construct::Repeat(_) | Construct::Forever, .. }) => (rank, 1),
+            _ => (rank, 2),
+        });
         neighbours
     }
 
@@ -98,6 +106,7 @@ impl<'p> Neighbours<'p> {
             EditSite::Before(node) => Box::new(words.map(move |word| splicer.insert_before(node, word))),
             EditSite::After(node) => Box::new(words.map(move |word| splicer.insert_after(node, word))),
             EditSite::Within(close) => Box::new(words.map(move |word| splicer.insert_into(close, word))),
+            EditSite::At(_) if matches!(self.boldness, Boldness::Wait(_)) => Box::new(std::iter::empty()),
             EditSite::At(SyntaxNode { kind: Construct::Debug(_), .. }) => Box::new(std::iter::empty()),
             EditSite::At(node) => {
                 let of_deleting = if node.close.is_some() { Boldness::Flow } else { Boldness::Slip };
@@ -129,19 +138,29 @@ impl<'p> Neighbours<'p> {
     }
 }
 
-/// The actions that can do more in `level` than `sleep` does, and that one, as `source` spells it.
+/// The actions that can do more in `level` than `sleep` does, after that one: where a turn or a look would only
+/// pass the time, it is found first.
 fn actions(level: &Level, source: &str, nodes: &[SyntaxNode]) -> Vec<String> {
-    let mut actions = vec![Action::Forward, Action::Left, Action::Right, Action::Sleep, Action::Look];
+    let mut actions = vec![Action::Forward, Action::Left, Action::Right, Action::Look];
     actions.extend(analysis::compass_moves(level));
     actions.extend([Action::Grab, Action::Drop].iter().filter(|_| level.has_boxes()));
     actions.extend([Action::Record, Action::Rewind].iter().filter(|_| level.rewinds() > 0));
+    [sleep(source, nodes)]
+        .into_iter()
+        .chain(actions.into_iter().map(|action| action.keyword()))
+        .map(String::from)
+        .collect()
+}
+
+/// `sleep`, as `source` spells it.
+fn sleep<'s>(source: &'s str, nodes: &[SyntaxNode]) -> &'s str {
     let mut sleep = Action::Sleep.keyword();
     syntax::walk(nodes, &mut |node| {
         if node.kind == Construct::Act(Action::Sleep) {
             sleep = &source[node.range()];
         }
     });
-    actions.into_iter().map(|action| if action == Action::Sleep { sleep } else { action.keyword() }.into()).collect()
+    sleep
 }
 
 fn jumps(nodes: &[SyntaxNode]) -> Vec<String> {

@@ -2,14 +2,18 @@
 //!
 //! Most edits fail in microseconds, and a few make a program that takes seconds to check. Those are put off, so that
 //! they don't stand in the way of a plain win.
+//!
+//! Two bolder changes are tried where two edits are allowed. A wait comes before any pair of edits, which might only
+//! pass the same time in a stranger way. A branch that `solve` writes comes after them, unless they take too long.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashSet;
 
 use super::focus::Focus;
+use super::handover::{self, Acceptance, Aim};
 use super::neighbours::{Boldness, Neighbours};
-use super::splice::Splice;
+use super::splice::Revision;
 use super::tuning::TUNING;
 use crate::base::error::Error;
 use crate::base::limits::{Advise, Meter, Stop};
@@ -18,18 +22,14 @@ use crate::maze::lang::Program;
 use crate::maze::lang::parse;
 use crate::maze::lang::syntax::{self, Construct, SyntaxNode};
 use crate::maze::level::Level;
+use crate::maze::rules::action;
 
-/// A program's text, and the splices that made it.
-#[derive(Clone)]
-pub(super) struct Revision {
-    pub text: String,
-    pub splices: Vec<Splice>,
-}
-
-impl Revision {
-    fn bytes(&self) -> usize {
-        2 * size_of::<Revision>() + self.text.len() + 2 * size_of_val(&self.splices[..])
-    }
+pub(super) struct Found {
+    pub revision: Revision,
+    /// Whether `solve` wrote a part of it.
+    pub is_rewritten: bool,
+    /// For such a one, whether all programs within the edits that are allowed were ruled out first.
+    pub is_thorough: bool,
 }
 
 enum Judged {
@@ -48,17 +48,78 @@ pub(super) struct EditSearch<'s> {
     undecided: Vec<(Revision, Stop)>,
     /// Every revision with this many edits or fewer has been tried.
     finished: u32,
+    /// Which winning programs will do, if not all.
+    accepts: Option<Acceptance<'s>>,
+    /// What came of handing a branch to `solve`, once that has been done.
+    handed_over: Option<Option<Revision>>,
 }
 
 impl<'s> EditSearch<'s> {
     pub fn new(level: &'s Level, given: &'s Program, meter: &'s Meter) -> EditSearch<'s> {
         let seen = FxHashSet::from_iter([fingerprint(given.nodes())]);
-        EditSearch { level, given, meter, seen, undecided: Vec::new(), finished: 0 }
+        EditSearch { level, given, meter, seen, undecided: Vec::new(), finished: 0, accepts: None, handed_over: None }
     }
 
-    /// A revision that wins, or `None` if none within `most_edits` does.
-    pub fn run(&mut self, focus: Focus, most_edits: u32) -> Result<Option<Revision>, Error> {
-        self.search(focus, most_edits).advised(|| self.advice())
+    pub fn accepting(self, accepts: Acceptance<'s>) -> EditSearch<'s> {
+        EditSearch { accepts: Some(accepts), ..self }
+    }
+
+    /// A revision that wins by one cheap edit, or by the wait that is due.
+    pub fn one_edit(&mut self, focus: &Focus) -> Result<Option<Revision>, Error> {
+        let given = self.unedited();
+        for boldness in focus.due_wait.map(Boldness::Wait).into_iter().chain([Boldness::Slip, Boldness::Flow]) {
+            if let Some(won) = self.try_neighbours(&given, focus, boldness, None)? {
+                return Ok(Some(won));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A revision that wins, or `None` if none within `most_edits` does and `solve` writes no branch that does.
+    pub fn run(&mut self, focus: &Focus, most_edits: u32) -> Result<Option<Found>, Error> {
+        let rewritten = match self.search(focus, most_edits) {
+            Ok(Some(revision)) => return Ok(Some(Found { revision, is_rewritten: false, is_thorough: true })),
+            Ok(None) if most_edits < 2 => None,
+            Ok(None) => self.hand_over(focus).advised(|| self.advice())?,
+            Err(Error::Stopped(Stop::Timeout { .. } | Stop::Budget { .. })) if self.has_rewritten() => {
+                self.hand_over(focus)?
+            }
+            Err(error) => return Err(error.advised(|| self.advice())),
+        };
+        let is_thorough = self.finished == most_edits && self.undecided.is_empty();
+        Ok(rewritten.map(|revision| Found { revision, is_rewritten: true, is_thorough }))
+    }
+
+    fn hand_over(&mut self, focus: &Focus) -> Result<Option<Revision>, Error> {
+        if self.handed_over.is_none() {
+            self.handed_over = Some(handover::search(self.level, self.given, focus, Aim::Nearest, self.meter)?);
+        }
+        Ok(self.handed_over.clone().flatten())
+    }
+
+    fn has_rewritten(&self) -> bool {
+        matches!(self.handed_over, Some(Some(_)))
+    }
+
+    fn unedited(&self) -> Revision {
+        Revision { text: self.given.source().into(), splices: Vec::new() }
+    }
+
+    /// The wait that is due, and then ever longer ones.
+    fn try_waits(&mut self, focus: &Focus) -> Result<Option<Revision>, Error> {
+        let (given, meter, undecided) = (self.unedited(), self.meter, self.undecided.len());
+        let energy = action::starts(self.level).map(|start| start.energy).max().unwrap_or(0);
+        let won = meter.with_effort(TUNING.wait_effort, &mut || -> Result<_, Error> {
+            for ticks in focus.due_wait.into_iter().chain(2..energy) {
+                if let Some(won) = self.try_neighbours(&given, focus, Boldness::Wait(ticks), None)? {
+                    return Ok(Some(won));
+                }
+            }
+            Ok(None)
+        });
+        // Nothing is claimed of the waits that are not found.
+        self.undecided.truncate(undecided);
+        Ok(won?.flatten())
     }
 
     pub fn fewest_undecided(&self) -> Option<usize> {
@@ -75,12 +136,22 @@ impl<'s> EditSearch<'s> {
         }
     }
 
-    fn search(&mut self, focus: Focus, most_edits: u32) -> Result<Option<Revision>, Error> {
-        let mut layer = vec![(Revision { text: self.given.source().into(), splices: Vec::new() }, focus)];
+    fn search(&mut self, first: &Focus, most_edits: u32) -> Result<Option<Revision>, Error> {
+        let (mut layer, mut patience) = (vec![(self.unedited(), first.clone())], u64::MAX);
         while self.finished < most_edits {
+            if self.finished == 1 {
+                if let Some(won) = self.try_waits(first)? {
+                    return Ok(Some(won));
+                }
+                patience = self.meter.effort().saturating_add(TUNING.patience);
+            }
             let (mut next, put_off_from) = ((self.finished + 1 < most_edits).then(Vec::new), self.undecided.len());
             for boldness in Boldness::ALL {
                 for (revision, focus) in &layer {
+                    // Whoever allows more than two edits is ready to wait for them.
+                    if self.meter.effort() > patience && self.hand_over(first)?.is_some() && most_edits == 2 {
+                        return Ok(None);
+                    }
                     if let Some(won) = self.try_neighbours(revision, focus, boldness, next.as_mut())? {
                         return Ok(Some(won));
                     }
@@ -145,7 +216,8 @@ impl<'s> EditSearch<'s> {
     /// Checks the undecided revisions from number `at` on again, with more memory.
     fn try_again(&mut self, mut at: usize, bytes: usize) -> Result<Option<Revision>, Error> {
         while let Some((revision, _)) = self.undecided.get(at) {
-            match self.judge(&Program::parse(&revision.text)?, bytes)? {
+            let program = Program::parse(&revision.text)?;
+            match self.judge(&program, bytes)? {
                 Judged::Wins => return Ok(Some(self.undecided.remove(at).0)),
                 Judged::Fails(_) => _ = self.undecided.remove(at),
                 Judged::TooCostly(_) => at += 1,
@@ -154,9 +226,12 @@ impl<'s> EditSearch<'s> {
         Ok(None)
     }
 
-    fn judge(&self, program: &Program, bytes: usize) -> Result<Judged, Error> {
+    fn judge(&mut self, program: &Program, bytes: usize) -> Result<Judged, Error> {
         match self.meter.within(bytes, || check::check_by(self.level, program, self.meter)) {
-            Ok(report) if report.verdict == Verdict::Win => Ok(Judged::Wins),
+            Ok(report) if report.verdict == Verdict::Win => {
+                let will_do = self.accepts.as_mut().map_or(Ok(true), |accepts| accepts(program))?;
+                Ok(if will_do { Judged::Wins } else { Judged::Fails(Focus::default()) })
+            }
             Ok(report) => Ok(Judged::Fails(Focus::of(report.witness.as_ref()))),
             Err(Error::Stopped(stop @ Stop::Budget { .. })) => Ok(Judged::TooCostly(stop)),
             Err(error) => Err(error),

@@ -10,29 +10,36 @@ use crate::base::text::{self, LineCounter};
 use crate::maze::lang::parse::Tree;
 use crate::maze::lang::syntax::SyntaxNode;
 
-/// A statement that is inserted, deleted or replaced. It displays as an instruction to the player.
+/// Code that is inserted, deleted or replaced. It displays as an instruction to the player.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Edit {
     /// The line in the program as it was given, from 1. For an insertion, it is that of the statement beside it.
     pub line: u32,
-    /// The statement that goes, up to its block.
+    /// The statement that goes, up to its block. Where a branch is rewritten, it is all that goes.
     pub removed: Option<String>,
-    /// The statement that comes, up to its block.
+    /// The statement that comes, up to its block. Of a wait or a branch, it is all that comes.
     pub inserted: Option<String>,
 }
 
 impl fmt::Display for Edit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}", self.line)?;
-        match (&self.removed, &self.inserted) {
+        match (self.removed.as_deref().map(abridged), self.inserted.as_deref().map(abridged)) {
             (Some(old), Some(new)) => write!(f, ": replace `{old}` with `{new}`"),
             (Some(old), None) => write!(f, ": delete `{old}`"),
             (None, Some(new)) => write!(f, ": insert `{new}`"),
             (None, None) => Ok(()),
         }
     }
+}
+
+/// The first words of `code`, if it is long.
+fn abridged(code: &str) -> String {
+    const LONGEST: usize = 40;
+    let cut = code[..text::boundary_before(code, LONGEST)].rsplit_once(' ').filter(|_| code.len() > LONGEST);
+    cut.map_or(code.into(), |(first, _)| format!("{first} ..."))
 }
 
 /// Puts `text` in place of the bytes in `range`.
@@ -111,7 +118,7 @@ impl<'p> Splicer<'p> {
     pub fn insert_before(self, node: &SyntaxNode, statement: &str) -> Splice {
         let start = self.extent(node).start;
         let gap = if self.has_own_lines(node) { self.new_line(start) } else { " ".into() };
-        insertion(start..start, format!("{statement};{gap}"), start, statement)
+        insertion(start..start, ended(statement) + &gap, start, statement)
     }
 
     pub fn insert_after(self, node: &SyntaxNode, statement: &str) -> Splice {
@@ -121,20 +128,57 @@ impl<'p> Splicer<'p> {
             true => (self.rest_of_line(end), self.new_line(start)),
             false => ("", " ".into()),
         };
-        insertion(end..end + kept.len(), format!("{semicolon}{kept}{gap}{statement};"), end - 1, statement)
+        insertion(end..end + kept.len(), format!("{semicolon}{kept}{gap}{}", ended(statement)), end - 1, statement)
     }
 
     /// Fills the empty block that ends at the brace `close`, or else the empty program.
     pub fn insert_into(self, close: Option<u32>, statement: &str) -> Splice {
         let at = close.map_or(self.source.len(), |close| close as usize);
+        let code = ended(statement);
         let text = match (close, self.begins_line(at)) {
-            (Some(_), true) => format!("    {statement};{}", self.new_line(at)),
-            (Some(_), false) if self.source[..at].ends_with(BLANKS) => format!("{statement}; "),
-            (Some(_), false) => format!(" {statement}; "),
-            (None, true) => format!("{statement};{}", self.ending),
-            (None, false) => format!("{0}{statement};{0}", self.ending),
+            (Some(_), true) => format!("    {code}{}", self.new_line(at)),
+            (Some(_), false) if self.source[..at].ends_with(BLANKS) => format!("{code} "),
+            (Some(_), false) => format!(" {code} "),
+            (None, true) => format!("{code}{}", self.ending),
+            (None, false) => format!("{0}{code}{0}", self.ending),
         };
         insertion(at..at, text, at, statement)
+    }
+
+    /// Puts whole lines of `code` after `node`. They become one if more follows on its line.
+    pub fn insert_code_after(self, node: &SyntaxNode, code: &str) -> Splice {
+        let Range { start, end } = self.extent(node);
+        if !self.ends_line(end) {
+            return self.insert_after(node, &in_one_line(code));
+        }
+        let semicolon = if self.source[..end].ends_with([';', '}']) { "" } else { ";" };
+        let kept = self.rest_of_line(end);
+        let lines: String = code.lines().map(|line| self.new_line(start) + line).collect();
+        insertion(end..end + kept.len(), format!("{semicolon}{kept}{lines}"), end - 1, &in_one_line(code))
+    }
+
+    /// Puts whole lines of `code` in place of the statements of `block` from number `from` on.
+    pub fn replace_rest(self, block: &[SyntaxNode], close: Option<u32>, from: usize, code: &str) -> Splice {
+        let (first, last) = match (block.get(from), block.last()) {
+            (Some(first), Some(last)) => (first, last),
+            (None, Some(last)) => return self.insert_code_after(last, code),
+            _ => return self.insert_into(close, &in_one_line(code)),
+        };
+        let range = self.extent(first).start..self.extent(last).end;
+        let new_line = self.new_line(range.start);
+        let laid_out = match self.ends_line(range.end) {
+            true => code.lines().collect::<Vec<_>>().join(&new_line),
+            false => in_one_line(code),
+        };
+        let old = self.source[range.clone()].char_indices().filter(|&(at, _)| !self.is_in_comment(range.start + at));
+        let removed = in_one_line(&old.map(|(_, c)| c).collect::<String>());
+        Splice {
+            text: self.comments_within(&range) + &laid_out,
+            range,
+            anchor: first.range().start,
+            removed: Some(removed),
+            inserted: Some(in_one_line(code)).filter(|code| !code.is_empty()),
+        }
     }
 
     fn head(self, node: &SyntaxNode) -> String {
@@ -166,8 +210,12 @@ impl<'p> Splicer<'p> {
 
     fn has_own_lines(self, node: &SyntaxNode) -> bool {
         let Range { start, end } = self.extent(node);
-        let rest = self.rest_of_line(end).trim_start();
-        self.begins_line(start) && (rest.is_empty() || rest.starts_with("//"))
+        self.begins_line(start) && self.ends_line(end)
+    }
+
+    fn ends_line(self, offset: usize) -> bool {
+        let rest = self.rest_of_line(offset).trim_start();
+        rest.is_empty() || rest.starts_with("//")
     }
 
     fn begins_line(self, offset: usize) -> bool {
@@ -188,4 +236,27 @@ impl<'p> Splicer<'p> {
 
 fn insertion(range: Range<usize>, text: String, anchor: usize, statement: &str) -> Splice {
     Splice { range, text, anchor, removed: None, inserted: Some(statement.into()) }
+}
+
+/// `code` with the `;` that it needs.
+fn ended(code: &str) -> String {
+    if code.is_empty() || code.ends_with('}') { code.into() } else { format!("{code};") }
+}
+
+/// Some statements as an [`Edit`] has them, with no `;` at the end.
+fn in_one_line(code: &str) -> String {
+    code.split_whitespace().collect::<Vec<_>>().join(" ").trim_end_matches(';').into()
+}
+
+/// A program's text, and the splices that made it.
+#[derive(Clone)]
+pub(super) struct Revision {
+    pub text: String,
+    pub splices: Vec<Splice>,
+}
+
+impl Revision {
+    pub fn bytes(&self) -> usize {
+        2 * size_of::<Revision>() + self.text.len() + 2 * size_of_val(&self.splices[..])
+    }
 }

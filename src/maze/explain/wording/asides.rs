@@ -1,18 +1,20 @@
-//! What a lost timeline's robots did instead. A causal graph leaves out plain walking, where most mistakes are.
+//! What the robots of a failed run did instead. A causal graph leaves out plain walking, where most mistakes are.
 
 use petgraph::graph::NodeIndex;
 
 use super::phrases::Names;
 use crate::base::diagnostic::Span;
 use crate::base::sort::CompactSort;
+use crate::maze::explain::attempt;
+use crate::maze::explain::data::Attempt;
 use crate::maze::explain::event::{Actor, CausalGraph, Event, Kind};
 use crate::maze::explain::story::Stories;
 use crate::maze::geometry::{Cell, Heading, Tick};
 use crate::maze::lang::Action;
-use crate::maze::level::Tile;
+use crate::maze::level::{Level, Tile};
 use crate::maze::rules::action::Hazard;
 use crate::maze::rules::facts::Fact;
-use crate::maze::timeline::{Ending, Step, StepId, Timeline};
+use crate::maze::timeline::{Ending, Robot, Step, StepId};
 
 /// Of so many signals that stay off, the last in a story, it is told where the robots were.
 const MOST_SIGNALS: usize = 2;
@@ -22,6 +24,8 @@ const MOST_SOURCES: usize = 16;
 /// So many of a robot's last turns are told in a short story, and one in any other.
 const MOST_TURNS: usize = 3;
 const SHORT_STORY: usize = 9;
+
+const AT_A_DOOR: Ending = Ending::Crashed { hazard: Hazard::Door };
 
 /// A row that is no event of the graph.
 pub(super) struct Aside {
@@ -36,15 +40,16 @@ pub(super) struct Aside {
 
 pub(super) struct Onlooker<'o> {
     pub names: &'o Names,
-    pub timeline: &'o Timeline,
+    pub level: &'o Level,
+    pub robots: &'o [Robot],
     pub graph: &'o CausalGraph,
     pub story: &'o [NodeIndex],
-    /// Whether the program wins in another timeline, so that its routes are not what is wrong.
-    pub can_be_won: bool,
 }
 
 impl Onlooker<'_> {
-    pub fn asides(&self) -> Vec<Aside> {
+    /// If the program `can_be_won` in another timeline, the way to a door that a robot walks into is not what is wrong.
+    pub fn of_loss(&self, can_be_won: bool) -> Vec<Aside> {
+        let ends_at_a_door = self.events().any(|(_, event)| event.kind == Kind::End { ending: AT_A_DOOR });
         let (stories, mut signals, mut asides) = (Stories::new(self.graph), Vec::new(), Vec::new());
         for (at, &node) in self.story.iter().enumerate().rev() {
             let Some(event) = self.graph.node_weight(node) else { continue };
@@ -55,7 +60,7 @@ impl Onlooker<'_> {
                     signals.push(signal);
                     asides.extend(match stories.near_miss(node) {
                         Some(trigger) => self.holder(at, trigger, tick),
-                        None => self.nobody_comes(at, signal, tick).filter(|_| !self.can_be_won),
+                        None => self.nobody_comes(at, signal, tick).filter(|_| !(can_be_won && ends_at_a_door)),
                     });
                 }
                 Kind::Missed => {
@@ -73,8 +78,29 @@ impl Onlooker<'_> {
         asides
     }
 
+    /// The route of the robot of `attempt`, after the step `since`, unless all that it gets wrong is the time.
+    pub fn of_attempt(&self, attempt: &Attempt, since: Option<StepId>) -> Vec<Aside> {
+        let last = self.events().last().filter(|(_, event)| !attempt::serves(self.level, event, attempt.wanted));
+        let Some(end) = last.and_then(|(_, event)| event.step) else { return Vec::new() };
+        let (mut asides, cell) = (self.last_turns(end), attempt.place);
+        if let Some((at, step)) = self.steps().find(|&(at, _)| Some(at) == attempt.nearest_step) {
+            let thing = match self.level.tile(cell) {
+                Tile::OnToggle { .. } => "the on toggle at ",
+                Tile::OffToggle { .. } => "the off toggle at ",
+                Tile::Switch { .. } => "the switch at ",
+                Tile::Plate { .. } => "the plate at ",
+                Tile::Button { .. } | Tile::TimedButton { .. } => "the button at ",
+                _ => "",
+            };
+            asides.push(self.about(at, step, format!("is at {}, and gets no nearer to {thing}{cell}", step.cell)));
+        }
+        asides.retain(|aside| since.is_none_or(|since| since.robot != end.robot || aside.step > Some(since)));
+        asides.order_by_key(|aside| aside.step);
+        asides
+    }
+
     fn steps(&self) -> impl Iterator<Item = (StepId, &Step)> {
-        let lives = self.timeline.robots().iter().enumerate();
+        let lives = self.robots.iter().enumerate();
         lives
             .flat_map(|(robot, life)| life.steps.iter().enumerate().map(move |(step, it)| (StepId { robot, step }, it)))
     }
@@ -88,7 +114,7 @@ impl Onlooker<'_> {
         let is_later = |event: &Event| event.step.is_some_and(|own| own.robot == at.robot && own >= at);
         let later = self.events().find(|(_, event)| is_later(event)).map_or(self.story.len() - 1, |(place, _)| place);
         let before = self.events().take(later).filter(|(_, event)| event.actor.is_some()).last();
-        let actor = Actor::at(at, self.timeline.robots());
+        let actor = Actor::at(at, self.robots);
         Aside {
             before: before.map_or(0, |(place, _)| place + 1),
             step: Some(at),
@@ -116,7 +142,7 @@ impl Onlooker<'_> {
             let phrase = format!("is at {}, not on {place}", step.cell);
             return Some(Aside { before: absence, tick, ..self.about(at, step, phrase) });
         }
-        let steps = &self.timeline.robots().get(acts_at.robot)?.steps;
+        let steps = &self.robots.get(acts_at.robot)?.steps;
         let start =
             steps.get(..acts_at.step)?.iter().rposition(|step| step.times_back() > 0).map_or(0, |back| back + 1);
         let mut own = steps[start..].split_inclusive(|step| step.times_back() > 0).next()?.iter();
@@ -136,7 +162,7 @@ impl Onlooker<'_> {
         if self.events().any(|(_, event)| matches!(event.kind, Kind::Reach { drops: true, .. })) {
             return None;
         }
-        let level = self.timeline.level();
+        let level = self.level;
         let sources = level
             .cells()
             .filter_map(|(cell, tile)| Some((cell, self.names.source(tile).filter(|it| it.0 == signal)?.1)));
@@ -168,7 +194,7 @@ impl Onlooker<'_> {
 
     /// The last turns that a robot takes up to the step `end`, by which a player can follow its route.
     fn last_turns(&self, end: StepId) -> Vec<Aside> {
-        let life = self.timeline.robots().get(end.robot).map_or(&[][..], |robot| &robot.steps);
+        let life = self.robots.get(end.robot).map_or(&[][..], |robot| &robot.steps);
         let turns = life.iter().enumerate().take(end.step + 1).rev().filter_map(|(at, step)| match step.action {
             Action::Left => Some((at, step, "left")),
             Action::Right => Some((at, step, "right")),

@@ -46,15 +46,16 @@ pub(super) fn at_ticks(mut ticks: Vec<Tick>) -> String {
 /// Words for the parts of an explanation of one level and program.
 pub(crate) struct Narrator<'n> {
     pub(super) names: Names,
+    pub(super) level: &'n Level,
     pub(super) program: &'n Program,
     /// Whether a run can contradict itself at all.
     pub(super) allows_paradox: bool,
 }
 
 impl<'n> Narrator<'n> {
-    pub fn new(level: &Level, program: &'n Program) -> Narrator<'n> {
+    pub fn new(level: &'n Level, program: &'n Program) -> Narrator<'n> {
         let allows_paradox = analysis::allows_paradox(level);
-        Narrator { names: Names::of(level).for_program(program), program, allows_paradox }
+        Narrator { names: Names::of(level).for_program(program), level, program, allows_paradox }
     }
 
     /// What happens in `event`, without its tick or its self.

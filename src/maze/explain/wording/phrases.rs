@@ -25,13 +25,15 @@ pub(super) struct Names {
     /// The signals that nothing can turn on.
     dead: FxHashSet<u32>,
     plates: FxHashMap<Cell, u32>,
+    /// Without it, nothing is known of a door but that it is one.
+    level: Option<Level>,
     is_recording: bool,
 }
 
 impl Names {
     /// Only the names that `level` itself gives.
     pub fn given_by(level: &Level) -> Names {
-        Names { given: level.signal_names().clone(), ..Names::default() }
+        Names { given: level.signal_names().clone(), level: Some(level.clone()), ..Names::default() }
     }
 
     pub fn of(level: &Level) -> Names {
@@ -174,7 +176,9 @@ impl Names {
             Kind::Idle { why: Idle::Finished } => format!("comes to the end of its program, at {cell}"),
             Kind::Idle { why: Idle::Stopped } => format!("stops at {cell}"),
             Kind::Idle { why: Idle::Stalled } => format!("stalls at {cell}, looping without an action"),
-            Kind::End { ending } => end(ending, cell),
+            Kind::End { ending } => {
+                end(ending, cell, self.level.as_ref().and_then(|level| level.tile(cell).looks_when_deadly()))
+            }
             Kind::Latch { signal, set: true } => {
                 format!("{} is turned on{}", self.called("signal", signal), self.closing(signal, "closes"))
             }
@@ -256,7 +260,8 @@ fn at_tick(fact: Fact) -> String {
     fact.tick().map_or(String::new(), |tick| format!(" at tick {tick}"))
 }
 
-fn end(ending: Ending, cell: Cell) -> String {
+/// `looks` is how the cell looks while it is deadly, if that is known.
+fn end(ending: Ending, cell: Cell, looks: Option<Sight>) -> String {
     match ending {
         Ending::Spent => format!("runs out of energy at {cell}"),
         Ending::Deadline => format!("meets the deadline at {cell}"),
@@ -264,7 +269,11 @@ fn end(ending: Ending, cell: Cell) -> String {
         Ending::Merged { into } => format!("becomes one with robot {into}"),
         Ending::Crashed { hazard: Hazard::Wall } => format!("crashes into the wall at {cell}"),
         Ending::Crashed { hazard: Hazard::Lava } => format!("falls into the lava at {cell}"),
-        Ending::Crashed { hazard: Hazard::Door } => format!("crashes into the closed door at {cell}"),
+        Ending::Crashed { hazard: Hazard::Door } => match looks {
+            Some(Sight::Closed) => format!("crashes into the closed door at {cell}"),
+            Some(Sight::Open) => format!("falls into the lava of the hidden door at {cell}"),
+            None => format!("crashes in the door at {cell}"),
+        },
         Ending::Crashed { hazard: Hazard::Box } => format!("crashes into the box at {cell}"),
         Ending::Crashed { hazard: Hazard::Clash } => format!("crashes at {cell}, in that clash"),
         Ending::Faulted { fault: Fault::UndefinedFunction, .. } => "calls a function that is not defined yet".into(),

@@ -5,15 +5,15 @@ use rustc_hash::FxHashSet;
 
 use super::asides::Aside;
 use super::narrator::{Lines, Narrator, at_ticks, list};
-use super::remedy::remedy;
 use crate::base::sort::CompactSort;
 use crate::base::text;
-use crate::maze::explain::data::{Case, Inference, Refutation};
+use crate::maze::explain::data::{Attempt, Case, Inference, MOST_TOLD_CASES, Refutation};
 use crate::maze::explain::event::{Event, Kind};
+use crate::maze::rules::action::Hazard;
 use crate::maze::rules::facts::{Claim, Fact};
+use crate::maze::timeline::Ending;
 
 /// How many of each are told in full.
-const MOST_CASES: usize = 4;
 const MOST_WOULD_BE: usize = 2;
 const MOST_CONSEQUENCES: usize = 3;
 
@@ -36,15 +36,19 @@ fn leading_up(inference: &Inference) -> &[NodeIndex] {
     inference.story.split_last().map_or(&[], |(_, rest)| rest)
 }
 
-/// Says so if a robot crashes before it goes back to do what refutes the opposite supposition.
-fn missing_self(case: &Case, others: &[Case]) -> Option<Aside> {
-    let act =
-        others.iter().filter(|other| other.contradicted == case.contradicted.negated()).find_map(Case::refuting_act)?;
-    let (doer, story) = (act.actor?, leading_up(case.consequences.last()?));
+/// Says so if a robot crashes at a step which it gets past in the opposite case, to go back and refute that one.
+fn missing_self(case: &Case, story: &[NodeIndex], others: &[Case]) -> Option<Aside> {
+    let mut opposites = others.iter().filter(|other| other.contradicted == case.contradicted.negated());
+    let (other, act) = opposites.find_map(|other| Some((other, other.refuting_act()?)))?;
+    let doer = act.actor?;
     let (at, crash) = story.iter().enumerate().find_map(|(at, &node)| {
         let event = case.graph.node_weight(node)?;
         (matches!(event.kind, Kind::End { .. }) && event.actor?.robot == doer.robot).then_some((at, event))
     })?;
+    let same_step = other.robots.get(doer.robot)?.steps.get(crash.step?.step)?;
+    if (same_step.span, Some(same_step.cell)) != (crash.span, crash.cell) {
+        return None;
+    }
     let deed = match act.kind {
         Kind::Drop { .. } => "put the box down".into(),
         Kind::Grab { .. } => "take the box".into(),
@@ -60,6 +64,14 @@ impl Narrator<'_> {
     fn case(&self, case: &Case, others: &[Case]) -> Lines {
         let (table, count) = (self.table(&case.graph), case.consequences.len());
         let mut lines = vec![self.supposition(case, &case.supposed)];
+        let attempt = case.attempt.as_ref().filter(|attempt| self.adds_to(case, attempt));
+        // No event is told twice. Those of the attempt are left to it, unless they lead to an act that refutes the case.
+        let is_left = |event: &Event| {
+            let has_it =
+                |attempt: &Attempt| attempt.story.iter().any(|&node| attempt.graph.node_weight(node) == Some(event));
+            attempt.is_some_and(has_it) && (case.refuted_at.is_none() || matches!(event.kind, Kind::End { .. }))
+        };
+        let mut told: Vec<Event> = Vec::new();
         for (at, consequence) in case.consequences.iter().enumerate() {
             let is_last = at + 1 == count;
             if count > MOST_CONSEQUENCES && at > 0 && !is_last {
@@ -68,13 +80,46 @@ impl Narrator<'_> {
                 lines.extend((at + 2 == count).then(gap));
                 continue;
             }
-            lines.extend(consequence.is_example.then(|| "  Here is one example of what happens then:".into()));
-            let missing = is_last.then(|| missing_self(case, others)).flatten();
-            lines.extend(table.rows_with(leading_up(consequence), missing.as_slice()));
+            let mut story = Vec::new();
+            for &node in leading_up(consequence) {
+                let Some(&event) = case.graph.node_weight(node) else { continue };
+                if !told.contains(&event) && !is_left(&event) {
+                    told.push(event);
+                    story.push(node);
+                }
+            }
+            let is_example = consequence.is_example && !story.is_empty();
+            lines.extend(is_example.then(|| "  Here is one example of what happens then:".into()));
+            let missing = is_last.then(|| missing_self(case, &story, others)).flatten();
+            lines.extend(table.rows_with(&story, missing.as_slice()));
             lines.push(self.conclusion(consequence, is_last));
         }
         lines.extend(self.likewise(case));
+        lines.extend(attempt.into_iter().flat_map(|attempt| self.attempt_in(case, attempt, &told)));
         lines
+    }
+
+    /// Whether `attempt` has more to tell than one event that `case` tells anyway.
+    fn adds_to(&self, case: &Case, attempt: &Attempt) -> bool {
+        let end = attempt.story.last().and_then(|&node| attempt.graph.node_weight(node));
+        !case.last_story().any(|event| Some(event) == end) || self.attempt(attempt, &[], case.relied_on_at).len() > 1
+    }
+
+    fn attempt_in(&self, case: &Case, attempt: &Attempt, told: &[Event]) -> Lines {
+        let actor = attempt.story.last().and_then(|&node| attempt.graph.node_weight(node)?.actor);
+        let ending = actor.and_then(|actor| case.robots.get(actor.robot)).map(|robot| robot.ending);
+        let that = self.unless_it_is(attempt.wanted, case.contradicted);
+        let opening = match ending {
+            Some(Ending::Crashed { hazard: Hazard::Door | Hazard::Box }) => {
+                format!("Even if it got through, it would not make it true{that}:")
+            }
+            _ => format!("This is what becomes of the robot that could have made it true{that}:"),
+        };
+        [vec![opening], self.attempt(attempt, told, case.relied_on_at)]
+            .concat()
+            .iter()
+            .map(|line| format!("  {line}"))
+            .collect()
     }
 
     fn supposition(&self, case: &Case, supposed: &[Claim]) -> String {
@@ -182,9 +227,8 @@ impl Narrator<'_> {
         let settled: Vec<_> =
             refutation.settled.iter().copied().filter(|claim| matches!(claim.fact, Fact::Signal { .. })).collect();
         opening.extend((!settled.is_empty()).then(|| format!("In any case, {}.", self.claims(&settled))));
-        opening.extend(selection(refutation, MOST_CASES).map(|shown| format!("Every case fails. {shown}")));
-        [vec![opening], self.cases(refutation, MOST_CASES), vec![remedy(&self.names, self.program, refutation)]]
-            .concat()
+        opening.extend(selection(refutation, MOST_TOLD_CASES).map(|shown| format!("Every case fails. {shown}")));
+        [vec![opening], self.cases(refutation, MOST_TOLD_CASES)].concat()
     }
 
     pub(super) fn would_be(&self, refutation: &Refutation) -> Vec<Lines> {

@@ -11,6 +11,7 @@ use crate::maze::explain::data::{Explanation, Loss, Needed};
 use crate::maze::explain::event::{CausalGraph, Kind};
 use crate::maze::explain::question::{Question, Why};
 use crate::maze::explain::story::Stories;
+use crate::maze::geometry::Sight;
 use crate::maze::level::Tile;
 use crate::maze::rules::facts::{Claim, Fact};
 use crate::maze::timeline::Timeline;
@@ -40,6 +41,7 @@ pub fn text(explanation: &Explanation) -> String {
             paragraphs.push(untold(pieces, needed.len().min(MOST_PIECES), "pieces of needed code"));
         }
     }
+    paragraphs.extend(explanation.advice.as_ref().map(|advice| narrator.remedy(advice)));
     paragraphs.retain(|lines| !lines.is_empty());
     paragraphs.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n")
 }
@@ -57,14 +59,19 @@ pub fn why_text(timeline: &Timeline, why: &Why) -> String {
         Question::Door(cell) => {
             let name =
                 why.fact.and_then(|fact| fact.signal_name(level)).map_or(String::new(), |name| format!("{name} "));
-            format!("The {name}door at {cell} is {}", pick("open", "closed"))
+            let (safe, deadly) = match level.tile(cell).looks_when_deadly() {
+                Some(Sight::Closed) => ("open", "closed"),
+                Some(Sight::Open) => ("safe", "lava"),
+                None => ("safe", "deadly"),
+            };
+            format!("The {name}door at {cell} is {}", pick(safe, deadly))
         }
         Question::Box(cell) => format!("{} box is on {cell}", pick("A", "No")),
     };
     let answer = format!("{answer} at tick {}", why.tick);
     let mut lines = vec![match (why.question, why.fact, why.holds) {
         (Question::Door(cell), Some(Fact::Bit { bit }), None) => {
-            format!("The door at {cell} may be open or closed: no robot meets hidden bit {bit}, which decides it.")
+            format!("The door at {cell} may be safe or deadly: no robot meets hidden bit {bit}, which decides it.")
         }
         (Question::Door(cell), None, _) => match level.tile(cell) {
             Tile::OpeningTimedDoor { tick } => format!("{answer}: it is a timed door that opens at tick {tick}."),
@@ -128,14 +135,11 @@ impl Narrator<'_> {
     }
 
     fn loss(&self, timeline: Option<&Timeline>, graph: &CausalGraph, loss: &Loss) -> Vec<Lines> {
-        let onlooker = timeline.map(|timeline| Onlooker {
-            names: &self.names,
-            timeline,
-            graph,
-            story: &loss.story,
-            can_be_won: loss.can_be_won,
+        let asides = timeline.map_or(Vec::new(), |timeline| {
+            let (names, level, robots) = (&self.names, self.level, timeline.robots());
+            Onlooker { names, level, robots, graph, story: &loss.story }.of_loss(loss.can_be_won)
         });
-        let rows = self.table(graph).rows_with(&loss.story, &onlooker.map_or(Vec::new(), |onlooker| onlooker.asides()));
+        let rows = self.table(graph).rows_with(&loss.story, &asides);
         let story = [vec!["This is what leads to it:".into()], rows].concat();
         let outlook = match loss.parting {
             _ if !loss.can_be_won && loss.may_be_won => {
@@ -146,17 +150,14 @@ impl Narrator<'_> {
             None => vec!["Another timeline is won, but a program wins only if all of them are.".into()],
             Some(claim) => {
                 let (here, there) = (self.names.claim(claim), self.names.claim(Claim { value: !claim.value, ..claim }));
-                let advice = match claim.fact {
-                    Fact::Bit { .. } if !self.allows_paradox => {
-                        format!("No robot can change a hidden bit, so it must also win when {here}.")
-                    }
-                    _ => format!("To fix it, either win when {here} too, or make that run contradict itself."),
-                };
-                vec![
+                let mut lines = vec![
                     format!("In another timeline {there}, and that one is won."),
                     "But this one is just as consistent, and a program wins only if every timeline is won.".into(),
-                    advice,
-                ]
+                ];
+                if matches!(claim.fact, Fact::Bit { .. }) && !self.allows_paradox {
+                    lines.push(format!("No robot can change a hidden bit, so it must also win when {here}."));
+                }
+                lines
             }
         };
         vec![story, outlook]

@@ -1,63 +1,85 @@
-//! What a player can do about a paradox.
+//! Advice in words, and how a robot falls short of it.
 
-use super::phrases::Names;
-use crate::maze::explain::data::{Case, Refutation};
+use super::asides::Onlooker;
+use super::narrator::{Lines, Narrator};
+use crate::maze::explain::attempt;
+use crate::maze::explain::data::{Advice, Attempt};
 use crate::maze::explain::event::{Event, Kind};
-use crate::maze::lang::Program;
+use crate::maze::geometry::Tick;
 use crate::maze::level::Tile;
-use crate::maze::rules::facts::Fact;
+use crate::maze::rules::facts::{Claim, Fact};
+use crate::maze::timeline::StepId;
 
-/// The last act that a case tells of.
-fn any_act(case: &Case) -> Option<&Event> {
-    let story = case.consequences.iter().flat_map(|inference| &inference.story);
-    story.filter_map(|&node| case.graph.node_weight(node)).rfind(|event| event.acts())
-}
+impl Narrator<'_> {
+    pub(super) fn remedy(&self, advice: &Advice) -> Lines {
+        let what = match *advice {
+            Advice::Avoid { ref act, tick } => self.avoidance(act, tick),
+            Advice::MakeTrue { claim: Claim { fact: Fact::Clash { cell, tick }, value: false }, .. } => {
+                format!("have no two robots or selves reach for {cell} at tick {tick}")
+            }
+            Advice::MakeTrue { claim, .. } => format!("have a robot make it true that {}", self.names.claim(claim)),
+            Advice::WinToo { claim } => format!("have the program win when {} too", self.names.claim(claim)),
+            Advice::RuleOut { claim } => format!("make the run in which {} contradict itself", self.names.claim(claim)),
+        };
+        let mut lines = vec![format!("To fix it, {what}.")];
+        if let Advice::MakeTrue { claim, attempt: Some(attempt) } = advice {
+            let that = self.unless_it_is(attempt.wanted, *claim);
+            lines.push(format!("As the program stands, even a robot that found it so would not make it true{that}:"));
+            lines.extend(self.attempt(attempt, &[], None));
+        }
+        lines
+    }
 
-/// A sentence or two about the first act that refutes a supposition, or else any act that is told.
-pub(super) fn remedy(names: &Names, program: &Program, refutation: &Refutation) -> Vec<String> {
-    let cases = || refutation.cases.iter();
-    let found = cases().find_map(|case| Some((case, case.refuting_act()?)));
-    let Some((case, act)) = found.or_else(|| cases().find_map(|case| Some((case, any_act(case)?)))) else {
-        return Vec::new();
-    };
-    let place = act.span.map_or(String::new(), |span| format!(" ({})", program.cite(span)));
-    let last_need = |cell| {
-        let about_it =
-            case.supposed.iter().filter(|claim| matches!(claim.fact, Fact::Box { cell: own, .. } if own == cell));
-        let ticks = about_it.chain([&case.contradicted]).filter_map(|claim| claim.fact.tick());
-        ticks.max().unwrap_or_default()
-    };
-    let (cell, tick) = (act.cell.unwrap_or_default(), act.tick.unwrap_or_default());
-    let mut lines = vec![match act.kind {
-        Kind::Drop { ahead } => format!(
-            "To fix it, have the `drop`{place} put the box elsewhere than {ahead}, or wait until after tick {}.",
-            last_need(ahead)
-        ),
-        Kind::Grab { ahead } => format!(
-            "To fix it, have the `grab`{place} leave the box at {ahead} alone until after tick {}.",
-            last_need(ahead)
-        ),
-        Kind::Trigger { tile: Tile::Button { .. } | Tile::Plate { .. }, until, .. } => {
-            let tick = case.contradicted.fact.tick().map_or(tick, |needed| needed.clamp(tick, until.max(tick)));
-            format!("To fix it, have the robot be elsewhere than {cell} at tick {tick}{place}.")
+    /// " that" and `claim`, unless it is the one that has just been `named`.
+    pub(super) fn unless_it_is(&self, claim: Claim, named: Claim) -> String {
+        if claim == named { String::new() } else { format!(" that {}", self.names.claim(claim)) }
+    }
+
+    /// Its story without the jumps that have been `told`, and with the robot's route after the step `since`.
+    pub(super) fn attempt(&self, attempt: &Attempt, told: &[Event], since: Option<StepId>) -> Lines {
+        let Attempt { wanted, robots, graph, .. } = attempt;
+        let mut story = attempt.story.clone();
+        story.retain(|&node| graph.node_weight(node).is_some_and(|event| !(event.goes_back() && told.contains(event))));
+        let onlooker = Onlooker { names: &self.names, level: self.level, robots, graph, story: &story };
+        let mut lines = self.table(graph).rows_with(&story, &onlooker.of_attempt(attempt, since));
+        let mut events = story.iter().filter_map(|&node| graph.node_weight(node));
+        if let Some((act, tick)) =
+            events.find(|event| attempt::serves(self.level, event, *wanted)).zip(wanted.fact.tick())
+        {
+            let deed = match act.kind {
+                Kind::Drop { .. } => "drop",
+                Kind::Grab { .. } => "grab",
+                Kind::Trigger {
+                    tile: Tile::OnToggle { .. } | Tile::OffToggle { .. } | Tile::Switch { .. }, ..
+                } => "step",
+                _ => "press",
+            };
+            let when = if act.tick > Some(tick) { "late" } else { "early" };
+            lines.push(format!("That {deed}{} comes too {when} for tick {tick}.", self.place_of(act)));
         }
-        _ => {
-            let needed = case.contradicted.fact.tick().unwrap_or(tick).max(tick);
-            format!("To fix it, have the robot stay off {cell} until after tick {needed}{place}.")
+        lines
+    }
+
+    fn place_of(&self, event: &Event) -> String {
+        event.span.map_or(String::new(), |span| format!(" ({})", self.program.cite(span)))
+    }
+
+    fn avoidance(&self, act: &Event, tick: Tick) -> String {
+        let (place, cell) = (self.place_of(act), act.cell.unwrap_or_default());
+        match act.kind {
+            Kind::Drop { ahead } => {
+                format!("have the `drop`{place} put the box elsewhere than {ahead}, or wait until after tick {tick}")
+            }
+            Kind::Grab { ahead } => {
+                format!("have the `grab`{place} leave the box at {ahead} alone until after tick {tick}")
+            }
+            Kind::Trigger { tile: Tile::Button { .. } | Tile::Plate { .. }, .. } => {
+                format!("have the robot be elsewhere than {cell} at tick {tick}{place}")
+            }
+            Kind::Trigger { tile: Tile::TimedButton { .. }, .. } => {
+                format!("have no press of the button at {cell} last through tick {tick}{place}")
+            }
+            _ => format!("have the robot stay off {cell} until after tick {tick}{place}"),
         }
-    }];
-    // A robot that looks lives to act on what it sees, so the other half of the loop can be closed too.
-    let other_half =
-        cases().find(|other| other.contradicted == case.contradicted.negated() && other.refuted_at.is_none());
-    let is_direct = match (act.kind, case.contradicted.fact) {
-        (Kind::Trigger { signal: set, .. }, Fact::Signal { signal, .. }) => set == signal,
-        (_, fact) => matches!(fact, Fact::Box { .. }),
-    };
-    let survives = |other: &&Case| !other.last_story().any(|event| matches!(event.kind, Kind::End { .. }));
-    lines.extend(other_half.filter(survives).filter(|_| is_direct).and_then(|other| {
-        let look = other.last_story().find(|event| matches!(event.kind, Kind::Look { .. }))?;
-        let (seen, place) = (names.claim(other.contradicted), program.cite(look.span?));
-        Some(format!("Or, after the robot sees that {seen} ({place}), have it go back in time and make that so."))
-    }));
-    lines
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use petgraph::Direction::Incoming;
 use petgraph::graph::NodeIndex;
 use tabwriter::TabWriter;
 
@@ -64,6 +65,9 @@ impl<'t> Table<'t> {
             let is_bit = matches!(event.kind, Kind::Fact { fact: Fact::Bit { .. }, .. });
             return format!("{so}{phrase}{}", if is_bit { ", which needs no cause" } else { "" });
         };
+        let follows_a_look = || self.graph.edges_directed(node, Incoming).any(|edge| *edge.weight() == Link::Sight);
+        let is_blind = matches!(event.kind, Kind::Branch { .. }) && !follows_a_look();
+        let phrase = if is_blind { phrase + ", without having looked" } else { phrase };
         format!("{so}{} {phrase}", self.subject(actor, last_actor))
     }
 
