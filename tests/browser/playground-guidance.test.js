@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { SCREENS, isInSight } from "./harness.js";
+import { SCREENS, boxOf, isInSight } from "./harness.js";
 import { address, linkTo, onOnePage } from "./playground-harness.js";
 
 /** @import { Driver } from "./playground-harness.js" */
@@ -224,5 +224,16 @@ onOnePage("a small phone", { ...SCREENS.phone, viewport: { width: 375, height: 6
     const node = page.locator(".nv-node").last();
     await node.tap();
     assert.deepEqual([await isInSight(node), await isInSight(page.locator("#viewer .nv-map"))], [true, true]);
+  },
+
+  async "the editor keeps its distance from the top, whatever is drawn above it"({ page, go, program, shows }) {
+    await go(linkTo("$R:2,@"));
+    const distance = async () => (await boxOf(page.locator("#program-editor"))).y - (await boxOf(page.locator("#modes"))).y;
+    const before = await distance();
+    for (const [text, verdict] of [["lt;", "lose"], ["fd;", "win"]]) {
+      await program.paste(text);
+      await shows(verdict);
+      assert.ok(Math.abs((await distance()) - before) < 4, verdict);
+    }
   },
 });

@@ -44,7 +44,7 @@ export function placeForKey(text) {
 
 /** Whether `at` is inside the map's string. @param {string} text @param {number} at */
 export function isInMap(text, at) {
-  return /^[ \t]*["']?map["']?[ \t]*=[ \t]*("""|'''|"|')(?:(?!\1)[^])*(?![^])/m.test(text.slice(0, at)) && text.slice(at - 2, at + 1) !== '"""';
+  return /^[ \t]*["']?map["']?[ \t]*=[ \t]*("""|'''|"|')(?:(?!\1)[^])*(?![^])/m.test(text.slice(0, at));
 }
 
 /** Whether `at` is inside a string of several lines. @param {string} text @param {number} at The start of a line. */
