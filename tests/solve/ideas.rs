@@ -83,7 +83,7 @@ fn runs_are_folded_and_endings_shared() {
     let row = |faces: &str, link: &str| (0..3).map(|bit| format!(".,|:{bit}:{faces},.,{link},")).collect::<String>();
     let found = minimal(&format!("#,{}#\n$R:60,{}@", row("++:--", "#"), row("--:++", ".")), "");
     // As a tree it has 7 looks, and with shared endings 3. Folding like stages leaves fewer.
-    assert!(found.program.source().matches("look").count() < 3, "{}", found.program);
+    assert!(found.program.source().matches("look;").count() < 3, "{}", found.program);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn more_forks_in_a_row_than_blocks_may_nest_are_written_flat() {
     let level = format!("$R:999,{doors}#\n{exits}.,#\n{}#\n#,#\na,#\n@,#", "A,".repeat(count + 1));
     let level = Level::parse(&level).unwrap();
     let outcome = solve_within(&level, &Options::default(), 128).expect("it is small");
-    assert!(outcome.solution().is_some_and(|found| found.program.source().matches("look").count() >= count));
+    assert!(outcome.solution().is_some_and(|found| found.program.source().matches("look;").count() >= count));
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_hint_keeps_the_start_and_counts_its_cost() {
 fn a_hint_branches_on_the_starts_last_look() {
     let level = ".,|:0:--:++,.\n$R:20,#,@\n.,|:0:++:--,.";
     let found = minimal(level, "lt; fd; rt; look;");
-    assert_eq!(found.program.source().matches("look").count(), 1);
+    assert_eq!(found.program.source().matches("look;").count(), 1);
 }
 
 #[test]

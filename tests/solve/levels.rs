@@ -26,12 +26,12 @@ fn solve_own(name: &str) -> Solution {
 #[test]
 fn newcombs_door_gets_a_branch_that_never_runs() {
     let found = solve_own("newcomb");
-    assert!(found.is_minimal && found.program.source().contains("look"));
+    assert!(found.is_minimal && found.program.source().contains("look;"));
 }
 
 #[test]
 fn two_hands_gets_a_ghost() {
-    assert!(solve_own("two-hands").program.source().contains("rewind"));
+    assert!(solve_own("two-hands").program.source().contains("rewind;"));
 }
 
 #[test]

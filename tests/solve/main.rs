@@ -13,6 +13,7 @@ mod levels;
 mod obstacles;
 mod planted;
 mod puzzles;
+mod reading;
 mod shortcuts;
 
 use std::time::Duration;

@@ -23,6 +23,40 @@ fn a_level_of_each_kind_is_won_in_little_memory() {
 }
 
 #[test]
+fn mechanics_that_are_mixed_are_won() {
+    for name in ["bridge-and-ghost", "first-flag", "grandchildren", "postcard", "relay", "blackmail"] {
+        let level = puzzle(&format!("mixed-{name}")).without_solution();
+        let outcome = solve_within(&level, &Options::default().hasty(), 64);
+        let found = outcome.as_ref().and_then(Outcome::solution).unwrap_or_else(|| panic!("{name}: {outcome:?}"));
+        assert_eq!(found.cost, listed_cost(&level, &found.program), "{name}");
+    }
+}
+
+#[test]
+fn a_long_chain_of_keys_is_followed() {
+    // Each toggle opens the next door on the other side, so the robot has to walk back and forth.
+    let side =
+        |first: usize| (first..24).step_by(2).map(|key| [format!("[:{key}"), format!("+:{}", key + 1), ".".into()]);
+    let mut west: Vec<_> = side(0).flatten().collect();
+    west.reverse();
+    let east: Vec<_> = side(1).flatten().collect();
+    let level = Level::parse(&format!("{},$R:2000,+:0,{},[:24,@", west.join(","), east.join(","))).unwrap();
+    let outcome = solve_within(&level, &Options::default().hasty(), 32).unwrap();
+    let found = outcome.solution().unwrap();
+    assert_eq!(found.cost, listed_cost(&level, &found.program));
+}
+
+#[test]
+fn a_spare_rewind_does_not_raise_the_cost() {
+    let cost = |rewinds: u32| {
+        let level =
+            Level::parse(&format!("rewinds = {rewinds}\nmap = '''\n$R:16 % . _:0 # .\n. . . . [:0 @'''")).unwrap();
+        solve_within(&level, &Options::default(), 32).unwrap().solution().unwrap().cost
+    };
+    assert!(cost(1) <= cost(0));
+}
+
+#[test]
 fn counting_says_why_a_level_is_impossible() {
     let reasons = ["egg-run", "last-train", "twins"].map(|name| {
         let level = puzzle(&format!("impossible-{name}"));

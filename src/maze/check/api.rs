@@ -52,7 +52,10 @@ pub(crate) fn check_by(level: &Level, program: &Program, meter: &Meter) -> Resul
 /// # Ok::<(), novikov::Error>(())
 /// ```
 pub fn timelines(level: &Level, program: &Program, limits: &Limits) -> Result<Timelines, Error> {
-    let meter = Meter::start(limits);
+    timelines_by(level, program, Meter::start(limits))
+}
+
+pub(crate) fn timelines_by(level: &Level, program: &Program, meter: Meter) -> Result<Timelines, Error> {
     Ok(match scheduler::settle(level, program, Strategy::TUNED, &meter)? {
         Settled::Formula(all) => Timelines::of(all, meter),
         Settled::Lost(found) => {

@@ -24,8 +24,8 @@ pub(crate) mod wording;
 pub(crate) mod strategy_tests;
 
 pub use crate::engine::inference::decide::Verdict;
-pub(crate) use api::check_by;
 pub use api::{Report, Timelines, check, timelines};
+pub(crate) use api::{check_by, timelines_by};
 pub(crate) use blame::{failing_robot, leading_crash};
 pub use discrepancy::{Culprit, Discrepancy, Influence};
 pub use problem::Maze;

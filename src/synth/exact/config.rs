@@ -65,7 +65,7 @@ pub(super) struct NoveltyCounts(FxHashMap<u64, u32>);
 
 impl SearchConfig {
     /// Plain A*, which leaves nothing out.
-    pub(super) const EXACT: SearchConfig = SearchConfig {
+    pub const EXACT: SearchConfig = SearchConfig {
         effort_per_turn: 4000,
         heuristic_weight: PLAIN,
         width: None,

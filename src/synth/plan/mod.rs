@@ -1,6 +1,11 @@
 //! Contingent plans: trees of actions that fork on looks. Every search gives one, and `script` makes it a program.
 
+// A module imports only those above it.
+mod tidy;
+
 pub(crate) mod script;
+
+pub(crate) mod commentary;
 
 use rustc_hash::FxHashSet;
 
@@ -19,6 +24,12 @@ pub(crate) enum Piece {
     },
     /// Goes on with a routine of the plan, to its end.
     Call(usize),
+}
+
+impl Piece {
+    pub fn action(&self) -> Option<Action> {
+        if let &Piece::Act(action) = self { Some(action) } else { None }
+    }
 }
 
 pub(crate) struct Plan {

@@ -1,5 +1,6 @@
 //! Writes a plan as a person would: common suffixes are pulled out of forks, and repetitions folded greedily.
 
+use super::tidy::tidy;
 use super::{Piece, Plan};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::sort::CompactSort;
@@ -8,13 +9,18 @@ use crate::maze::lang::{Action, Program, Statement};
 
 /// The longest body that is looked for when folding.
 const LONGEST_PERIOD: usize = 48;
+/// A way that turns is folded only if it has so many laps, since fewer are mostly chance.
+const FEWEST_LAPS_WITH_TURNS: usize = 5;
+/// How the name of the function begins whose call is a fault.
+pub(super) const FAULT: &str = "fail";
 
 /// The program that is `start` and then `plan`.
 pub(crate) fn write(start: &Program, plan: Plan) -> Result<Program, Diagnostic> {
-    let mut writer = Writer { unset_name: "fail".into(), faults: false };
+    let mut writer = Writer { unset_name: FAULT.into(), faults: false };
     while start.source().contains(&writer.unset_name) {
         writer.unset_name.push('_');
     }
+    let plan = tidy(plan);
     // Shared endings nest both sides of a fork, which can be too deep. Without them only the smaller side nests.
     let shared = Plan {
         main: share_endings(plan.main.clone()),
@@ -34,7 +40,16 @@ fn share_endings(plan: Vec<Piece>) -> Vec<Piece> {
             continue;
         };
         let (mut open, mut closed) = (share_endings(open), share_endings(closed));
-        let shared = open.iter().rev().zip(closed.iter().rev()).take_while(|(a, b)| a == b).count();
+        let mut shared = open.iter().rev().zip(closed.iter().rev()).take_while(|(a, b)| a == b).count();
+        // A robot that turns about does so in one place.
+        let turns_about = |side: &[Piece], shared: usize| {
+            matches!(side[..=side.len() - shared], [.., Piece::Act(Action::Right), Piece::Act(Action::Right)])
+        };
+        shared -= usize::from(shared > 0 && (turns_about(&open, shared) || turns_about(&closed, shared)));
+        // Where both sides look again, one has to jump out, which is worth it only to save writing more forks.
+        if looks(&open) && looks(&closed) && !looks(&open[open.len() - shared..]) {
+            shared = 0;
+        }
         closed.truncate(closed.len() - shared);
         let ending = open.split_off(open.len() - shared);
         if !open.is_empty() || !closed.is_empty() {
@@ -56,12 +71,20 @@ fn looks(pieces: &[Piece]) -> bool {
 }
 
 /// The period and count of the repetition at the front of `pieces` that saves the most, if one is worth a `repeat`.
+/// Its laps never cut a straight run or a turn in two.
 fn repetition(pieces: &[Piece]) -> Option<(usize, usize)> {
-    let laps = |period: usize| pieces.chunks(period).take_while(|&lap| lap == &pieces[..period]).count();
-    let periods = (1..=LONGEST_PERIOD.min(pieces.len() / 2)).rev();
-    let repeating = periods.map(|period| (period, laps(period))).filter(|&(_, count)| count > 1);
+    let is_cut_at = |at: usize| matches!(pieces[at - 1], Piece::Act(_)) && pieces.get(at) == pieces.get(at - 1);
+    let laps = |period: usize| {
+        let body = &pieces[..period];
+        let count = pieces.chunks(period).take_while(|&lap| lap == body).count();
+        let count = if period > 1 { (1..=count).take_while(|lap| !is_cut_at(lap * period)).count() } else { count };
+        let is_way = period > 1 && !body.iter().any(|piece| matches!(piece, Piece::Fork { .. }));
+        (count >= if is_way { FEWEST_LAPS_WITH_TURNS } else { 2 }).then_some((period, count))
+    };
     let saving = |&(period, count): &(usize, usize)| size(&pieces[..period]) * (count - 1);
-    repeating.max_by_key(saving).filter(|run| saving(run) > 1 + usize::from(run.0 > 1))
+    let periods = (1..=LONGEST_PERIOD.min(pieces.len() / 2)).rev();
+    let is_whole = |&period: &usize| period == 1 || !is_cut_at(period);
+    periods.filter(is_whole).filter_map(laps).max_by_key(saving).filter(|run| saving(run) > 1 + usize::from(run.0 > 1))
 }
 
 fn routine_name(number: usize) -> String {
@@ -95,6 +118,11 @@ impl Writer {
                 continue;
             }
             match piece {
+                &Piece::Act(action) if rest.first() == Some(piece) => {
+                    statements.extend([action.into(), action.into()]);
+                    pieces = &rest[1..];
+                    continue;
+                }
                 &Piece::Act(action) => statements.push(action.into()),
                 &Piece::Call(number) => statements.push(Statement::Call(routine_name(number))),
                 Piece::Fault => {

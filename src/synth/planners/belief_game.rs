@@ -7,7 +7,7 @@
 use super::rehearsal::rehearse;
 use super::tuning::TUNING;
 use crate::base::sort::CompactSort;
-use crate::maze::geometry::{Cell, Heading, Sight, Tick};
+use crate::maze::geometry::{Cell, Heading, Sight};
 use crate::maze::lang::Action;
 use crate::maze::level::Level;
 use crate::maze::level::index::Wiring;
@@ -23,41 +23,19 @@ pub(super) struct Position {
     done: u64,
     /// The latest first.
     pub bits: [Option<(u32, bool)>; TUNING.remembered_bits],
-    era: Era,
 }
 
-/// The last time tile that the robot rode, if any.
-pub(super) type Era = Option<Cell>;
-
-/// A signal that is to be on exactly if a hidden bit is 1.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Lamp {
-    pub signal: u32,
-    pub bit: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    /// It reaches the targets, and keeps away from all that depends on the tick. So its plan is sure to win.
-    Loner,
-    /// It reaches the targets, trusting that the lamps are lit in time and that it beats every closing door.
-    Runner,
-    /// It looks at the bits, and lights their lamps in this era.
-    Scout(Era),
-}
-
+/// The robot keeps away from all that depends on the tick, so a policy that wins the game wins the level.
 pub(super) struct BeliefGame<'m> {
     problem: &'m Problem<'m>,
     level: &'m Level,
     start: State,
-    role: Role,
     remembered: usize,
-    lamps: &'m [Lamp],
     latches: Vec<u32>,
 }
 
 /// The signals that only on toggles act on, in every world.
-pub(super) fn plain_latches(&Problem { level, restriction, .. }: &Problem) -> Vec<u32> {
+fn plain_latches(&Problem { level, restriction, .. }: &Problem) -> Vec<u32> {
     let is_plain = |&(&signal, wiring): &(&u32, &Wiring)| {
         !restriction.silences(signal)
             && wiring.latch_is_permanent()
@@ -71,16 +49,10 @@ pub(super) fn plain_latches(&Problem { level, restriction, .. }: &Problem) -> Ve
 
 impl<'m> BeliefGame<'m> {
     /// There is none if the targets and latches are too many to keep track of.
-    pub fn new(
-        problem: &'m Problem<'m>,
-        start: State,
-        role: Role,
-        remembered: usize,
-        lamps: &'m [Lamp],
-    ) -> Option<BeliefGame<'m>> {
+    pub fn new(problem: &'m Problem<'m>, start: State, remembered: usize) -> Option<BeliefGame<'m>> {
         let (level, latches) = (problem.level, plain_latches(problem));
         let fits = level.index().targets.len() + latches.len() < u64::BITS as usize;
-        fits.then_some(BeliefGame { problem, level, start, role, remembered, lamps, latches })
+        fits.then_some(BeliefGame { problem, level, start, remembered, latches })
     }
 
     pub fn level(&self) -> &'m Level {
@@ -88,15 +60,11 @@ impl<'m> BeliefGame<'m> {
     }
 
     pub fn first_position(&self) -> Position {
-        Position { cell: self.start.cell, heading: self.start.heading, done: 0, bits: Default::default(), era: None }
+        Position { cell: self.start.cell, heading: self.start.heading, done: 0, bits: Default::default() }
     }
 
     pub fn is_accomplished(&self, at: Position) -> bool {
-        let is_told = |lamp: &Lamp| at.knows(lamp.bit) == self.flag_of(lamp.signal).map(|flag| at.done & flag != 0);
-        match self.role {
-            Role::Loner | Role::Runner => at.done.trailing_ones() as usize >= self.level.index().targets.len(),
-            Role::Scout(_) => self.lamps.iter().all(is_told),
-        }
+        at.done.trailing_ones() as usize >= self.level.index().targets.len()
     }
 
     /// What follows `action` if the robot then sees open, and if closed. It is `None` if the action is unsafe, or is a
@@ -105,8 +73,7 @@ impl<'m> BeliefGame<'m> {
         match (self.after(from, action), action) {
             (Ok(_), Action::Look) => None,
             (Ok(next), _) => next.map(|(next, _)| [next; 2]),
-            (Err(fact), Action::Look) => {
-                let bit = self.bit_behind(fact)?;
+            (Err(Fact::Bit { bit }), Action::Look) => {
                 let [zero, one] = [false, true].map(|value| {
                     let mut bits = from.bits;
                     bits[..self.remembered].rotate_right(1);
@@ -124,61 +91,30 @@ impl<'m> BeliefGame<'m> {
         Some(1 << (self.level.index().targets.len() + self.latches.iter().position(|&own| own == signal)?))
     }
 
-    fn lamp_of(&self, signal: u32) -> Option<Lamp> {
-        self.lamps.iter().copied().find(|lamp| lamp.signal == signal)
-    }
-
-    /// The hidden bit that the robot learns by reading `fact`.
-    fn bit_behind(&self, fact: Fact) -> Option<u32> {
-        match fact {
-            Fact::Bit { bit } => Some(bit),
-            Fact::Signal { signal, .. } if self.role == Role::Runner => Some(self.lamp_of(signal)?.bit),
-            _ => None,
-        }
-    }
-
     /// The position after `action` and what is seen, or the fact on which that hangs.
     fn after(&self, from: Position, action: Action) -> Result<Option<(Position, Sight)>, Fact> {
-        let answer = |fact| match (self.bit_behind(fact), fact) {
-            (Some(bit), _) => from.knows(bit),
-            (_, Fact::Signal { signal, .. }) if self.lamp_of(signal).is_none() => {
-                self.flag_of(signal).map(|flag| from.done & flag != 0)
-            }
-            _ => None,
+        let answer = |fact| match fact {
+            Fact::Bit { bit } => from.knows(bit),
+            Fact::Signal { signal, .. } => self.flag_of(signal).map(|flag| from.done & flag != 0),
+            Fact::Box { .. } | Fact::Clash { .. } => None,
         };
-        // The clock stands still at the beginning of the era.
-        let tick = era_begins(self.level, from.era, self.start.tick);
-        let state = State { cell: from.cell, heading: from.heading, tick, ..self.start };
+        let state = State { cell: from.cell, heading: from.heading, ..self.start };
         let Some(rehearsed) = rehearse(self.problem, state, action, &answer)? else { return Ok(None) };
         let [arrival] = rehearsed.arrivals[..] else { return Ok(None) };
         let tile = self.level.tile(rehearsed.stood_on);
         let jumps = matches!(action::ride(tile), Some(Ride::TimeGate { .. } | Ride::TimePortal { .. }));
-        if self.role == Role::Loner && (jumps || tile.changes_at().is_some()) {
+        if jumps || tile.changes_at().is_some() {
             return Ok(None);
         }
         let target = self.level.index().targets.iter().position(|&cell| cell == rehearsed.stood_on);
         let latch = match rehearsed.caused {
             Some(WorldEvent { effect: Effect::Signal { signal, trigger: Trigger::Set, .. }, .. }) => {
-                let may_light = |lamp: Lamp| self.role == Role::Scout(from.era) && from.knows(lamp.bit) == Some(true);
-                if !self.lamp_of(signal).is_none_or(may_light) {
-                    return Ok(None);
-                }
                 self.flag_of(signal)
             }
             _ => None,
         };
         let done = from.done | target.map_or(0, |at| 1 << at) | latch.unwrap_or(0);
-        let era = if jumps { Some(rehearsed.stood_on) } else { from.era };
-        Ok(Some((Position { cell: arrival.cell, heading: arrival.heading, done, era, ..from }, arrival.sight)))
-    }
-}
-
-/// About the earliest tick of `era`, for a robot that sets out at `first_tick`.
-pub(super) fn era_begins(level: &Level, era: Era, first_tick: Tick) -> Tick {
-    match era.and_then(|cell| action::ride(level.tile(cell))) {
-        Some(Ride::TimeGate { tick }) => tick,
-        Some(Ride::TimePortal { shift }) => first_tick + shift,
-        Some(Ride::Portal { .. }) | None => first_tick,
+        Ok(Some((Position { cell: arrival.cell, heading: arrival.heading, done, ..from }, arrival.sight)))
     }
 }
 

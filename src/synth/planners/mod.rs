@@ -1,11 +1,8 @@
-//! Incomplete searches, each of which suits large levels of some kind. They only propose: a plan that fails its
-//! validation is dropped, and to find none proves nothing.
+//! Incomplete searches that suit large levels. They only propose: a plan that fails its validation is dropped, and to
+//! find none proves nothing.
 //!
-//! | planner | method |
-//! | --- | --- |
-//! | `policy` | backward induction on a `belief_game` with bounded memory |
-//! | `messages` | a policy each for a scout and a runner, with signals standing for hidden bits |
-//! | `errands` | simulated annealing over routes, scheduled in a simple temporal network |
+//! `errands` is the planner for every mechanic and any mix of them. Its plans are trees, with a leaf for each timeline.
+//! A lone robot can meet too many hidden doors for that, so `policy` solves a `belief_game` whose branches meet again.
 //!
 //! Several robots run one program, so a `distinguishing` sequence first puts each on a branch of its own.
 
@@ -15,10 +12,8 @@ mod tuning;
 
 mod belief_game;
 mod distinguishing;
+
 pub(crate) mod errands;
-
 mod policy;
-
-mod messages;
 
 pub(crate) mod dispatch;

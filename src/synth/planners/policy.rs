@@ -11,7 +11,7 @@ use crate::base::limits::{Meter, Stop};
 use crate::base::sort::CompactSort;
 use crate::maze::geometry::Cell;
 use crate::maze::lang::Action;
-use crate::synth::plan::Piece;
+use crate::synth::plan::{Piece, Plan};
 
 /// An action with the position after it, if it sees open and if it sees closed. They differ only for a look.
 #[derive(Clone, Copy)]
@@ -82,10 +82,9 @@ impl Policy {
         (pieces, None)
     }
 
-    /// Each fork is followed by the one to which both its sides lead. Where they lead to two, those are routines,
-    /// which it adds to those already `written`.
-    pub fn pieces(&self, written: &mut Vec<Vec<Piece>>) -> Vec<Piece> {
-        let (mut routines, first) = (IndexSet::<[u32; 2], FxBuildHasher>::default(), written.len());
+    /// Each fork is followed by the one to which both its sides lead. Where they lead to two, those are routines.
+    pub fn plan(&self) -> Plan {
+        let (mut routines, mut written) = (IndexSet::<[u32; 2], FxBuildHasher>::default(), Vec::new());
         let write = |mut fork: Option<[u32; 2]>, routines: &mut IndexSet<_, _>| {
             let mut pieces = Vec::new();
             while let Some(sides) = fork.take() {
@@ -93,8 +92,8 @@ impl Policy {
                 if after_open == after_closed {
                     fork = after_open;
                 } else {
-                    open.extend(after_open.map(|next| Piece::Call(first + routines.insert_full(next).0)));
-                    closed.extend(after_closed.map(|next| Piece::Call(first + routines.insert_full(next).0)));
+                    open.extend(after_open.map(|next| Piece::Call(routines.insert_full(next).0)));
+                    closed.extend(after_closed.map(|next| Piece::Call(routines.insert_full(next).0)));
                 }
                 pieces.push(Piece::Fork { open, closed });
             }
@@ -102,15 +101,10 @@ impl Policy {
         };
         let (mut main, fork) = self.stretch(0);
         main.extend(write(fork, &mut routines));
-        while let Some(&fork) = routines.get_index(written.len() - first) {
+        while let Some(&fork) = routines.get_index(written.len()) {
             written.push(write(Some(fork), &mut routines));
         }
-        main
-    }
-
-    /// No less than the [cost](Self::cost).
-    pub fn most_actions(&self) -> u32 {
-        self.best[0].map_or(0, |(actions, _)| actions)
+        Plan { main, routines: written }
     }
 
     /// The most actions that the robot takes in a timeline, where a bit keeps its value even once it is forgotten.

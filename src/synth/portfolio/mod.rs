@@ -1,13 +1,17 @@
 //! An anytime portfolio with branch and bound: searches and planners take turns, and each program that one of them
 //! finds lowers the bound on the cost for all.
 
+// A module imports only from the groups above it.
 mod schedule;
-mod scheduler;
+mod simpler;
 mod validator;
+
+mod scheduler;
 
 use super::bounds::obstacles::Obstacles;
 use super::exact::context::SearchContext;
 use super::problem::Problem;
+use super::problem::mechanism::Mechanism;
 use super::problem::options::Options;
 use super::problem::outcome::{Outcome, Solution};
 use super::problem::restriction::Restriction;
@@ -16,6 +20,7 @@ use crate::base::limits::Meter;
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
 use scheduler::Portfolio;
+use simpler::SimplerSearch;
 use validator::PlanValidator;
 
 pub(super) fn solve(
@@ -36,7 +41,12 @@ pub(super) fn solve(
         let whole = (!restriction.is_empty()).then(|| Problem::whole(&restriction, meter)).transpose()?;
         let (relaxed, whole) = (SearchContext::new(&relaxed)?, whole.as_ref().map(SearchContext::new).transpose()?);
         let validator = PlanValidator { context: whole.as_ref().unwrap_or(&relaxed), start: &start };
-        Portfolio::solve(&relaxed, &validator, &obstacles, options.ambition, on_better)
+        let without_rewinds = [&options.without[..], &[Mechanism::Rewinds { beyond: 0 }]].concat();
+        let simpler = (relaxed.level.rewinds() > 0).then(|| Restriction::new(level, &without_rewinds)).transpose()?;
+        let simpler = simpler.as_ref().map(|restriction| Problem::relaxed(restriction, meter)).transpose()?;
+        let simpler = simpler.as_ref().map(SearchContext::new).transpose()?;
+        let simpler = simpler.as_ref().map(|context| SimplerSearch::new(context, &start)).transpose()?;
+        Portfolio::solve((&relaxed, simpler), &validator, &obstacles, options.ambition, on_better)
     })
 }
 

@@ -7,9 +7,12 @@
 //! whole one, but its plans may not. If one doesn't, they go over to the whole problem, and keep both bounds.
 
 use super::schedule::SCHEDULE;
+use super::simpler::SimplerSearch;
 use super::validator::{PlanValidator, Validity};
 use crate::base::error::Error;
 use crate::base::limits::{Advise, Phase, Stop};
+use crate::maze::lang::syntax::{Construct, walk};
+use crate::maze::lang::{Action, Program};
 use crate::maze::rules::action;
 use crate::synth::bounds::obstacles::Obstacles;
 use crate::synth::exact::config::SearchConfig;
@@ -28,6 +31,9 @@ pub(super) struct Portfolio<'s> {
     context: &'s SearchContext<'s>,
     prefix: Prefix,
     searches: Vec<WideningSearch<'s>>,
+    simpler: Option<SimplerSearch<'s>>,
+    /// Whether the best program has no rewind, and no other such program costs less.
+    is_best_without_rewinds: bool,
     planners: Vec<Planner<'s>>,
     best: Option<Solution>,
     /// No program costs less.
@@ -42,7 +48,7 @@ pub(super) struct Portfolio<'s> {
 
 impl<'s> Portfolio<'s> {
     pub fn solve(
-        relaxed: &'s SearchContext<'s>,
+        (relaxed, simpler): (&'s SearchContext<'s>, Option<SimplerSearch<'s>>),
         validator: &'s PlanValidator<'s>,
         obstacles: &Obstacles,
         ambition: Ambition,
@@ -55,6 +61,8 @@ impl<'s> Portfolio<'s> {
             context: relaxed,
             prefix: Prefix::new(relaxed, validator.start)?,
             searches: searches_for(relaxed),
+            simpler,
+            is_best_without_rewinds: false,
             planners: Vec::new(),
             best: None,
             lower_bound: 0,
@@ -118,8 +126,9 @@ impl<'s> Portfolio<'s> {
             } else if round > SCHEDULE.head_start && is_stuck && self.planners.is_empty() {
                 break;
             }
+            let haste = if self.is_best_without_rewinds { SCHEDULE.haste_with_spare_rewinds } else { 1 };
             let has_patience =
-                |effort: u64, most: u64| self.best.is_none() || ambition == Ambition::Proof || effort <= most;
+                |effort: u64, most: u64| self.best.is_none() || ambition == Ambition::Proof || effort <= most / haste;
             let [of_searches, of_planners] = self.in_vain;
             let planners_patience = if self.planners_lead {
                 SCHEDULE.leading_planners_patience
@@ -127,13 +136,27 @@ impl<'s> Portfolio<'s> {
                 SCHEDULE.trailing_planners_patience
             };
             let planners_go_on = has_patience(of_planners, planners_patience);
-            let searches_go_on = has_patience(of_searches + of_planners, SCHEDULE.searches_patience) && !is_stuck;
+            // Where a proof is in sight, the planners take nothing from the searches.
+            let is_near = self
+                .best
+                .as_ref()
+                .is_some_and(|best| best.cost <= self.lower_bound.saturating_add(SCHEDULE.provable_gap));
+            let of_all = of_searches + if is_near { 0 } else { of_planners };
+            let searches_go_on = has_patience(of_all, SCHEDULE.searches_patience) && !is_stuck;
             if round > SCHEDULE.head_start && !searches_go_on && (!planners_go_on || self.planners.is_empty()) {
                 return self.out_of_memory.take().filter(|_| is_stuck).map_or(Ok(false), |stop| Err(stop.into()));
             }
-            let share = SCHEDULE.planners_share * if self.best.is_none() || self.planners_lead { round } else { 1 };
+            let growth = if self.best.is_none() {
+                SCHEDULE.haste_for_a_program
+            } else {
+                u64::from(self.planners_lead && !is_near)
+            };
+            let share = SCHEDULE.planners_share * (growth * round).max(1);
             if planners_go_on {
                 self.turn_of_planners(share.min(SCHEDULE.planners_most_share))?;
+            }
+            if searches_go_on && (self.best.is_none() || ambition != Ambition::AnyProgram) {
+                self.turn_of_simpler()?;
             }
             for turn in (0..self.searches.len()).filter(|_| searches_go_on) {
                 if self.best.is_some() && ambition == Ambition::AnyProgram {
@@ -175,7 +198,8 @@ impl<'s> Portfolio<'s> {
         job: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
         let others = self.searches.iter().enumerate().filter(|&(at, _)| Some(at) != own);
-        let (held, meter) = (others.map(|(_, search)| search.bytes()).sum(), self.context.meter);
+        let others = others.map(|(_, search)| search).chain(self.simpler.as_ref().map(|simpler| &simpler.search));
+        let (held, meter) = (others.map(WideningSearch::bytes).sum(), self.context.meter);
         let result = meter.scoped(|| meter.hold(held).map_err(Error::from).and_then(|()| job(self)));
         self.unless_out_of_memory(result)
     }
@@ -210,20 +234,49 @@ impl<'s> Portfolio<'s> {
         Ok(self.bound().is_none())
     }
 
+    /// It is dropped when it has nothing more to find, or has had its share.
+    fn turn_of_simpler(&mut self) -> Result<(), Error> {
+        let (Some(mut simpler), Some(bound)) = (self.simpler.take(), self.bound()) else { return Ok(()) };
+        let (meter, was_out_of_memory) = (self.context.meter, self.out_of_memory.take());
+        let finding =
+            self.beside_searches(None, |_| meter.within(SCHEDULE.simpler_bytes, || simpler.advance(bound)))?;
+        self.out_of_memory = was_out_of_memory;
+        match finding {
+            Some(Finding::Unfinished) => self.simpler = Some(simpler),
+            Some(Finding::Plan(plan)) => {
+                let validity = meter.scoped(|| self.validator.validate(plan.into(), bound));
+                if let Some(Validity::Valid(found)) = self.unless_out_of_memory(validity)? {
+                    self.accept(found, false)?;
+                    self.simpler = Some(simpler);
+                }
+            }
+            Some(Finding::Refuted) => {
+                self.is_best_without_rewinds = self.best.as_ref().is_some_and(|best| !rewinds(&best.program));
+            }
+            Some(Finding::Exhausted) | None => {}
+        }
+        Ok(())
+    }
+
     fn turn_of_planners(&mut self, share: u64) -> Result<(), Error> {
-        let (each, meter) = (share / self.planners.len().max(1) as u64, self.context.meter);
+        let (weights, meter) = (self.planners.iter().map(Planner::weight).sum::<u64>(), self.context.meter);
         self.in_vain[1] += share;
-        for mut planner in std::mem::take(&mut self.planners) {
-            let Some(bound) = self.bound() else { break };
+        let mut waiting = std::mem::take(&mut self.planners);
+        waiting.reverse();
+        while let (Some(mut planner), Some(bound)) = (waiting.pop(), self.bound()) {
             // What a planner needs in one turn is little beside the margin that the searches keep.
-            let offer = meter.scoped(|| planner.advance(each, bound));
+            let offer = meter.scoped(|| planner.advance(share * planner.weight() / weights, bound));
             self.relaxed.reached.borrow_mut().extend(planner.reached());
             match self.unless_out_of_memory(offer.map_err(Error::from))? {
                 Some(Offer::NothingYet) => {}
                 Some(Offer::Proposal(proposal)) => {
                     let validity = meter.scoped(|| self.validator.validate(proposal, bound));
                     match self.unless_out_of_memory(validity)? {
-                        Some(Validity::Valid(found)) => self.accept(found, true)?,
+                        Some(Validity::Valid(found)) => {
+                            self.planners.iter_mut().chain(&mut waiting).for_each(|other| other.leads = false);
+                            planner.leads = true;
+                            self.accept(found, true)?;
+                        }
                         _ => planner.reject(),
                     }
                 }
@@ -239,6 +292,7 @@ impl<'s> Portfolio<'s> {
         (self.on_better)(&found);
         let analysis = self.context.analysis;
         self.planners_lead = was_planned && (analysis.is_reactive() || !analysis.has_lone_robot());
+        self.is_best_without_rewinds = false;
         (self.best, self.in_vain, self.out_of_memory) = (Some(found), [0; 2], None);
         self.searches.iter_mut().for_each(WideningSearch::restart);
         self.context.meter.announce(cost)
@@ -256,6 +310,12 @@ impl<'s> Portfolio<'s> {
         }
         Ok(())
     }
+}
+
+fn rewinds(program: &Program) -> bool {
+    let mut rewinds = false;
+    walk(program.nodes(), &mut |node| rewinds |= node.kind == Construct::Act(Action::Rewind));
+    rewinds
 }
 
 fn searches_for<'s>(context: &SearchContext) -> Vec<WideningSearch<'s>> {

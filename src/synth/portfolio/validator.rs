@@ -10,7 +10,7 @@ use crate::maze::check::{self, Verdict};
 use crate::maze::lang::Program;
 use crate::synth::exact::context::SearchContext;
 use crate::synth::exact::prefix;
-use crate::synth::plan::{Measure, Proposal, script};
+use crate::synth::plan::{Measure, Proposal, commentary, script};
 use crate::synth::problem::outcome::Solution;
 
 pub(super) struct PlanValidator<'v> {
@@ -41,6 +41,13 @@ impl PlanValidator<'_> {
             return Ok(Validity::Invalid(program));
         };
         meter.work(level.width() * level.height() / 8)?;
+        let program = match meter.scoped(|| commentary::annotate(level, &program, self.start.nodes().len(), meter)) {
+            Ok(annotated) => annotated,
+            Err(error @ Error::Internal(_)) => return Err(error),
+            // A limit on time, on memory or on a text's size leaves the program as good as it is.
+            Err(_) => program,
+        };
+        meter.report(Phase::Searching, None);
         Ok(Validity::Valid(Solution::new(level, program, cost, &touched)))
     }
 }

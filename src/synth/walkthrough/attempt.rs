@@ -10,7 +10,7 @@ use crate::maze::game::{Game, GameStatus};
 use crate::synth::bounds::obstacles::Obstacles;
 use crate::synth::exact::context::SearchContext;
 use crate::synth::exact::solitaire::{Progress, Solitaire};
-use crate::synth::plan::{Stroke, Style};
+use crate::synth::plan::{Piece, Stroke, Style};
 use crate::synth::planners::errands::{Annealer, InitialState};
 
 pub(super) enum Attempt {
@@ -60,7 +60,7 @@ impl<'a> Adviser<'a> {
 
     /// Each with the style that it keeps to. The first leaves nothing out, so it alone can refute.
     fn seekers(&self, game: &Game) -> Result<Vec<(Style, Seeker<'a>)>, Stop> {
-        let SearchContext { level, meter, analysis, .. } = *self.context;
+        let SearchContext { problem, level, analysis, .. } = *self.context;
         let mut styles = vec![Style::PLAIN];
         let can_owe = self.allows_debts && analysis.is_reactive() && analysis.can_go_back();
         styles.extend(can_owe.then_some(Style { allows_debts: true, ..Style::PLAIN }));
@@ -78,7 +78,7 @@ impl<'a> Adviser<'a> {
                 turns_only_to_boxes: level.compass() && !style.allows_turns,
                 ..InitialState::of_game(game)
             };
-            let annealer = Annealer::new(level, initial, &|cell| self.obstacles.can_be_reached(cell), meter)?;
+            let annealer = Annealer::new(problem, initial, &|cell| self.obstacles.can_be_reached(cell))?;
             seekers.extend(annealer.map(|annealer| (style, Seeker::Annealer(Box::new(annealer)))));
         }
         Ok(seekers)
@@ -109,8 +109,8 @@ impl<'a> Adviser<'a> {
                     },
                     Seeker::Annealer(it) if it.is_out_of_patience() || it.effort > patience.of_annealers => continue,
                     Seeker::Annealer(annealer) => {
-                        let courses = annealer.run(TUNING.turn, fewer, meter)?;
-                        courses.map(|courses| courses.concat().into_iter().map(Stroke::from).collect())
+                        let trees = annealer.run(TUNING.turn, fewer)?;
+                        trees.map(|trees| trees.concat().iter().filter_map(Piece::action).map(Stroke::from).collect())
                     }
                 };
                 if let Some(strokes) = strokes {

@@ -5,7 +5,7 @@ use crate::maze::geometry::Cell;
 use crate::maze::rules::action::State;
 use crate::maze::rules::facts::{Claim, WorldEvent};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct InitialState {
     /// Robots that can be steered apart, each with the actions that it has already taken.
     pub robots: Vec<(State, u32)>,
@@ -18,6 +18,8 @@ pub(crate) struct InitialState {
     pub bits: Vec<(u32, bool)>,
     /// Whether a read may count on what its robot does later. A program can't: without that, the run would be lost.
     pub allows_debts: bool,
+    /// Whether a timeline may be lost if it contradicts itself, so that the plan has branches that never run.
+    pub allows_paradoxes: bool,
     /// Whether a time gate may only be taken forwards.
     pub keeps_tick_order: bool,
     /// Whether the robot may turn on the spot only where a compass move does that, by bumping into a box.

@@ -41,9 +41,15 @@ pub(super) struct Timetable {
     lags: Vec<Lag>,
 }
 
-impl Timetable {
-    pub fn new() -> Timetable {
+impl Default for Timetable {
+    fn default() -> Timetable {
         Timetable { earliest: vec![(0, None)], lags: Vec::new() }
+    }
+}
+
+impl Timetable {
+    pub fn points(&self) -> usize {
+        self.earliest.len()
     }
 
     pub fn tick(&self, at: OpenTick) -> Tick {
