@@ -62,7 +62,8 @@ fn a_robot_may_have_to_be_spent_in_time() {
 #[test]
 fn an_idle_robot_holds_its_button() {
     let found = minimal("$R:9,.,.,[:0,@\n#,#,#,#,#\n$R:9,^:0,#,#,#", "");
-    assert_eq!((found.cost, on_one_line(&found.program).as_str()), (5, "fd; look; ifOpen { repeat(3) { fd; } }"));
+    let expected = Program::parse("fd; look; ifOpen { repeat(3) { fd; } }").unwrap();
+    assert_eq!((found.cost, found.program.statements()), (5, expected.statements()));
 }
 
 #[test]
