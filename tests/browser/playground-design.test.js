@@ -74,6 +74,19 @@ onEachScreen("it says whether a level can be won, at what cost, and without whic
   await shows("win");
 });
 
+onDesktop("the audit tells what is needed and what beats the solution, and shades unused floor", async ({ page, go, press, sees }) => {
+  const solution = "fd; fd; rt; fd; lt; fd; lt; fd; rt; fd; fd;";
+  await go(linkTo(`solution = '${solution}'\nmap = '''\n$R:12 +:0 [:0 . . @\n# # . +:1 # .\n'''`, "", "design"));
+  await press("Audit");
+  await sees("#design-answer", "The level's solution wins at a cost of 11, with 1 energy to spare.");
+  await sees("#design-answer", "A cheaper win costs 5, and skips signal 1. No program costs less.");
+  await sees("#design-answer", "Needed: signal 0");
+  await sees("#design-answer", "Not needed: signal 1");
+  assert.equal(await page.locator("#design-board .unused").count(), 1);
+  await press("Add a row");
+  assert.equal(await page.locator("#design-board .unused").count(), 0);
+});
+
 onDesktop("the least cost without a tile is not passed off as the level's", async ({ go, press, stroke, sees }) => {
   await go(linkTo("map = '''\n$R:12 . @\n. . .\n'''", "", "design"));
   await press("Can it be won?");

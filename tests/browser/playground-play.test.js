@@ -117,6 +117,17 @@ onEachScreen("following the hints wins a level with a ghost and a box", async ({
   await sees("#news", "You win.");
 });
 
+onDesktop("a hint that comes too late goes back to where the level can be won", async ({ go, pick, play, press, sees }) => {
+  await go();
+  await pick("first-steps");
+  await play("fd lt rt");
+  await press(/^Hint/);
+  await sees("#play-answer", /It is too late to win: .* Undo 2 actions\./);
+  await press("Go back there");
+  await press(/^Hint/);
+  await sees("#play-answer", "There is a way to win in 10 actions.");
+});
+
 onDesktop("a level with several robots says that it takes a program", async ({ page, go, pick, press, sees }) => {
   await go();
   await pick("twins");

@@ -45,13 +45,15 @@ const startsIn = (rows) => rows.flatMap((row, y) => row.flatMap((text, x) => (te
 /** @param {Desk} desk @returns {Mode} */
 export function designMode(desk) {
   const [host, note, { level: editor }] = [byId("design-board"), byId("design-note"), desk.editors];
-  const [tools, asking, showSettings] = [palette(), questions(desk), settings(desk, edit)];
+  const [tools, asking, showSettings] = [palette(), questions(desk, shade), settings(desk, edit)];
   /** @type {Board | undefined} */
   let map;
   /** @type {Cell | undefined} */
   let selected;
   /** The cells that would change if the pointer were lifted now. @type {Cell[]} */
   let pending = [];
+  /** The floor that the audit found unused. @type {Cell[]} */
+  let shaded = [];
   /** @type {Framing} */
   let framing = { isWhole: true };
 
@@ -60,7 +62,13 @@ export function designMode(desk) {
     if (level && selected && !level.tiles[selected.y]?.[selected.x]) selected = undefined;
     asking.about(level && selected && { cell: selected, text: cellsOf(level.level)[selected.y][selected.x] });
     const rings = [...pending.map((cell) => ring(cell, "stroke")), ...(selected ? [ring(selected, "nv-marker")] : [])];
-    if (level) map?.mark([...wires(level.chart, selected), ...rings]);
+    if (level) map?.mark([...shaded.map((cell) => ring(cell, "unused")), ...wires(level.chart, selected), ...rings]);
+  }
+
+  /** @param {Cell[]} cells */
+  function shade(cells) {
+    shaded = cells;
+    drawMarks();
   }
 
   /** A map that moved under the pointer would have it paint elsewhere. @param {Cell} cell */
@@ -160,6 +168,7 @@ export function designMode(desk) {
     const { value: level, problems } = desk.reading;
     abandonStroke();
     asking.clear();
+    shaded = [];
     editor.show(problems);
     showSettings();
     host.classList.toggle("is-outdated", !level);

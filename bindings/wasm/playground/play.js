@@ -152,9 +152,13 @@ export function playMode(desk) {
     answer.ask(
       "walkthrough",
       game.toJSON(),
-      ({ keys: steps, idle, obstacle }) => {
+      ({ keys: steps, idle, undo: count, text }) => {
         if (steps) return guidance(steps.slice(0, steps.length - idle));
-        return [obstacle ? `It can't be won from here: ${obstacle}.` : "No way to win from here was found, though there may be one."];
+        const goBack = () => {
+          for (let left = count ?? 0; left > 0; left--) game?.undo();
+          changed();
+        };
+        return [text ?? "", ...(count ? [button("Go back there", goBack)] : [])];
       },
       own ? [own] : [],
     );

@@ -1,6 +1,6 @@
 // Does the work that may take long, one job at a time. A job may answer in stages, so that the quick news comes first.
 
-import { Game, NovikovError, check, init, mend, obstacle, solve, view } from "../js/init.js";
+import { Game, NovikovError, check, init, mend, obstacle, readLevel, shortcuts, solve, view } from "../js/init.js";
 import { hintFor } from "./hints.js";
 
 /** @import { Cell, Diagnostic, SavedGame } from "../js/api.js" */
@@ -37,16 +37,14 @@ const JOBS = {
     yield { found, obstacle: found.outcome === "impossible" ? obstacle(level, { ...LIMITS, without }) : null };
   },
 
-  /** A way with no new debt is easier to follow, so it is tried first. @param {SavedGame} saved */
+  /** @param {{level: string, solution?: string}} draft */
+  *audit({ level, solution }) {
+    yield shortcuts(solution ? { ...readLevel(level).level, solution } : level, { ...LIMITS, timeoutMs: 2 * LIMITS.timeoutMs });
+  },
+
+  /** @param {SavedGame} saved */
   *walkthrough(saved) {
-    const game = Game.fromJSON(saved);
-    let plain;
-    try {
-      plain = game.walkthrough({ ...LIMITS, debts: false });
-    } catch (error) {
-      if (!(error instanceof NovikovError) || error.kind !== "stopped") throw error;
-    }
-    yield plain?.keys || plain?.obstacle ? plain : game.walkthrough({ ...LIMITS, debts: true });
+    yield Game.fromJSON(saved).walkthrough({ ...LIMITS, debts: true });
   },
 };
 
