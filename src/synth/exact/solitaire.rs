@@ -28,7 +28,7 @@ use crate::maze::lang::Action;
 use crate::maze::rules::action::{self, State};
 use crate::maze::rules::facts::Fact;
 use crate::maze::timeline::history::Answers;
-use crate::synth::plan::{Stroke, Style};
+use crate::synth::plan::Stroke;
 use crate::synth::problem::restriction::World;
 
 /// So many of these searches may share the memory budget.
@@ -54,9 +54,9 @@ struct Node {
 
 pub(crate) struct Solitaire<'s> {
     context: &'s SearchContext<'s>,
-    /// With a style, it keeps to that, and takes scenarios for alike if they differ only in reads that are true so far.
-    /// With none, it leaves nothing out.
-    style: Option<Style>,
+    /// Whether it makes no new debt, turns only where there are no compass moves, and takes scenarios for alike if they
+    /// differ only in reads that are true so far. If not, it leaves nothing out.
+    is_plain: bool,
     nodes: Vec<Node>,
     queue: BinaryHeap<Reverse<(u32, u32, usize)>>,
     /// The nodes by a hash of what makes them alike. Of two with one hash, the later stays.
@@ -99,8 +99,8 @@ pub(crate) fn is_won_by_waiting(context: &SearchContext, game: &Game) -> Result<
 
 impl<'s> Solitaire<'s> {
     /// `game` is not over.
-    pub fn new(context: &'s SearchContext<'s>, game: &Game, style: Option<Style>) -> Result<Solitaire<'s>, Stop> {
-        Solitaire::from(context, scenario_of(context, game)?, style)
+    pub fn new(context: &'s SearchContext<'s>, game: &Game, is_plain: bool) -> Result<Solitaire<'s>, Stop> {
+        Solitaire::from(context, scenario_of(context, game)?, is_plain)
     }
 
     /// For any values of the hidden bits, if the problem has one world, and one robot that can act.
@@ -110,12 +110,12 @@ impl<'s> Solitaire<'s> {
             return Ok(None);
         };
         let can_act = !analysis.has_copies() && action::departure(level, &state).is_none();
-        can_act.then(|| Solitaire::from(context, first_scenario(context, world, state), None)).transpose()
+        can_act.then(|| Solitaire::from(context, first_scenario(context, world, state), false)).transpose()
     }
 
-    fn from(context: &'s SearchContext<'s>, first: Scenario, style: Option<Style>) -> Result<Solitaire<'s>, Stop> {
+    fn from(context: &'s SearchContext<'s>, first: Scenario, is_plain: bool) -> Result<Solitaire<'s>, Stop> {
         let (nodes, queue, seen) = Default::default();
-        let mut search = Solitaire { context, style, nodes, queue, seen, has_found: false, bytes: 0 };
+        let mut search = Solitaire { context, is_plain, nodes, queue, seen, has_found: false, bytes: 0 };
         search.add(first, 0, None)?;
         Ok(search)
     }
@@ -125,11 +125,7 @@ impl<'s> Solitaire<'s> {
         let (mut spent, mut outcomes) = (0, Vec::new());
         while spent < effort {
             let Some(Reverse((.., at))) = self.queue.pop() else {
-                return Ok(if self.style.is_some() || self.has_found {
-                    Progress::Exhausted
-                } else {
-                    Progress::Refuted
-                });
+                return Ok(if self.is_plain || self.has_found { Progress::Exhausted } else { Progress::Refuted });
             };
             let (scenario, depth) = (self.nodes[at].scenario.clone(), self.nodes[at].depth);
             let (mut robot, debts) = (scenario.robots[0], self.unpaid(&scenario).count());
@@ -149,8 +145,7 @@ impl<'s> Solitaire<'s> {
                             let after = next.robots[0].state;
                             let is_vain =
                                 matches!(action, Action::Grab | Action::Drop) && after.holding == robot.state.holding;
-                            let may_owe = self.style.is_none_or(|style| style.allows_debts);
-                            if !is_vain && (may_owe || self.unpaid(&next).count() <= debts) {
+                            if !is_vain && (!self.is_plain || self.unpaid(&next).count() <= debts) {
                                 let stroke = Stroke { action, bumps: action.walks() && after.cell == robot.state.cell };
                                 self.add(next, depth + 1, Some((at, stroke)))?;
                             }
@@ -178,7 +173,7 @@ impl<'s> Solitaire<'s> {
     fn actions(&self, robot: &SteeredRobot) -> impl Iterator<Item = Action> + use<'s> {
         let (level, state) = (self.context.level, robot.state);
         let can_reach = level.has_boxes() && level.tile(state.cell.ahead(state.heading)).takes_boxes();
-        let turns = !level.compass() || self.style.is_none_or(|style| style.allows_turns);
+        let turns = !(level.compass() && self.is_plain);
         let others = [
             (Action::Sleep, true),
             (Action::Forward, !level.compass()),
@@ -205,15 +200,15 @@ impl<'s> Solitaire<'s> {
         }
         scenario.robots[0].state.energy += depth;
         let debts: Vec<_> = self.unpaid(&scenario).copied().collect();
-        let key = match self.style {
-            Some(_) => hash_of(&(&scenario.robots, &scenario.past, &scenario.due, &debts)),
-            None if self.context.energy_only_helps(std::slice::from_ref(&scenario)) => hash_of(&scenario),
-            None => hash_of(&(&scenario, depth)),
+        let key = match self.is_plain {
+            true => hash_of(&(&scenario.robots, &scenario.past, &scenario.due, &debts)),
+            false if self.context.energy_only_helps(std::slice::from_ref(&scenario)) => hash_of(&scenario),
+            false => hash_of(&(&scenario, depth)),
         };
-        let is_covered = |known: &Node| match self.style {
-            Some(_) => known.depth <= depth,
-            None if known.scenario != scenario => false,
-            None => known.depth == depth || (known.depth < depth && key == hash_of(&scenario)),
+        let is_covered = |known: &Node| match self.is_plain {
+            true => known.depth <= depth,
+            false if known.scenario != scenario => false,
+            false => known.depth == depth || (known.depth < depth && key == hash_of(&scenario)),
         };
         if !self.seen.get(&key).is_some_and(|&known| is_covered(&self.nodes[known])) {
             self.bytes += scenario.bytes() + 2 * size_of::<(Node, [u64; 4])>();

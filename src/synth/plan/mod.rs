@@ -77,15 +77,3 @@ impl From<Action> for Stroke {
         Stroke { action, bumps: false }
     }
 }
-
-/// What a plan for a game may ask of its player. The lesser is the easier to follow.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Style {
-    pub allows_debts: bool,
-    /// Whether it may use `lt` and `rt` although the level has compass moves.
-    pub allows_turns: bool,
-}
-
-impl Style {
-    pub const PLAIN: Style = Style { allows_debts: false, allows_turns: false };
-}

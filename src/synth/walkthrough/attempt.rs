@@ -2,7 +2,7 @@
 //!
 //! Keys are better if they make no new debt, then if they need no turn on the spot, and then if they are fewer.
 
-use super::keys::{self, Keys};
+use super::keys::{self, Keys, Style};
 use super::tuning::{Patience, TUNING};
 use crate::base::error::Error;
 use crate::base::limits::Stop;
@@ -10,7 +10,7 @@ use crate::maze::game::{Game, GameStatus};
 use crate::synth::bounds::obstacles::Obstacles;
 use crate::synth::exact::context::SearchContext;
 use crate::synth::exact::solitaire::{Progress, Solitaire};
-use crate::synth::plan::{Piece, Stroke, Style};
+use crate::synth::plan::{Piece, Stroke};
 use crate::synth::planners::errands::{Annealer, InitialState};
 
 pub(super) enum Attempt {
@@ -69,9 +69,9 @@ impl<'a> Adviser<'a> {
             (level.compass() && level.has_boxes()).then_some(Style { allows_debts: can_owe, allows_turns: true }),
         );
         let any = Style { allows_debts: true, allows_turns: true };
-        let mut seekers = vec![(any, Seeker::Search(Solitaire::new(self.context, game, None)?))];
+        let mut seekers = vec![(any, Seeker::Search(Solitaire::new(self.context, game, false)?))];
+        seekers.push((Style::PLAIN, Seeker::Search(Solitaire::new(self.context, game, true)?)));
         for style in styles {
-            seekers.push((style, Seeker::Search(Solitaire::new(self.context, game, Some(style))?)));
             let initial = InitialState {
                 bits: game.bits().collect(),
                 allows_debts: style.allows_debts,

@@ -11,7 +11,7 @@ use crate::maze::rules::action;
 use crate::maze::rules::facts::Claim;
 use crate::synth::exact::context::SearchContext;
 use crate::synth::exact::solitaire;
-use crate::synth::plan::{Stroke, Style};
+use crate::synth::plan::Stroke;
 
 /// What a game keeps of each action.
 const BYTES_PER_KEY: usize = 1024;
@@ -26,6 +26,18 @@ pub struct Key {
     /// What to take on trust for it, by [`Game::act_assuming`].
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assume: Vec<Claim>,
+}
+
+/// What a plan for a game may ask of its player. The lesser is the easier to follow.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Style {
+    pub allows_debts: bool,
+    /// Whether it may use `lt` and `rt` although the level has compass moves.
+    pub allows_turns: bool,
+}
+
+impl Style {
+    pub const PLAIN: Style = Style { allows_debts: false, allows_turns: false };
 }
 
 /// Keys that win, as a walkthrough gives them.

@@ -107,7 +107,7 @@ pub fn walkthrough(game: &Game, allows_debts: bool, limits: &Limits) -> Result<W
 
 fn advise(adviser: &Adviser, game: &Game) -> Result<Walkthrough, Error> {
     let from_here = |patience| {
-        Ok(match adviser.attempt(game, patience)? {
+        Ok::<_, Error>(match adviser.attempt(game, patience)? {
             Attempt::Won(Keys { keys, idle, wait }) => {
                 Walkthrough { outlook: Outlook::Winnable, keys: Some(keys), idle, wait, ..Walkthrough::default() }
             }
@@ -121,10 +121,19 @@ fn advise(adviser: &Adviser, game: &Game) -> Result<Walkthrough, Error> {
     if game.actions_taken() == 0 {
         return from_here(&TUNING.at_last);
     }
-    let mut found = from_here(&TUNING.from_here)?;
-    let looked_back = if found.keys.is_some() { Ok(()) } else { look_back(adviser, game, &mut found) };
-    match looked_back {
-        Ok(()) if found == Walkthrough::default() => from_here(&TUNING.at_last),
+    let mut found = from_here(&TUNING.at_a_glance)?;
+    // How far to undo comes before the longer search from here, so that there is advice if the time runs out.
+    let mut think_on = || {
+        if found.keys.is_none() {
+            look_back(adviser, game, &mut found)?;
+        }
+        if found.outlook == Outlook::Unknown {
+            let again = from_here(if found.undo.is_some() { &TUNING.on_second_thought } else { &TUNING.at_last })?;
+            found = Walkthrough { undo: found.undo.filter(|_| again.keys.is_none()), ..again };
+        }
+        Ok(())
+    };
+    match think_on() {
         Err(Error::Stopped(Stop::Timeout { .. })) if found != Walkthrough::default() => Ok(found),
         result => result.map(|()| found),
     }
@@ -140,8 +149,12 @@ fn look_back(adviser: &Adviser, game: &Game, found: &mut Walkthrough) -> Result<
             adviser.context.meter.work(32)?;
             earlier.undo();
         }
-        // If it is known to be too late, then to start again is the only advice that is left.
-        let patience = if count == taken && found.obstacle.is_some() { &TUNING.at_last } else { &TUNING.from_earlier };
+        let patience = match found.obstacle {
+            _ if count < taken => &TUNING.from_earlier,
+            // It is too late, so to start again is the only advice that is left.
+            Some(_) => &TUNING.at_last,
+            None => &TUNING.on_second_thought,
+        };
         match adviser.attempt(&earlier, patience)? {
             Attempt::Won(_) => found.undo = Some(count),
             Attempt::Refuted(why) if count == taken => {
