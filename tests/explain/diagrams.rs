@@ -21,7 +21,9 @@ fn a_long_loss_keeps_its_story_and_its_start_in_mermaid() {
     let explanation = explained(&level, &program);
     let text = cut_flowchart(&explanation);
     for node in &explanation.loss.as_ref().unwrap().story {
-        assert!(text.contains(&format!("\"{}\"", explanation.graph[*node])), "{}", explanation.graph[*node]);
+        // A diagram has the level, and so knows what sort of door it is.
+        let label = explanation.graph[*node].to_string().replace("into the door", "into the closed door");
+        assert!(text.contains(&format!("\"{label}\"")), "{label}");
     }
     assert!(text.contains("starts at (0, 0)") && text.contains("crashes into"));
 }

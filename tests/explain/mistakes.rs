@@ -187,7 +187,7 @@ fn a_hidden_door_that_kills_while_it_looks_open_is_lava() {
         ("--:+-", "walks into the lava of a hidden door", "falls into the lava of the hidden door"),
         ("+-:-+", "walks into the lava of a hidden door", "falls into the lava of the hidden door"),
         ("--:++", "walks into a closed door", "crashes into the closed door"),
-        ("+-:++", "walks into a hidden door that is deadly either way", "crashes in the door"),
+        ("+-:++", "walks into a hidden door that is deadly either way", "crashes into the door"),
     ] {
         let (level, program) = parsed(&format!("$R:2,|:1:{door},@"), "fd; fd;");
         let explanation = explained(&level, &program);

@@ -272,7 +272,7 @@ fn end(ending: Ending, cell: Cell, looks: Option<Sight>) -> String {
         Ending::Crashed { hazard: Hazard::Door } => match looks {
             Some(Sight::Closed) => format!("crashes into the closed door at {cell}"),
             Some(Sight::Open) => format!("falls into the lava of the hidden door at {cell}"),
-            None => format!("crashes in the door at {cell}"),
+            None => format!("crashes into the door at {cell}"),
         },
         Ending::Crashed { hazard: Hazard::Box } => format!("crashes into the box at {cell}"),
         Ending::Crashed { hazard: Hazard::Clash } => format!("crashes at {cell}, in that clash"),
