@@ -153,7 +153,6 @@ impl<'h> Handover<'h> {
         };
         let Some(solution) = outcome.as_ref().and_then(|outcome| outcome.solution()) else { return Ok(Filled::No) };
         let mut rest = solution.program.statements().split_off(kept);
-        sleep_for_idle_turns(&mut rest);
         // The robots must not go on to what follows the hole.
         rest.extend((!matches!(hole, Hole::Rest { close: None, .. })).then_some(Statement::Stop));
         Ok(if self.offer(hole, &rest, dropped)? { Filled::Yes } else { Filled::No })
@@ -200,21 +199,5 @@ impl<'h> Handover<'h> {
             self.best = Some((change, Revision { text, splices: vec![splice] }));
         }
         Ok(true)
-    }
-}
-
-/// A turn that the next action undoes only passes the time, which `sleep` says better.
-fn sleep_for_idle_turns(statements: &mut [Statement]) {
-    for at in 0..statements.len() {
-        match &mut statements[at..] {
-            [Statement::Act(one @ Action::Left), Statement::Act(next @ Action::Right), ..]
-            | [Statement::Act(one @ Action::Right), Statement::Act(next @ Action::Left), ..] => {
-                (*one, *next) = (Action::Sleep, Action::Sleep);
-            }
-            [Statement::Repeat(_, body) | Statement::If(_, body) | Statement::Define(_, body), ..] => {
-                sleep_for_idle_turns(body);
-            }
-            _ => {}
-        }
     }
 }

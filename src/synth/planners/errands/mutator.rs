@@ -112,9 +112,9 @@ impl<'l> Mutator<'l> {
         Mutator { level, dice, changes, sites, box_places, ways_back, indicators, lamps, bits, can_rewind }
     }
 
-    /// How many kinds of errand there are to choose from.
+    /// How many kinds of errand there are to choose from, or of guard if those are more.
     pub fn variety(&self) -> usize {
-        self.sites.len() + 2 * (self.box_places.len() + usize::from(self.can_rewind) + self.bits)
+        (self.sites.len() + 2 * (self.box_places.len() + usize::from(self.can_rewind))).max(2 * self.bits)
     }
 
     /// Goal regression: inserts an errand that acts on the first unmet read, just before the errand that needs it.

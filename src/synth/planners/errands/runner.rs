@@ -11,6 +11,7 @@ use super::groping::{Pose, grope};
 use super::itinerary::{Chore, Errand, Place, Role};
 use super::knowledge::{self, Bit, BitSet, Knowledge};
 use super::routes::{Aim, Finish, Request, Route, Routes, shown_by};
+use super::tuning::TUNING;
 use super::walker::Walker;
 use crate::base::limits::Stop;
 use crate::engine::unroll::Script;
@@ -230,6 +231,8 @@ impl Runner<'_, '_> {
         }
         let Some(found) = self.gropings[&key].as_deref() else { return Ok(false) };
         self.walker.glide(&found.0, found.1);
+        meter.work(found.0.len())?;
+        meter.afford(self.walker.course.actions.len() * TUNING.bytes_per_action)?;
         Ok(true)
     }
 }
