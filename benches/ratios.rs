@@ -7,7 +7,7 @@ mod support;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use novikov::{Level, Limits, Program, Query, Study, Verdict};
+use novikov::{Level, Limits, Program, Query, Study, Timeline, Verdict};
 use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 use support::families::{self, Case};
 
@@ -91,13 +91,14 @@ fn game_beside_replay() -> String {
 }
 
 /// The rate and the heap in each tenth of a listing of 2^20 timelines.
-fn million_timelines() -> String {
+/// `read` is what the user does with each.
+fn million_timelines(read: impl Fn(&Timeline) -> bool) -> String {
     let (level, program) = families::loops(20).parse();
     let mut list = novikov::timelines(&level, &program, &Limits::default()).unwrap();
     let tenth = |_| {
         HEAP.reset_peak_memory();
         let began = Instant::now();
-        let listed = list.by_ref().take((1 << 20) / 10 + 1).map(Result::unwrap).fold(0, |seen, _| seen + 1);
+        let listed = list.by_ref().take((1 << 20) / 10 + 1).map(Result::unwrap).filter(&read).count() as u32;
         (
             listed,
             format!("{:.0}/s {} kB", f64::from(listed) / began.elapsed().as_secs_f64(), HEAP.get_peak_memory() / 1000),
@@ -174,7 +175,8 @@ fn main() {
         ("count grid 14", &|| count(&families::grid(14))),
         ("count the 100 marginals of grid 10", &marginals_beside_count),
         ("delay of stopping", &delay_of_stopping),
-        ("list loops 20", &million_timelines),
+        ("list loops 20", &|| million_timelines(Timeline::is_won)),
+        ("list loops 20, with the steps", &|| million_timelines(|timeline| !timeline.robots()[0].steps.is_empty())),
     ];
     let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     for (name, row) in rows.iter().filter(|(name, _)| name.contains(&word)) {

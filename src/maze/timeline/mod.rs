@@ -23,6 +23,7 @@ use crate::maze::level::Level;
 use crate::maze::rules::facts::Fact;
 use history::{Answers, History};
 use legs::Legs;
+use passages::Life;
 
 /// A complete run of all robots in which every fact that was read is what the run's own events make it.
 ///
@@ -44,7 +45,7 @@ use legs::Legs;
 pub struct Timeline {
     level: Level,
     program: Program,
-    robots: Vec<Robot>,
+    robots: Robots,
     history: History,
     missed_targets: Vec<Cell>,
     /// The first tick at which each target that was reached is stood on.
@@ -52,15 +53,32 @@ pub struct Timeline {
     legs: OnceLock<Legs>,
 }
 
+#[derive(Clone, Debug)]
+enum Robots {
+    Spelled(Vec<Robot>),
+    /// The timelines of a list share their passages. Copying the steps costs more than checking them, so it waits until
+    /// they are asked for.
+    Strung(Vec<Life>, OnceLock<Vec<Robot>>),
+}
+
 impl Timeline {
     /// Whether no robot crashed or faulted, and every target was stood on.
     pub fn is_won(&self) -> bool {
-        self.missed_targets.is_empty() && !self.robots.iter().any(|robot| robot.ending.loses())
+        let is_anyone_lost = match &self.robots {
+            Robots::Spelled(robots) => robots.iter().any(|robot| robot.ending.loses()),
+            Robots::Strung(lives, _) => lives.iter().any(|life| life.ending().loses()),
+        };
+        self.missed_targets.is_empty() && !is_anyone_lost
     }
 
     /// Every robot: each start in reading order, followed by its copies.
     pub fn robots(&self) -> &[Robot] {
-        &self.robots
+        match &self.robots {
+            Robots::Spelled(robots) => robots,
+            Robots::Strung(lives, robots) => {
+                robots.get_or_init(|| lives.iter().enumerate().map(|(start, life)| life.spelled_out(start)).collect())
+            }
+        }
     }
 
     /// The targets that no robot stood on, in reading order.
@@ -93,7 +111,7 @@ impl Timeline {
 
     /// The memory of its steps, in lists that grow by doubling, with their share of the history.
     pub(crate) fn bytes(&self) -> usize {
-        self.robots.iter().map(|robot| size_of::<Robot>() + 3 * size_of_val(&robot.steps[..])).sum()
+        self.robots().iter().map(|robot| size_of::<Robot>() + 3 * size_of_val(&robot.steps[..])).sum()
     }
 
     pub(crate) fn history(&self) -> &History {
@@ -103,8 +121,8 @@ impl Timeline {
 
 impl PartialEq for Timeline {
     fn eq(&self, other: &Timeline) -> bool {
-        (&self.history, &self.robots, &self.level, &self.program)
-            == (&other.history, &other.robots, &other.level, &other.program)
+        (&self.history, self.robots(), &self.level, &self.program)
+            == (&other.history, other.robots(), &other.level, &other.program)
     }
 }
 

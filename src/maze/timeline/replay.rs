@@ -2,14 +2,15 @@
 
 use std::sync::OnceLock;
 
-use super::Timeline;
 use super::history::{Answers, Bit, History};
 use super::memo::Memo;
 use super::run::Run;
 use super::step::Robot;
+use super::{Robots, Timeline};
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Meter};
 use crate::base::sort::CompactSort;
+use crate::maze::geometry::{Cell, Tick};
 use crate::maze::lang::Program;
 use crate::maze::level::Level;
 use crate::maze::rules::facts::{Claim, WorldEvent};
@@ -29,7 +30,7 @@ use crate::maze::rules::facts::{Claim, WorldEvent};
 /// # Ok::<(), novikov::Error>(())
 /// ```
 pub fn replay(level: &Level, program: &Program, timeline: &Timeline, limits: &Limits) -> Result<(), Error> {
-    Timeline::replayed(level, program, &timeline.history, Some(&timeline.robots), &Meter::start(limits)).map(drop)
+    Timeline::replayed(level, program, &timeline.history, Some(timeline.robots()), &Meter::start(limits)).map(drop)
 }
 
 impl Timeline {
@@ -59,12 +60,22 @@ impl Timeline {
         memo: &mut Memo,
         meter: &Meter,
     ) -> Result<Timeline, Error> {
-        events.sort_unstable();
-        let (claimed, run) = memo.run((level, program), &events, bits, meter)?;
-        let mut caused: Vec<_> = run.events.iter().map(|&(event, _)| event).collect();
-        caused.sort_unstable();
+        let mut bits: Vec<_> = bits.collect();
+        bits.sort_unstable();
         // The same events make the same facts. Others may too, since an idle robot's stay can be cut in many ways.
-        if caused != events || run.bits_met() != claimed.bits {
+        if let Some((claimed, lives, mut traces)) = memo.run((level, program), &events, &bits, meter)? {
+            traces.bits.sort_unstable();
+            traces.bits.dedup();
+            if (are_the_same(&mut traces.events, &mut events) && traces.bits == bits)
+                || History::of(level, traces.events.into_iter(), traces.bits.into_iter(), meter)? == claimed
+            {
+                return Ok(Timeline::of(level, program, Robots::Strung(lives, OnceLock::new()), traces.hits, claimed));
+            }
+        }
+        let claimed = History::of(level, events.iter().copied(), bits.into_iter(), meter)?;
+        let run = Run::new(level, program, &claimed.on(level), false, meter)?;
+        let mut caused: Vec<_> = run.events.iter().map(|&(event, _)| event).collect();
+        if !are_the_same(&mut caused, &mut events) || run.bits_met() != claimed.bits {
             require_causes(level, program, &run, &claimed, meter)?;
         }
         Timeline::borne_out(level, program, run, claimed)
@@ -81,8 +92,12 @@ impl Timeline {
     /// A run dressed as a timeline in which the facts are `history`, without any check. A run that contradicts
     /// itself can be drawn this way, but such a value must never reach a user.
     pub(crate) fn supposed(level: &Level, program: &Program, run: Run, history: History) -> Timeline {
-        let mut first_hits: Vec<_> =
-            run.targets.iter().map(|&(cell, at)| (cell, run.robots[at.robot].steps[at.step].tick)).collect();
+        let hits = run.hits().collect();
+        Timeline::of(level, program, Robots::Spelled(run.robots), hits, history)
+    }
+
+    fn of(level: &Level, program: &Program, robots: Robots, hits: Vec<(Cell, Tick)>, history: History) -> Timeline {
+        let mut first_hits = hits;
         first_hits.order();
         first_hits.dedup_by_key(|&mut (cell, _)| cell);
         let was_missed = |cell: &_| first_hits.binary_search_by_key(cell, |&(hit, _)| hit).is_err();
@@ -90,12 +105,21 @@ impl Timeline {
         Timeline {
             level: level.clone(),
             program: program.clone(),
-            robots: run.robots,
+            robots,
             history,
             missed_targets,
             first_hits,
             legs: OnceLock::new(),
         }
+    }
+}
+
+/// In any order, though for a lone robot they often come in the same.
+fn are_the_same(some: &mut [WorldEvent], others: &mut [WorldEvent]) -> bool {
+    some == others || {
+        some.sort_unstable();
+        others.sort_unstable();
+        some == others
     }
 }
 

@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::history::{Answers, Bit, History};
-use super::passages::{Asked, Passage, Passages};
 use super::step::{Ending, Jump, Pose, Robot, Step, StepId};
 use crate::base::limits::{Meter, Phase, Stop, room_of};
 use crate::maze::geometry::{Cell, Tick};
@@ -56,24 +55,15 @@ impl Run {
         meter: &Meter,
     ) -> Result<Run, Stop> {
         let mut runner = Runner::new(level, program, Machine::new(program.code()), (answers, all_reads), meter);
-        runner.run_all(None)?;
+        meter.report(Phase::Replaying, None);
+        action::starts(level).enumerate().try_for_each(|(start, state)| runner.run_family(start, state))?;
+        meter.hold(runner.world.run.bytes_beside_steps())?;
         Ok(runner.world.run)
     }
 
-    /// The same run as without `all_reads`, of a program that is no recording. It copies from `passages`, and adds to them.
-    pub(super) fn recalling(
-        level: &Level,
-        program: &Program,
-        answers: &impl Answers,
-        passages: &mut Passages,
-        meter: &Meter,
-    ) -> Result<Run, Stop> {
-        let code = program.code();
-        let machine = passages.tables.take().map_or_else(|| Machine::new(code), |tables| Machine::with(code, tables));
-        let mut runner = Runner::new(level, program, machine, (answers, false), meter);
-        runner.run_all(Some(passages))?;
-        passages.tables = Some(runner.machine.into_tables());
-        Ok(runner.world.run)
+    /// Each target that was stood on, with the tick, as often as it was.
+    pub fn hits(&self) -> impl Iterator<Item = (Cell, Tick)> {
+        self.targets.iter().map(|&(cell, at)| (cell, self.robots[at.robot].steps[at.step].tick))
     }
 
     fn bytes_beside_steps(&self) -> usize {
@@ -110,29 +100,18 @@ impl Run {
     }
 }
 
-struct Recorder<A> {
-    answers: A,
+pub(super) struct Recorder<A> {
+    pub answers: A,
     all_reads: bool,
-    run: Run,
+    pub run: Run,
     /// The step that is being taken.
     at: StepId,
-    /// What has been asked in the passage that is being noted, if one is.
-    asked: Option<Vec<Asked>>,
-}
-
-impl<A: Responder> Recorder<A> {
-    fn next_change(&mut self, fact: Fact) -> Option<Tick> {
-        let change = self.answers.next_change(fact);
-        self.asked.iter_mut().for_each(|asked| asked.push(Asked::NextChange(fact, change)));
-        change
-    }
 }
 
 impl<A: Responder> Surroundings for Recorder<A> {
     #[inline]
     fn read(&mut self, fact: Fact) -> bool {
         let value = self.answers.answer(fact);
-        self.asked.iter_mut().for_each(|asked| asked.push(Asked::Holds(fact, value)));
         if self.all_reads || fact.tick().is_none() {
             self.run.reads.push((fact, value, self.at));
         }
@@ -149,12 +128,12 @@ impl<A: Responder> Surroundings for Recorder<A> {
     }
 }
 
-struct Runner<'r, A> {
+pub(super) struct Runner<'r, A> {
     level: &'r Level,
     program: &'r Program,
     meter: &'r Meter,
-    machine: Machine<'r>,
-    world: Recorder<A>,
+    pub machine: Machine<'r>,
+    pub world: Recorder<A>,
     /// The copies that the latest step made.
     born: Vec<(usize, State)>,
 }
@@ -164,27 +143,19 @@ fn pose(&State { tick, cell, heading, energy, .. }: &State) -> Pose {
 }
 
 impl<'r, A: Responder> Runner<'r, A> {
-    fn new(
+    pub fn new(
         level: &'r Level,
         program: &'r Program,
         machine: Machine<'r>,
         (answers, all_reads): (A, bool),
         meter: &'r Meter,
     ) -> Self {
-        let world = Recorder { answers, all_reads, run: Run::default(), at: StepId { robot: 0, step: 0 }, asked: None };
+        let world = Recorder { answers, all_reads, run: Run::default(), at: StepId { robot: 0, step: 0 } };
         Runner { level, program, meter, machine, world, born: Vec::new() }
     }
 
-    fn run_all(&mut self, mut passages: Option<&mut Passages>) -> Result<(), Stop> {
-        self.meter.report(Phase::Replaying, None);
-        for (start, state) in action::starts(self.level).enumerate() {
-            self.run_family(start, state, passages.as_deref_mut())?;
-        }
-        self.meter.hold(self.world.run.bytes_beside_steps())
-    }
-
     /// Runs one start and its copies in step with each other, so that copies that become alike are noticed.
-    fn run_family(&mut self, start: usize, state: State, mut passages: Option<&mut Passages>) -> Result<(), Stop> {
+    fn run_family(&mut self, start: usize, state: State) -> Result<(), Stop> {
         let mut living = vec![(self.add_robot(start, None, &state)?, state)];
         let (mut next, mut seen) = (Vec::new(), FxHashMap::default());
         while !living.is_empty() {
@@ -200,15 +171,7 @@ impl<'r, A: Responder> Runner<'r, A> {
             }
             let is_alone = living.len() == 1;
             for (robot, mut state) in living.drain(..) {
-                let mut lives = true;
-                while let Some(passages) = passages.as_deref_mut().filter(|passages| passages.has_room())
-                    && (lives && is_alone && self.born.is_empty())
-                {
-                    lives = self.pass(robot, &mut state, passages)?;
-                }
-                if !is_alone {
-                    lives = self.act(robot, &mut state)?;
-                }
+                let mut lives = self.act(robot, &mut state)?;
                 while lives && is_alone && self.born.is_empty() {
                     lives = self.act(robot, &mut state)?;
                 }
@@ -220,68 +183,7 @@ impl<'r, A: Responder> Runner<'r, A> {
         Ok(())
     }
 
-    /// Takes a robot that is alone through its next passage. Returns whether it is still in the world.
-    fn pass(&mut self, robot: usize, state: &mut State, passages: &mut Passages) -> Result<bool, Stop> {
-        let Recorder { answers, run, .. } = &mut self.world;
-        let still_holds = |asked| match asked {
-            Asked::Holds(fact, value) => answers.answer(fact) == value,
-            Asked::NextChange(fact, change) => answers.next_change(fact) == change,
-        };
-        let Some(passage) = passages.recall(state, still_holds) else {
-            return self.note_passage(robot, state, passages);
-        };
-        self.meter.work(passage.steps.len())?;
-        self.meter.hold_items::<Step>(passage.steps.len())?;
-        let own = &mut run.robots[robot];
-        let first = own.steps.len();
-        let at = |step| StepId { robot, step: first + step };
-        own.steps.extend_from_slice(&passage.steps);
-        own.idle = own.idle.or(passage.idle);
-        run.events.extend(passage.events.iter().map(|&(event, step)| (event, at(step))));
-        run.reads.extend(passage.bits.iter().map(|&(fact, value, step)| (fact, value, at(step))));
-        run.targets.extend(passage.targets.iter().map(|&(cell, step)| (cell, at(step))));
-        match passage.after {
-            Ok(after) => *state = after,
-            Err(ending) => own.ending = ending,
-        }
-        Ok(passage.after.is_ok())
-    }
-
-    /// Runs a passage through the rules, and offers it to `passages` unless it makes a copy.
-    #[inline(never)]
-    fn note_passage(&mut self, robot: usize, state: &mut State, passages: &mut Passages) -> Result<bool, Stop> {
-        let (before, run) = (*state, &mut self.world.run);
-        // The passage's own reason to idle is wanted, whatever came before.
-        let (first, idle) = (run.robots[robot].steps.len(), run.robots[robot].idle.take());
-        let (events, reads, targets) = (run.events.len(), run.reads.len(), run.targets.len());
-        self.world.asked = Some(Vec::new());
-        let lives = loop {
-            let lives = self.act(robot, state)?;
-            let steps = self.world.run.robots[robot].steps.len() - first;
-            let is_complete = self.world.asked.as_ref().is_some_and(|asked| Passage::is_complete(steps, asked));
-            if !lives || is_complete || !self.born.is_empty() {
-                break lives;
-            }
-        };
-        let (asked, run) = (self.world.asked.take().unwrap_or_default(), &mut self.world.run);
-        let own = &mut run.robots[robot];
-        if self.born.is_empty() {
-            let passage = Passage {
-                asked,
-                steps: own.steps[first..].to_vec(),
-                events: run.events[events..].iter().map(|&(event, at)| (event, at.step - first)).collect(),
-                bits: run.reads[reads..].iter().map(|&(fact, value, at)| (fact, value, at.step - first)).collect(),
-                targets: run.targets[targets..].iter().map(|&(cell, at)| (cell, at.step - first)).collect(),
-                idle: own.idle,
-                after: if lives { Ok(*state) } else { Err(own.ending) },
-            };
-            passages.offer(before, passage);
-        }
-        own.idle = idle.or(own.idle);
-        Ok(lives)
-    }
-
-    fn add_robot(&mut self, start: usize, copied_from: Option<StepId>, state: &State) -> Result<usize, Stop> {
+    pub fn add_robot(&mut self, start: usize, copied_from: Option<StepId>, state: &State) -> Result<usize, Stop> {
         self.meter.hold_items::<(Robot, [State; 2])>(1)?;
         let robots = &mut self.world.run.robots;
         robots.push(Robot {
@@ -297,7 +199,7 @@ impl<'r, A: Responder> Runner<'r, A> {
 
     /// Takes a robot through its next step. Returns whether it is still in the world.
     #[inline(always)]
-    fn act(&mut self, robot: usize, state: &mut State) -> Result<bool, Stop> {
+    pub fn act(&mut self, robot: usize, state: &mut State) -> Result<bool, Stop> {
         self.meter.work(1)?;
         let mut moved = match action::begin(self.level, &mut self.machine, *state, self.meter)? {
             Ok(moved) => moved,
@@ -306,7 +208,7 @@ impl<'r, A: Responder> Runner<'r, A> {
                 return Ok(false);
             }
         };
-        let count = action::stretch(self.level, &moved, |fact| self.world.next_change(fact));
+        let count = action::stretch(self.level, &moved, |fact| self.world.answers.next_change(fact));
         self.take(robot, &mut moved, count, state)
     }
 

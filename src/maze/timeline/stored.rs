@@ -51,7 +51,7 @@ impl Serialize for Timeline {
             won: self.is_won(),
             missed_targets: Cow::Borrowed(&self.missed_targets),
             facts: Cow::Borrowed(&self.history),
-            robots: Cow::Borrowed(&self.robots),
+            robots: Cow::Borrowed(self.robots()),
             level: Cow::Borrowed(&self.level),
             program: Cow::Borrowed(&self.program),
         };

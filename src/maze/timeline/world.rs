@@ -198,7 +198,7 @@ impl Glide {
 
 impl Timeline {
     fn legs(&self) -> &Legs {
-        self.legs.get_or_init(|| Legs::new(&self.robots))
+        self.legs.get_or_init(|| Legs::new(self.robots()))
     }
 
     /// From the first to the last tick at which a robot is in the world.
@@ -247,7 +247,7 @@ impl Timeline {
         self.legs()
             .at(tick)
             .into_iter()
-            .flat_map(move |leg| Stay { robot: &self.robots[leg.robot], leg, tick }.selves())
+            .flat_map(move |leg| Stay { robot: &self.robots()[leg.robot], leg, tick }.selves())
     }
 }
 
