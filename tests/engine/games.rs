@@ -2,7 +2,7 @@
 
 use std::cell::Cell as Counter;
 
-use novikov::engine::{Formula, GameOf, Route};
+use novikov::engine::{Definition, Formula, GameOf, Route, Rules, Scene, StudyOf};
 use novikov::{Error, Limits};
 use proptest::prelude::*;
 use proptest::{collection, option};
@@ -147,4 +147,50 @@ fn a_saved_game_names_the_key_that_does_not_fit() {
             "{error}"
         );
     });
+}
+
+/// It hops from 0 to exactly 37, and its moment is its place. So its acts skip ranges of moments of many shapes.
+struct Hopper;
+
+impl Rules for Hopper {
+    type Actor = u32;
+    type Fact = u32;
+    type Event = u32;
+
+    fn starts(&self) -> Vec<u32> {
+        vec![0]
+    }
+
+    fn choices(&self, _: &u32) -> Vec<String> {
+        ["2", "5", "11"].map(String::from).into()
+    }
+
+    fn moment(&self, &place: &u32) -> Option<Vec<i64>> {
+        Some(vec![place.into()])
+    }
+
+    fn act(&self, &place: &u32, scene: &mut Scene<Self>) -> Vec<u32> {
+        let next = place + scene.choice().parse::<u32>().unwrap();
+        scene.cause(next);
+        Vec::from_iter((next < 37).then_some(next))
+    }
+
+    fn define(&self, &place: &u32) -> Definition<Self> {
+        Definition::Is(Formula::event(place))
+    }
+
+    fn won(&self) -> Formula<Self> {
+        Formula::event(37)
+    }
+}
+
+#[test]
+fn a_life_that_skips_moments_keeps_all_its_timelines() {
+    fn ways(left: i32) -> u32 {
+        if left > 0 { [2, 5, 11].map(|hop| ways(left - hop)).iter().sum() } else { u32::from(left == 0) }
+    }
+    let limits = Limits::default();
+    assert_eq!(StudyOf::new(Hopper, &limits).unwrap().count(&limits).unwrap().winning, ways(37).into());
+    let game = GameOf::new(Hopper, &limits).unwrap();
+    assert_eq!(game.walkthrough(&Route::shortest(), &limits).unwrap().map(|keys| keys.len()), Some(5));
 }

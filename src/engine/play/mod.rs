@@ -10,6 +10,7 @@ mod lived;
 pub(crate) mod game;
 
 pub(crate) mod debts;
+mod regression;
 mod stored;
 
 pub(crate) mod turn;

@@ -6,7 +6,7 @@
 //!
 //! To refute a horizon that is just too short takes far longer than to find a plan in one with room to spare. So several
 //! horizons are solved in turns, each with a fraction of the work of the one before (Rintanen, "Evaluation Strategies for
-//! Planning as Satisfiability", 2004).
+//! Planning as Satisfiability", 2004). Decisions come from [`Regression`].
 //!
 //! **No way** is said only once the unrolling is whole, so that the formula has every run, and it has no model.
 //! **Shortest** is said only once the horizon takes in every play with fewer keys, and a count of keys rules those out.
@@ -15,9 +15,10 @@ use derive_where::derive_where;
 use rustc_hash::FxHashMap;
 
 use super::game::{GameOf, KeyOf};
+use super::regression::Regression;
 use crate::base::error::Error;
 use crate::base::limits::{Advise, Limits, Meter, Phase, Stop};
-use crate::engine::encode::circuit::{Lit, Values};
+use crate::engine::encode::circuit::{Circuit, Lit, Values};
 use crate::engine::encode::encoding::Encoding;
 use crate::engine::encode::logic::{Kleene, Logic, Maybe};
 use crate::engine::rules::interface::{Formula, Rules};
@@ -32,12 +33,13 @@ struct Config {
     growth: usize,
     /// A horizon pays this many percent more for its work than the one before.
     surcharge: u64,
-    /// What a horizon is charged to begin, for each wire of the one before.
+    /// What a horizon is charged to begin, for each wire of the one before. It is a little more than a descent takes
+    /// that meets no conflict.
     price_per_wire: u64,
     work_per_turn: u64,
 }
 
-const CONFIG: Config = Config { growth: 30, surcharge: 30, price_per_wire: 400, work_per_turn: 200_000 };
+const CONFIG: Config = Config { growth: 30, surcharge: 30, price_per_wire: 50, work_per_turn: 200_000 };
 
 /// What a [`walkthrough`](GameOf::walkthrough) must be like, beside winning.
 #[derive_where(Clone, Debug, Default)]
@@ -70,7 +72,18 @@ struct Attempt {
     encoding: Encoding<Input>,
     wires: Wires,
     search: AllSat,
+    guide: Regression,
     charged: u64,
+}
+
+impl Attempt {
+    fn go_on(&mut self, work: u64, meter: &Meter) -> Result<Found, Stop> {
+        self.search.search_by(Some(&mut self.guide), work, meter)
+    }
+
+    fn bytes(&self) -> usize {
+        self.search.bytes() + 64 * self.encoding.circuit.size()
+    }
 }
 
 /// A won timeline that extends the game.
@@ -205,9 +218,9 @@ impl<'p, R: Rules> Planner<'p, R> {
                 continue;
             };
             self.meter.report(Phase::Solving, None);
-            let held = attempts.iter().map(|own| own.search.bytes() + 48 * own.encoding.circuit.size()).sum();
+            let held = attempts.iter().map(Attempt::bytes).sum();
             attempts[rank].charged += CONFIG.work_per_turn;
-            match self.meter.beside(held, || attempts[rank].search.search(CONFIG.work_per_turn, self.meter))? {
+            match self.meter.beside(held, || attempts[rank].go_on(CONFIG.work_per_turn, self.meter))? {
                 Found::Model => return Ok(Some(self.plan(&attempts[rank]))),
                 // Then no shorter horizon has a plan either.
                 Found::NoMore => _ = attempts.drain(..=rank),
@@ -220,8 +233,8 @@ impl<'p, R: Rules> Planner<'p, R> {
     fn find_within(&mut self, keys: usize) -> Result<Option<Plan<R>>, Error> {
         self.deepen_to(keys)?;
         let mut attempt = self.attempt(Some(keys))?;
-        self.meter.hold(attempt.search.bytes())?;
-        Ok((attempt.search.search(u64::MAX, self.meter)? == Found::Model).then(|| self.plan(&attempt)))
+        self.meter.hold(attempt.bytes())?;
+        Ok((attempt.go_on(u64::MAX, self.meter)? == Found::Model).then(|| self.plan(&attempt)))
     }
 
     fn attempt(&self, most_keys: Option<usize>) -> Result<Attempt, Stop> {
@@ -239,7 +252,13 @@ impl<'p, R: Rules> Planner<'p, R> {
             }
             let inputs: Vec<Lit> = encoding.unknowns.iter().map(|unknown| unknown.input).collect();
             let cnf = encoding.cnf(&encoding.circuit, demands, &inputs, self.meter)?;
-            Ok(Attempt { search: AllSat::new(&cnf, |_| true, self.meter)?, encoding, wires, charged: 0 })
+            let owed = self.game.lived.accounts.debts();
+            let owed = owed.map(|(fact, kept, _)| self.theory.terms.term_of(fact).is(kept.value));
+            let terms = owed.chain([!self.theory.never, !self.unrolling.outset.forbidden]);
+            let depths = self.unrolling.actors.values().map(|actor| actor.depth);
+            let guide =
+                Regression::new(&encoding, &wires, terms.map(|term| value_of::<Circuit>(&wires.terms, term)), depths);
+            Ok(Attempt { search: AllSat::new(&cnf, |_| true, self.meter)?, guide, encoding, wires, charged: 0 })
         })
     }
 

@@ -18,8 +18,10 @@ pub(crate) mod timeline;
 pub(crate) mod unrolling;
 
 pub(crate) mod causes;
+mod moments;
 mod stored;
 mod warnings;
+
 pub(crate) mod wires;
 
 pub(crate) mod world;

@@ -28,7 +28,7 @@ pub(crate) struct Strategy {
     pub path_facts: usize,
     /// Each effect of an act gets a decision diagram. See `act_tree`.
     pub diagrams: bool,
-    /// The actors that one life may have at one moment share their choices, and exclude each other. See `wires`.
+    /// The actors that one life may have at one moment share their choices, and exclude each other. See `moments`.
     pub moments: bool,
     /// Whether a fact is read is worked out only if it leads to a free fact. Nothing else in a timeline depends on it.
     pub reads_of_free_facts_only: bool,

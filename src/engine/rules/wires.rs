@@ -1,17 +1,12 @@
 //! Encodes an unrolling of a user's rules: a wire for each actor, event and term, and an input for each fact that is
 //! forked on and each choice.
-//!
-//! **Moments.** A *life* begins at a start, and goes on through the one actor that each act hands it to. An actor that
-//! only one life can come to belongs to it. Moments rise along a life, so of its actors at one moment a run has at most
-//! one. They share one input for each choice, and the formula says outright that they exclude each other, which a solver
-//! would otherwise have to find out for each pair. An actor that belongs to no life stands alone, so this assumes nothing
-//! that the unrolling hasn't checked.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::act_tree::{Decisions, Effect};
 use super::interface::Rules;
+use super::moments::Moments;
 use super::terms::{EventId, FactId, Term, value_of};
 use super::theory::Theory;
 use super::unrolling::{ActorId, Unrolling};
@@ -32,9 +27,9 @@ pub(crate) struct Wires {
     /// Whether each event happens, and the value of each term.
     pub events: Vec<Lit>,
     pub terms: Vec<Lit>,
-    /// For each actor, whether it is reached, and the first one of its moment.
+    /// For each actor, whether it is reached.
     pub reached: Vec<Lit>,
-    moments: Vec<ActorId>,
+    moments: Moments,
     /// For each moment that has choices, whether one is made.
     pub chosen: Vec<Lit>,
 }
@@ -48,7 +43,7 @@ impl Wires {
         encoding: &Encoding<Input>,
         values: &Values,
     ) -> Option<&'u str> {
-        let first = *self.moments.get(place)?;
+        let first = self.reached.get(place).map(|_| self.moments.first(ActorId(place as u32)))?;
         let is_taken = |&&choice: &&u32| {
             encoding.unknown(Input::Choice(first, choice)).is_some_and(|unknown| values.get(unknown.input))
         };
@@ -78,6 +73,7 @@ struct Encoder<'e, R: Rules> {
     causes: Vec<Vec<Lit>>,
     ways: Vec<Vec<Lit>>,
     decisions: FxHashMap<[Lit; 3], Lit>,
+    moments: Moments,
 }
 
 /// A run that comes to an actor beyond the `horizon` is no timeline of this encoding. The events that have `happened`
@@ -104,36 +100,22 @@ pub(crate) fn encode<R: Rules>(
             .collect(),
         ways: (0..order.len()).map(|at| Vec::from_iter((at < unrolling.starts).then_some(Lit::TRUE))).collect(),
         decisions: FxHashMap::default(),
+        moments: Moments::new(unrolling, &order),
     };
     let forks = unrolling.actors.values().flat_map(|own| &own.trees).flat_map(|tree| &tree.forks);
     forks.for_each(|&(_, fact)| encoder.is_forked_on[fact.0 as usize] = true);
-    let (firsts, mut moments) = (moments(unrolling, &order), IndexMap::<_, Moment, FxBuildHasher>::default());
+    let mut moments = IndexMap::<_, Moment, FxBuildHasher>::default();
     let mut reached = vec![Lit::FALSE; order.len()];
     for id in order {
-        let first = firsts[id.0 as usize];
+        let first = encoder.moments.first(id);
         reached[id.0 as usize] = encoder.add_actor(id, first, moments.entry(first).or_default())?;
     }
     let chosen = moments.into_iter().filter_map(|(first, moment)| encoder.close_moment(first, &moment)).collect();
+    let Encoding { circuit, required, .. } = &mut encoder.encoding;
+    required.extend(encoder.moments.skipped_are_empty(&reached, circuit, meter)?);
     let (events, terms) = encoder.define_facts()?;
     meter.hold(16 * encoder.encoding.circuit.size())?;
-    Ok((encoder.encoding, Wires { events, terms, reached, moments: firsts, chosen }))
-}
-
-/// For each actor, the first in `order` that is of the same life and moment.
-fn moments<R: Rules>(unrolling: &Unrolling<R>, order: &[ActorId]) -> Vec<ActorId> {
-    // For each actor that a way has come to, its life if it has one.
-    let mut lives: Vec<_> = (0..order.len()).map(|at| (at < unrolling.starts).then_some(Some(at))).collect();
-    let (mut firsts, mut by_moment) = (vec![ActorId(0); order.len()], FxHashMap::default());
-    for &id in order {
-        let (own, life) = (&unrolling.actors[id.0 as usize], lives[id.0 as usize].flatten());
-        let key = life.zip(own.moment.as_ref()).filter(|_| unrolling.strategy.moments);
-        firsts[id.0 as usize] = key.map_or(id, |key| *by_moment.entry(key).or_insert(id));
-        for &(next, is_heir) in &own.next {
-            let (handed_on, theirs) = (life.filter(|_| is_heir), &mut lives[next.0 as usize]);
-            *theirs = Some(handed_on.filter(|_| theirs.is_none_or(|other| other == handed_on)));
-        }
-    }
-    firsts
+    Ok((encoder.encoding, Wires { events, terms, reached, moments: encoder.moments, chosen }))
 }
 
 impl<R: Rules> Encoder<'_, R> {
@@ -183,7 +165,10 @@ impl<R: Rules> Encoder<'_, R> {
                 match effect {
                     Effect::Reads(fact) => &mut self.reads[fact.0 as usize],
                     Effect::Causes(event) => &mut self.causes[event.0 as usize],
-                    Effect::LeadsTo(next) => &mut self.ways[next.0 as usize],
+                    Effect::LeadsTo(next) => {
+                        self.moments.note_way(id, next, when);
+                        &mut self.ways[next.0 as usize]
+                    }
                 }
                 .push(when);
             }

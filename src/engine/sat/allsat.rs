@@ -30,6 +30,8 @@ struct Config {
 const CONFIG: Config =
     Config { decay: 0.95, restart_unit: 128, first_limit: 1000, limit_step: 100, last_limit: 20_000 };
 
+const NO_VARIABLE: u32 = u32::MAX;
+
 /// Where a search has stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Found {
@@ -39,9 +41,19 @@ pub(crate) enum Found {
     NothingYet,
 }
 
+/// Proposes decisions, by what it knows of the problem.
+pub(crate) trait Guide {
+    /// Some of the trail has been undone since the last decision, or there has been none.
+    fn start_over(&mut self, search: &AllSat);
+    /// A literal of a wire that has no [value](AllSat::value) yet. With none, the most active variable is decided.
+    fn decision(&mut self, search: &AllSat) -> Option<Lit>;
+}
+
 pub(crate) struct AllSat {
     /// The wire of each variable. The literals below name variables.
     wires: Vec<u32>,
+    /// The variable of each wire.
+    variables: Vec<u32>,
     is_shown: Vec<bool>,
     core: Propagation,
     /// For the variables that are shown, and for the others.
@@ -52,6 +64,7 @@ pub(crate) struct AllSat {
     frozen: usize,
     /// How much of the trail is as it was at the previous model.
     unchanged: usize,
+    has_backtracked: bool,
     state: Found,
     seen: Vec<bool>,
     learnt: usize,
@@ -67,6 +80,7 @@ impl AllSat {
         let variables = cnf.wires.len();
         let mut search = AllSat {
             wires: cnf.wires.clone(),
+            variables: vec![NO_VARIABLE; cnf.wires.last().map_or(0, |&last| last as usize + 1)],
             is_shown: cnf.wires.iter().map(|&wire| shown(wire as usize)).collect(),
             core: Propagation::new(variables),
             orders: [Vsids::new(variables), Vsids::new(variables)],
@@ -74,6 +88,7 @@ impl AllSat {
             units: Vec::new(),
             frozen: 0,
             unchanged: 0,
+            has_backtracked: true,
             state: Found::NothingYet,
             seen: vec![false; variables],
             learnt: 0,
@@ -82,16 +97,15 @@ impl AllSat {
             restarts: 0,
             until_restart: CONFIG.restart_unit,
         };
-        let mut numbers = vec![0; cnf.wires.last().map_or(0, |&last| last as usize + 1)];
         for (variable, &wire) in cnf.wires.iter().enumerate() {
-            numbers[wire as usize] = variable;
+            search.variables[wire as usize] = variable as u32;
             search.orders[usize::from(!search.is_shown[variable])].insert(variable);
         }
         let mut clause = Vec::new();
         for given in cnf.clauses.iter() {
             meter.work(1 + given.len())?;
             clause.clear();
-            clause.extend(given.iter().map(|lit| Lit::of_wire(numbers[lit.wire()]).is(!lit.is_negated())));
+            clause.extend(given.iter().filter_map(|&lit| search.of_variable(lit)));
             clause.sort_unstable();
             clause.dedup();
             match clause[..] {
@@ -104,6 +118,17 @@ impl AllSat {
         }
         search.core.work = 4 * cnf.clauses.literals().len() as u64;
         Ok(search)
+    }
+
+    fn of_variable(&self, lit: Lit) -> Option<Lit> {
+        let variable = self.variables.get(lit.wire()).filter(|&&variable| variable != NO_VARIABLE)?;
+        Some(Lit::of_wire(*variable as usize).is(!lit.is_negated()))
+    }
+
+    /// What the trail makes a literal of a wire. A wire that is no variable counts as false, as the constant is.
+    pub fn value(&self, lit: Lit) -> Option<bool> {
+        let Some(own) = self.of_variable(lit) else { return Some(lit.is_negated()) };
+        self.core.is_assigned(own).then(|| self.core.is_true(own))
     }
 
     /// In visits to a watch or a literal.
@@ -132,6 +157,11 @@ impl AllSat {
 
     /// Goes on to the next model, for about as much `work` at most.
     pub fn search(&mut self, work: u64, meter: &Meter) -> Result<Found, Stop> {
+        self.search_by(None, work, meter)
+    }
+
+    /// The same, with no projection. The `guide` takes turns with VSIDS, a restart each, since it can't learn.
+    pub fn search_by(&mut self, mut guide: Option<&mut dyn Guide>, work: u64, meter: &Meter) -> Result<Found, Stop> {
         if self.state == Found::Model {
             let is_shown = |&start: &usize| self.is_shown[self.core.trail[start].wire()];
             self.unchanged = usize::MAX;
@@ -147,7 +177,7 @@ impl AllSat {
                     self.learn(conflict);
                     meter.afford(self.bytes())?;
                 }
-                None => self.decide(),
+                None => self.decide(&mut guide),
             }
             meter.work(1 + (self.core.work - before) as usize / 8)?;
         }
@@ -175,6 +205,7 @@ impl AllSat {
     }
 
     fn backtrack(&mut self, level: usize) {
+        self.has_backtracked = true;
         let AllSat { core, orders, phases, is_shown, .. } = self;
         core.backtrack(level, |lit| {
             phases[lit.wire()] = !lit.is_negated();
@@ -182,7 +213,7 @@ impl AllSat {
         });
     }
 
-    fn decide(&mut self) {
+    fn decide(&mut self, guide: &mut Option<&mut dyn Guide>) {
         if self.until_restart == 0 {
             self.restarts += 1;
             self.until_restart = CONFIG.restart_unit * luby(self.restarts + 1);
@@ -192,15 +223,23 @@ impl AllSat {
             self.learnt = self.core.reduce();
             self.most_learnt = (self.most_learnt + CONFIG.limit_step).min(CONFIG.last_limit).max(self.learnt * 5 / 4);
         }
-        let AllSat { core, orders, .. } = self;
-        if core.trail.len() == self.wires.len() {
+        if self.core.trail.len() == self.wires.len() {
             return self.state = Found::Model;
         }
-        let mut candidates = orders.iter_mut().flat_map(|order| std::iter::from_fn(|| order.pop()));
-        if let Some(variable) = candidates.find(|&variable| !core.is_assigned(Lit::of_wire(variable))) {
+        let proposed = guide.as_mut().filter(|_| self.restarts.is_multiple_of(2)).and_then(|guide| {
+            std::mem::take(&mut self.has_backtracked).then(|| guide.start_over(self));
+            self.of_variable(guide.decision(self)?)
+        });
+        let AllSat { core, orders, phases, .. } = self;
+        let most_active = || {
+            let mut candidates = orders.iter_mut().flat_map(|order| std::iter::from_fn(|| order.pop()));
+            let variable = candidates.find(|&variable| !core.is_assigned(Lit::of_wire(variable)))?;
+            Some(Lit::of_wire(variable).is(phases[variable]))
+        };
+        if let Some(decision) = proposed.or_else(most_active) {
             core.work += 16;
             core.levels.push(core.trail.len());
-            core.assign(Lit::of_wire(variable).is(self.phases[variable]), None);
+            core.assign(decision, None);
         }
     }
 
