@@ -14,6 +14,16 @@ use crate::engine::sat::allsat::{AllSat, Found};
 const WORK_PER_STEP: u64 = 20_000;
 /// Keeping a model and later counting it, in the units of [`AllSat::work`].
 const WORK_PER_MODEL: u64 = 100;
+const SCARCITY: u64 = 256;
+
+/// How the models have come so far.
+pub(crate) enum Supply {
+    /// There is a conflict for every [`SCARCITY`] of them, so the work is in finding them and not in their number.
+    Scarce,
+    Plentiful,
+    /// One in [`SCARCITY`] of all assignments is known to be one, so a search that learns nothing wastes little.
+    Dense,
+}
 
 pub(crate) struct SearchTrace {
     search: AllSat,
@@ -46,9 +56,15 @@ impl SearchTrace {
         self.search.work() + WORK_PER_MODEL * self.models
     }
 
-    /// Whether it has met a conflict for every so many models. Then its work is in finding them, not in their number.
-    pub fn has_conflict_per(&self, models: u64) -> bool {
-        self.search.conflicts() * models > self.models
+    /// So many `inputs` tell the models apart.
+    pub fn supply(&self, inputs: u32) -> Supply {
+        if (self.models * SCARCITY).checked_shr(inputs).is_some_and(|times| times > 0) {
+            Supply::Dense
+        } else if self.search.conflicts() * SCARCITY > self.models {
+            Supply::Scarce
+        } else {
+            Supply::Plentiful
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -18,7 +18,7 @@ use crate::engine::count::dnnf::{Dnnf, Factor};
 use crate::engine::count::parts::{self, Factored, Part};
 use crate::engine::count::search::ComponentSearch;
 use crate::engine::count::sweep::{Sweep, Width};
-use crate::engine::count::trace::SearchTrace;
+use crate::engine::count::trace::{SearchTrace, Supply};
 use crate::engine::encode::circuit::Lit;
 use crate::engine::encode::encoding::Encoding;
 use crate::engine::encode::logic::Logic;
@@ -26,7 +26,7 @@ use crate::engine::sat::solver::Solver;
 
 /// How the work is shared. A compiler that pays twice the price gets half the work.
 struct Shares {
-    /// What each is charged before it begins, in passes over the part. The sweep has nothing to prepare.
+    /// What each is charged before it begins, for each wire and operand of the part. The sweep has nothing to prepare.
     handicaps: [u64; 3],
     /// Where the sweep suits, it is far ahead. So it needs only the smaller share, and less while it asks the solver.
     sweep_price: u64,
@@ -34,24 +34,24 @@ struct Shares {
     /// A sweep that stays narrow will be through first, so its work is divided by this.
     narrow_discount: u64,
     search_price: u64,
-    trace_price: u64,
-    /// Only the trace learns from conflicts. While it meets one for every so many models, its work is divided by the
-    /// discount. Where models are plentiful and easy to find, it is the others that will be through first.
-    scarce_models: u64,
-    scarce_discount: u64,
+    /// Only the trace learns from conflicts, so it gets most of the work where models are scarce. Where they are easy to
+    /// find, it is the others that will be through first.
+    scarce_price: u64,
+    plentiful_price: u64,
+    dense_price: u64,
     /// What a SAT call of the sweep's is taken to cost, in passes over the circuit.
     passes_per_call: u64,
 }
 
 const SHARES: Shares = Shares {
-    handicaps: [0, 64, 400],
-    sweep_price: 2,
-    pruning_price: 6,
+    handicaps: [0, 1024, 6400],
+    sweep_price: 32,
+    pruning_price: 96,
     narrow_discount: 16,
-    search_price: 1,
-    trace_price: 4,
-    scarce_models: 256,
-    scarce_discount: 64,
+    search_price: 16,
+    scarce_price: 1,
+    plentiful_price: 64,
+    dense_price: 1024,
     passes_per_call: 12,
 };
 
@@ -72,7 +72,6 @@ struct Turn {
     found: Option<Dnnf>,
     work: u64,
     price: u64,
-    discount: u64,
 }
 
 struct Portfolio<'r, F> {
@@ -135,7 +134,7 @@ impl<'r, F: Copy + Eq + std::hash::Hash> Portfolio<'r, F> {
     fn compile(&mut self, part: &Part) -> Result<Option<Dnnf>, Error> {
         let (meter, mut compilers) = (self.meter, Compilers::default());
         // What each has been charged, unless it has dropped out. The sweep can't project.
-        let mut charges = SHARES.handicaps.map(|passes| Some(passes * part.circuit.size() as u64));
+        let mut charges = SHARES.handicaps.map(|handicap| Some(handicap * part.circuit.size() as u64));
         charges[SWEEP].take_if(|_| self.instance.is_projected());
         while self.work <= self.allowance {
             let turn = (0..charges.len()).min_by_key(|&at| charges[at].unwrap_or(u64::MAX)).unwrap_or(SEARCH);
@@ -153,9 +152,9 @@ impl<'r, F: Copy + Eq + std::hash::Hash> Portfolio<'r, F> {
                 self.take_turn(turn, part, &mut compilers)
             });
             match taken {
-                Ok(Turn { found, work, price, discount }) => {
+                Ok(Turn { found, work, price }) => {
                     self.work += work;
-                    charges[turn] = charges[turn].map(|charge| charge + (work * price).div_ceil(discount));
+                    charges[turn] = charges[turn].map(|charge| charge + work * price);
                     if found.is_some() {
                         return Ok(found);
                     }
@@ -184,13 +183,23 @@ impl<'r, F: Copy + Eq + std::hash::Hash> Portfolio<'r, F> {
             let before = compilers.trace.as_ref().map_or(0, SearchTrace::work);
             let trace = begun(&mut compilers.trace, || SearchTrace::new(part, is_shown, meter))?;
             let found = trace.step(meter)?;
-            let discount = if trace.has_conflict_per(SHARES.scarce_models) { SHARES.scarce_discount } else { 1 };
-            Ok(Turn { found, work: trace.work() - before, price: SHARES.trace_price, discount })
+            // A stand-in follows from the unknowns.
+            let tells = |variable: Lit| match self.instance.is_projected() {
+                true => is_shown(variable),
+                false => variable.wire() <= self.encoding.unknowns.len(),
+            };
+            let inputs = (1..=part.inputs()).filter(|&wire| tells(part.variable(Lit::of_wire(wire)))).count();
+            let price = match trace.supply(inputs as u32) {
+                Supply::Scarce => SHARES.scarce_price,
+                Supply::Plentiful => SHARES.plentiful_price,
+                Supply::Dense => SHARES.dense_price,
+            };
+            Ok(Turn { found, work: trace.work() - before, price })
         } else if turn == SEARCH {
             let before = compilers.search.as_ref().map_or(0, ComponentSearch::work);
             let search = begun(&mut compilers.search, || ComponentSearch::new(part, is_shown, meter))?;
             let found = search.step(meter)?;
-            Ok(Turn { found, work: search.work() - before, price: SHARES.search_price, discount: 1 })
+            Ok(Turn { found, work: search.work() - before, price: SHARES.search_price })
         } else {
             self.sweep_on(part, &mut compilers.sweep)
         }
@@ -216,7 +225,7 @@ impl<'r, F: Copy + Eq + std::hash::Hash> Portfolio<'r, F> {
         let found = sweep.step(&mut oracle, meter)?;
         let work = sweep.work - before + calls * (SHARES.passes_per_call * instance.circuit.size() as u64 + 1000);
         let price = if sweep.width() == Width::Pruning { SHARES.pruning_price } else { SHARES.sweep_price };
-        Ok(Turn { found, work: work.div_ceil(discount), price, discount: 1 })
+        Ok(Turn { found, work: work.div_ceil(discount), price })
     }
 }
 
