@@ -1,7 +1,7 @@
 """manual.py FOLDER: runs the examples of the README and the manual, and follows their links.
 
-`.ci/packages` prepares FOLDER: a crate and an npm project that depend on novikov, with the installed command and
-Python package on the PATH. The blocks of one language on one page run as one program.
+`.ci/packages` prepares FOLDER: a crate and an npm project that depend on novikov, with the command and the
+installed Python package on the PATH. The blocks of one language on one page run as one program.
 """
 
 import re
