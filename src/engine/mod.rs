@@ -74,7 +74,7 @@ pub use explain::drawing::Drawing;
 pub use play::debts::{DebtOf, DeedOf};
 pub use play::game::{GameOf, KeyOf};
 pub use play::turn::TurnOf;
-pub use play::walkthrough::Route;
+pub use play::walkthrough::{Route, WalkthroughOf};
 pub use rules::causes::{CausalGraphOf, Occurrence, loops};
 pub use rules::interface::{ActOf, Atom, Definition, Formula, Rules, Scene};
 pub use rules::number::Number;

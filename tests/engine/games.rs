@@ -123,7 +123,7 @@ fn a_walkthrough_wins_and_shortest_and_no_way_are_those_of_brute_force() {
         seen[fewest.map_or(0, |keys| 1 + keys.min(2) / 2)].update(|count| count + 1);
         for (route, is_shortest) in [(Route::any(), false), (Route::shortest(), true)] {
             let route = forbidden.into_iter().fold(route, |route, event| route.without(Formula::event(event)));
-            let found = game.walkthrough(&route, &limits).unwrap();
+            let found = game.walkthrough(&route, &limits).unwrap().keys;
             assert_eq!(found.is_some(), fewest.is_some());
             let (Some(found), mut game) = (found, game.clone()) else { continue };
             assert!(!is_shortest || Some(found.len()) == fewest);
@@ -192,5 +192,25 @@ fn a_life_that_skips_moments_keeps_all_its_timelines() {
     let limits = Limits::default();
     assert_eq!(StudyOf::new(Hopper, &limits).unwrap().count(&limits).unwrap().winning, ways(37).into());
     let game = GameOf::new(Hopper, &limits).unwrap();
-    assert_eq!(game.walkthrough(&Route::shortest(), &limits).unwrap().map(|keys| keys.len()), Some(5));
+    assert_eq!(game.walkthrough(&Route::shortest(), &limits).unwrap().keys.map(|keys| keys.len()), Some(5));
+}
+
+#[test]
+fn a_walkthrough_warns_of_a_forbidden_event_that_no_play_has() {
+    let (game, limits) = (GameOf::new(Hopper, &Limits::default()).unwrap(), Limits::default());
+    let warnings = |events: &[u32]| {
+        let route = Route::any().without(Formula::any(events.iter().copied().map(Formula::event)));
+        Vec::from_iter(game.walkthrough(&route, &limits).unwrap().warnings.iter().map(|each| each.message().to_owned()))
+    };
+    assert_eq!(warnings(&[1, 3]), ["no play that was tried causes 1"]);
+    assert!(warnings(&[1, 2]).is_empty());
+}
+
+#[test]
+fn a_stopped_search_for_the_shortest_keeps_the_win_that_it_has() {
+    let game = GameOf::new(Hopper, &Limits::default()).unwrap();
+    let within = |bytes| game.walkthrough(&Route::shortest(), &Limits::default().with_budget(bytes)).ok();
+    let stopped = (1..200).filter_map(|size| within(size << 12)).find(|found| found.stopped.is_some());
+    let hops = stopped.expect("some budget is enough to find a win, and not to count its keys").keys.unwrap();
+    assert_eq!(hops.iter().map(|(hop, _)| hop.parse::<u32>().unwrap()).sum::<u32>(), 37);
 }

@@ -54,3 +54,10 @@ def test_a_study_has_every_play_as_a_timeline():
     assert "sometimes" in study.check().reason
     won = study.sometimes(study.rules.won()).timeline
     assert {act.choice for act in won.acts()} <= {-1, 0, 1} and pickle.loads(pickle.dumps(won)) == won
+
+
+def test_a_misspelt_event_and_an_empty_range_draw_warnings():
+    with pytest.warns(novikov.InputWarning, match="no play that was tried causes 'laeves'"):
+        GameOf(Corridor()).walkthrough(without="laeves")
+    with pytest.warns(novikov.InputWarning, match="ranges over nothing"):
+        StudyOf(Corridor()).histogram()

@@ -3,10 +3,10 @@
 /** Why a call gave no answer. None of these is a verdict. */
 export class NovikovError extends Error {
   /**
-   * @param {Pick<NovikovError, "kind" | "message"> & Partial<Pick<NovikovError, "diagnostic" | "limit" | "advice">>
+   * @param {Pick<NovikovError, "kind" | "message"> & Partial<Pick<NovikovError, "diagnostic" | "limit" | "advice" | "keys">>
    *   & {cause?: unknown}} fields
    */
-  constructor({ kind, message, diagnostic, limit, advice, cause }) {
+  constructor({ kind, message, diagnostic, limit, advice, keys, cause }) {
     super(message, cause === undefined ? undefined : { cause });
     this.name = "NovikovError";
     /** @type {"input" | "stopped" | "not_a_timeline" | "impure_act" | "cyclic_definition" | "internal"} */
@@ -26,5 +26,10 @@ export class NovikovError extends Error {
      * @type {string | undefined}
      */
     this.advice = advice ?? undefined;
+    /**
+     * From a stopped search for the shortest walkthrough under your own rules, the fewest keys so far that win.
+     * @type {{choice: any, assumed: {fact: any, value: boolean}[]}[] | undefined}
+     */
+    this.keys = keys;
   }
 }

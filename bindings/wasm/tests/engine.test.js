@@ -205,5 +205,8 @@ test("the example's level needs its plank and its lever", () => {
   const game = new GameOf(ebb);
   const ever = (on) => Formula.any(Array.from({ length: 9 }, (_, tick) => Formula.event({ on, tick })));
   assert.equal(game.walkthrough({ shortest: true }).length, 22);
+  const warnings = [];
+  game.walkthrough({ without: "plnak", onWarning: (text) => warnings.push(text) });
+  assert.match(warnings.join(), /no play that was tried causes "plnak"/);
   for (const tile of "=L") assert.equal(game.walkthrough({ without: ever(tile) }), null);
 });

@@ -7,7 +7,7 @@ use super::game::GameOf;
 use crate::base::sort::CompactSort;
 use crate::engine::rules::interface::{Atom, Rules};
 use crate::engine::rules::terms::FactId;
-use crate::engine::rules::words::{clause, deed};
+use crate::engine::rules::words::{clause, deed, on_one_line};
 
 /// An answer that a game gave and keeps, but that its events so far don't bear out.
 #[derive_where(Clone, Debug, PartialEq, Eq)]
@@ -81,6 +81,9 @@ impl<R: Rules> GameOf<R> {
 impl<R: Rules> DeedOf<R> {
     fn in_words(&self) -> String {
         let key = self.key.map_or("the start".into(), |key| format!("key {}", key + 1));
-        format!("{key}, where {}", deed::<R>(&self.actor, self.choice.as_deref()))
+        match &self.choice {
+            Some(choice) => on_one_line(&format!("{key} ({choice})")),
+            None => format!("{key}, where {}", deed::<R>(&self.actor, None)),
+        }
     }
 }

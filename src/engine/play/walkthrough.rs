@@ -16,15 +16,17 @@ use rustc_hash::FxHashMap;
 
 use super::game::{GameOf, KeyOf};
 use super::regression::Regression;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::limits::{Advise, Limits, Meter, Phase, Stop};
 use crate::engine::encode::circuit::{Circuit, Lit, Values};
 use crate::engine::encode::encoding::Encoding;
 use crate::engine::encode::logic::{Kleene, Logic, Maybe};
 use crate::engine::rules::interface::{Formula, Rules};
-use crate::engine::rules::terms::{FactId, Term, value_of};
+use crate::engine::rules::terms::{EventId, Term, value_of};
 use crate::engine::rules::theory::Theory;
 use crate::engine::rules::unrolling::{Outset, Strategy, Unrolling};
+use crate::engine::rules::warnings;
 use crate::engine::rules::wires::{self, Input, Wires};
 use crate::engine::sat::allsat::{AllSat, Found};
 
@@ -67,6 +69,18 @@ impl<R: Rules> Route<R> {
     }
 }
 
+/// What a search for a [`walkthrough`](GameOf::walkthrough) came to.
+#[derive_where(Clone, Debug)]
+#[non_exhaustive]
+pub struct WalkthroughOf<R: Rules> {
+    /// Keys that win from here, or `None` if it is proved that there are none.
+    pub keys: Option<Vec<KeyOf<R>>>,
+    /// The limit that ended a search for the shortest. The keys are then the fewest so far.
+    pub stopped: Option<Stop>,
+    /// For a game at its start, a goal or a forbidden formula whose events no play has. They may be misspelt.
+    pub warnings: Vec<Diagnostic>,
+}
+
 /// The search within one horizon.
 struct Attempt {
     encoding: Encoding<Input>,
@@ -101,18 +115,20 @@ struct Planner<'p, R: Rules> {
 }
 
 impl<R: Rules> GameOf<R> {
-    /// Keys that win from here, or `None` if it is proved that there are none.
-    pub fn walkthrough(&self, route: &Route<R>, limits: &Limits) -> Result<Option<Vec<KeyOf<R>>>, Error> {
+    /// Searches for keys that win from here. A limit is an error only if it is reached before any are found.
+    pub fn walkthrough(&self, route: &Route<R>, limits: &Limits) -> Result<WalkthroughOf<R>, Error> {
         let meter = &Meter::start(limits);
         let mut planner = Planner::new(self, route, meter)?;
-        let Some(mut plan) = planner.find().or_advised(|| planner.advice())? else { return Ok(None) };
-        while let Some(fewer) = plan.choices.len().checked_sub(1).filter(|_| route.is_shortest) {
-            let advice =
-                || format!("{} keys win, but it isn't proved that fewer don't; ask for any walkthrough", fewer + 1);
-            let Some(shorter) = meter.scoped(|| planner.find_within(fewer)).advised(advice)? else { break };
-            plan = shorter;
+        let plan = planner.find().or_advised(|| planner.advice())?;
+        let (mut keys, mut stopped) = (plan.map(|plan| self.clone().follow(&plan, meter)).transpose()?, None);
+        if let Some(keys) = keys.as_mut().filter(|_| route.is_shortest) {
+            let advice = |keys: usize| format!("{keys} keys win, but it isn't proved that fewer don't");
+            match planner.shorten(keys).advised(|| advice(keys.len())) {
+                Err(Error::Stopped(stop)) => stopped = Some(stop),
+                ended => ended?,
+            }
         }
-        self.clone().follow(&plan, meter).map(Some)
+        Ok(WalkthroughOf { keys, stopped, warnings: planner.warnings(route) })
     }
 
     /// Takes the keys of `plan`. Each assumes just the facts that it would otherwise read wrongly, one after another.
@@ -146,7 +162,7 @@ impl<'p, R: Rules> Planner<'p, R> {
         let mut theory = game.lived.theory.clone();
         let forbidden = Formula::any(route.forbidden.iter().cloned());
         let forbidden = theory.terms.add(&theory.rules, &forbidden, None, meter)?;
-        let kept = game.lived.accounts.kept_within(FactId(0)..FactId(u32::MAX));
+        let kept = game.lived.accounts.all_kept();
         let mut given: FxHashMap<_, _> = kept.map(|(fact, kept)| (fact, kept.value)).collect();
         if game.is_over() {
             // No key is left to assume anything with.
@@ -227,6 +243,31 @@ impl<'p, R: Rules> Planner<'p, R> {
                 Found::NothingYet => {}
             }
         }
+    }
+
+    /// Replaces `keys` with fewer that win, until there are none. It is a binary search that leans upward, since a bound
+    /// that is too low costs more than one that is too high.
+    fn shorten(&mut self, keys: &mut Vec<KeyOf<R>>) -> Result<(), Error> {
+        let (mut least, meter) = (0, self.meter);
+        while least < keys.len() {
+            let most = keys.len() - 1 - (keys.len() - least) / 4;
+            match meter.scoped(|| self.find_within(most))? {
+                Some(plan) => *keys = meter.scoped(|| self.game.clone().follow(&plan, meter))?,
+                None => least = most + 1,
+            }
+        }
+        Ok(())
+    }
+
+    /// Later in a game it is usual for an event to be out of reach.
+    fn warnings(&self, route: &Route<R>) -> Vec<Diagnostic> {
+        let can_happen = |event: &R::Event| {
+            let id = self.theory.terms.events.get_index_of(event).map(|at| EventId(at as u32));
+            id.is_some_and(|id| self.game.lived.has_happened(id) || self.unrolling.caused.contains(&id))
+        };
+        let formulas = [self.theory.rules.won()].into_iter().chain(route.forbidden.iter().cloned());
+        let doubt = |formula| warnings::of_untried(&formula, can_happen);
+        formulas.filter(|_| self.game.keys().len() == 0).filter_map(doubt).collect()
     }
 
     /// A plan with at most so many `keys`.

@@ -20,7 +20,7 @@ pub(crate) mod unrolling;
 pub(crate) mod causes;
 mod moments;
 mod stored;
-mod warnings;
+pub(crate) mod warnings;
 
 pub(crate) mod wires;
 

@@ -29,7 +29,8 @@ pub(super) fn of<R: Rules>(
     };
     let values = own.evaluate(&mut Kleene, leaf, meter)?;
     let (mut waiting, mut seen) = (Vec::from_iter(queries.iter().rev().map(|query| &query.0)), FxHashSet::default());
-    let mut warnings = Vec::new();
+    let mut warnings =
+        Vec::from_iter(queries.is_empty().then(|| Diagnostic::warning("the question ranges over nothing")));
     while let Some(part) = waiting.pop().filter(|_| warnings.len() < MOST_WARNINGS) {
         meter.work(2)?;
         waiting.extend(part.node.operands.iter().rev().filter(|operand| seen.insert(operand.address())));
@@ -60,4 +61,18 @@ pub(super) fn of<R: Rules>(
         }
     }
     Ok(warnings)
+}
+
+/// Warns if `formula` itself names some events, and none of them `can_happen` in the plays of a walkthrough.
+pub(crate) fn of_untried<R: Rules>(formula: &Formula<R>, can_happen: impl Fn(&R::Event) -> bool) -> Option<Diagnostic> {
+    let (mut waiting, mut seen, mut first) = (vec![&formula.0], FxHashSet::default(), None);
+    while let Some(part) = waiting.pop() {
+        waiting.extend(part.node.operands.iter().rev().filter(|operand| seen.insert(operand.address())));
+        match &part.node.operator {
+            Operator::Event(event) if can_happen(event) => return None,
+            Operator::Event(event) => first = first.or(Some(event)),
+            _ => {}
+        }
+    }
+    Some(Diagnostic::warning(on_one_line(&format!("no play that was tried causes {:?}", first?))))
 }

@@ -1,6 +1,7 @@
 """What a call raises when it has no answer. None of these is a verdict."""
 
 from collections.abc import Sequence
+from typing import Any
 
 
 class Error(Exception):
@@ -33,6 +34,8 @@ class LimitError(Error):
     limit: str = ""
     advice: str | None = None
     """What grew and what would help, in the level's own terms, if that can be told."""
+    keys: list[tuple[Any, dict[Any, bool]]] | None = None
+    """From a search for the shortest walkthrough under your own rules, the fewest keys so far that win."""
 
 
 class ReplayError(Error, ValueError):

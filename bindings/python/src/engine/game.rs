@@ -11,6 +11,7 @@ use super::session::Session;
 use super::timeline::{TimelineOf, act_record, values_of};
 use super::world::{Kind, PythonRules, Value, World};
 use crate::convert::{Object, record, to_json};
+use crate::errors::{OrRaise, warn};
 use crate::limits::{Call, Keywords};
 
 type Game = engine::GameOf<PythonRules>;
@@ -222,7 +223,7 @@ impl GameOf {
     }
 
     /// A list of (choice, assumed) that wins from here, or None if it is proved that there is none. `without` is an event
-    /// that must not happen, or a Formula that must not hold.
+    /// that must not happen, or a Formula that must not hold. A LimitError has the fewest `keys` so far, if any win.
     #[pyo3(signature = (shortest=false, *, without=None, **limits))]
     fn walkthrough<'py>(
         &self,
@@ -239,8 +240,14 @@ impl GameOf {
                     false => Formula::event(session.world.value(Kind::Event, without)?),
                 });
             }
-            let keys = session.run(py, |limits| self.game.walkthrough(&route, limits))?;
-            keys.map(|keys| keys.iter().map(|key| key_pair(py, key, session.world)).collect()).transpose()
+            let found = session.run(py, |limits| self.game.walkthrough(&route, limits))?;
+            warn(py, found.warnings)?;
+            let pairs = |keys: Vec<_>| keys.iter().map(|key| key_pair(py, key, session.world)).collect::<PyResult<_>>();
+            let keys = found.keys.map(pairs).transpose()?;
+            match found.stopped.map_or(Ok(()), Err).or_raise(py) {
+                Ok(()) => Ok(keys),
+                Err(error) => error.value(py).setattr("keys", keys).and(Err(error)),
+            }
         })
     }
 

@@ -9,6 +9,7 @@ use serde_json::json;
 use wasm_bindgen::JsValue;
 
 /// What is thrown: the fields of a `NovikovError`.
+#[derive(Serialize)]
 pub struct Failure(serde_json::Value);
 
 pub type Json = Result<String, Failure>;

@@ -1,7 +1,8 @@
 //! A game in progress. It stays on this side, and only what is asked for crosses.
 
+use novikov::Error;
 use novikov::engine::{GameOf, Route};
-use novikov_wasm_common::json::{Failure, Json, from_json, to_json};
+use novikov_wasm_common::json::{Failure, Json, from_json, to_json, warnings};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -81,8 +82,9 @@ impl Game {
     pub fn walkthrough(&self, is_shortest: bool, without: Stack, bounds: &[f64]) -> Json {
         let route = if is_shortest { Route::shortest() } else { Route::any() };
         let route = without.bits().into_iter().fold(route, Route::without);
-        let keys = within(bounds, |limits| Ok(self.0.walkthrough(&route, limits)?))?;
-        to_json(&keys.as_ref().map(|keys| Vec::from_iter(keys.iter().map(records::key))))
+        let found = within(bounds, |limits| Ok(self.0.walkthrough(&route, limits)?))?;
+        let keys = found.keys.as_ref().map(|keys| Vec::from_iter(keys.iter().map(records::key)));
+        to_json(&(keys, found.stopped.map(|stop| Failure::from(Error::from(stop))), warnings(found.warnings)))
     }
 
     pub fn save(&self) -> Json {

@@ -4,6 +4,7 @@
 
 import * as wasm from "../../generated/engine/novikov_wasm_engine.js";
 import { bounds, json } from "../arguments.js";
+import { NovikovError } from "../error.js";
 import { acquire, alive, call, data, release } from "./bridge.js";
 import { Formula } from "./formula.js";
 import { hostOf } from "./host.js";
@@ -165,13 +166,17 @@ export class GameOf {
 
   /**
    * Keys that win from here, or null if it is proved that there are none. `without` is an event that must not happen, or
-   * a formula that must not hold. The time-out is 60 seconds unless one is given.
-   * @param {Limits & {shortest?: boolean, without?: E | Formula<F, E>}} [options]
+   * a formula that must not hold. The time-out is 60 seconds unless one is given. If it ends a search for the shortest,
+   * the error has the fewest `keys` so far. `onWarning` is told of a goal or a forbidden event that may be misspelt.
+   * @param {Limits & {shortest?: boolean, without?: E | Formula<F, E>, onWarning?: (text: string) => void}} [options]
    * @returns {KeyOf<F, C>[] | null}
    */
-  walkthrough({ shortest = false, without, timeoutMs = 60_000, ...limits } = {}) {
+  walkthrough({ shortest = false, without, onWarning, timeoutMs = 60_000, ...limits } = {}) {
     const forbidden = without === undefined ? [] : [without instanceof Formula ? without : Formula.event(without)];
-    const keys = data(() => this.#game.walkthrough(shortest, queryStack(forbidden), bounds({ timeoutMs, ...limits })));
+    const search = () => this.#game.walkthrough(shortest, queryStack(forbidden), bounds({ timeoutMs, ...limits }));
+    const [keys, stopped, warnings] = data(search);
+    for (const { text } of warnings) onWarning?.(text);
+    if (stopped) throw new NovikovError({ ...stopped, keys: keys.map(withChoice) });
     return keys && keys.map(withChoice);
   }
 
