@@ -3,7 +3,7 @@
 use std::cell::Cell as Counter;
 
 use novikov::engine::{Definition, Formula, GameOf, Route, Rules, Scene, StudyOf};
-use novikov::{Error, Limits};
+use novikov::{Error, Limits, Stop};
 use proptest::prelude::*;
 use proptest::{collection, option};
 
@@ -149,8 +149,8 @@ fn a_saved_game_names_the_key_that_does_not_fit() {
     });
 }
 
-/// It hops from 0 to exactly 37, and its moment is its place. So its acts skip ranges of moments of many shapes.
-struct Hopper;
+/// It hops from 0 to exactly its goal, and its moment is its place. So its acts skip ranges of moments of many shapes.
+struct Hopper(u32);
 
 impl Rules for Hopper {
     type Actor = u32;
@@ -172,7 +172,7 @@ impl Rules for Hopper {
     fn act(&self, &place: &u32, scene: &mut Scene<Self>) -> Vec<u32> {
         let next = place + scene.choice().parse::<u32>().unwrap();
         scene.cause(next);
-        Vec::from_iter((next < 37).then_some(next))
+        Vec::from_iter((next < self.0).then_some(next))
     }
 
     fn define(&self, &place: &u32) -> Definition<Self> {
@@ -180,7 +180,7 @@ impl Rules for Hopper {
     }
 
     fn won(&self) -> Formula<Self> {
-        Formula::event(37)
+        Formula::event(self.0)
     }
 }
 
@@ -190,14 +190,14 @@ fn a_life_that_skips_moments_keeps_all_its_timelines() {
         if left > 0 { [2, 5, 11].map(|hop| ways(left - hop)).iter().sum() } else { u32::from(left == 0) }
     }
     let limits = Limits::default();
-    assert_eq!(StudyOf::new(Hopper, &limits).unwrap().count(&limits).unwrap().winning, ways(37).into());
-    let game = GameOf::new(Hopper, &limits).unwrap();
+    assert_eq!(StudyOf::new(Hopper(37), &limits).unwrap().count(&limits).unwrap().winning, ways(37).into());
+    let game = GameOf::new(Hopper(37), &limits).unwrap();
     assert_eq!(game.walkthrough(&Route::shortest(), &limits).unwrap().keys.map(|keys| keys.len()), Some(5));
 }
 
 #[test]
 fn a_walkthrough_warns_of_a_forbidden_event_that_no_play_has() {
-    let (game, limits) = (GameOf::new(Hopper, &Limits::default()).unwrap(), Limits::default());
+    let (game, limits) = (GameOf::new(Hopper(37), &Limits::default()).unwrap(), Limits::default());
     let warnings = |events: &[u32]| {
         let route = Route::any().without(Formula::any(events.iter().copied().map(Formula::event)));
         Vec::from_iter(game.walkthrough(&route, &limits).unwrap().warnings.iter().map(|each| each.message().to_owned()))
@@ -208,9 +208,9 @@ fn a_walkthrough_warns_of_a_forbidden_event_that_no_play_has() {
 
 #[test]
 fn a_stopped_search_for_the_shortest_keeps_the_win_that_it_has() {
-    let game = GameOf::new(Hopper, &Limits::default()).unwrap();
-    let within = |bytes| game.walkthrough(&Route::shortest(), &Limits::default().with_budget(bytes)).ok();
-    let stopped = (1..200).filter_map(|size| within(size << 12)).find(|found| found.stopped.is_some());
-    let hops = stopped.expect("some budget is enough to find a win, and not to count its keys").keys.unwrap();
-    assert_eq!(hops.iter().map(|(hop, _)| hop.parse::<u32>().unwrap()).sum::<u32>(), 37);
+    // The formula of a win grows with the moments, and that of a count of keys with their square.
+    let game = GameOf::new(Hopper(3000), &Limits::default()).unwrap();
+    let found = game.walkthrough(&Route::shortest(), &Limits::default().with_budget(48 << 20)).unwrap();
+    assert!(matches!(found.stopped, Some(Stop::Budget { .. })), "{:?}", found.stopped);
+    assert_eq!(found.keys.unwrap().iter().map(|(hop, _)| hop.parse::<u32>().unwrap()).sum::<u32>(), 3000);
 }

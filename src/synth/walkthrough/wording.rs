@@ -1,8 +1,8 @@
 //! A walkthrough as a hint for the player.
 
+use super::answer::{Outlook, Walkthrough};
 use super::keys::Key;
 use super::tuning::TUNING;
-use super::{Outlook, Walkthrough};
 use crate::maze::game::Game;
 
 pub(super) fn hint(found: &Walkthrough, game: &Game) -> String {
