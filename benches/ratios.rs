@@ -156,7 +156,7 @@ fn delay_of_stopping() -> String {
 
 fn main() {
     let idler = |energy: u32| Case { level: format!("$R:{energy},@,^:0\n$R:{energy},,[:0"), program: "fd;fd;".into() };
-    let rows: [(&str, &dyn Fn() -> String); 19] = [
+    let rows: [(&str, &dyn Fn() -> String); 20] = [
         ("game levels beside replay", &game_beside_replay),
         ("loops 1000 to 10000", &|| compare(&families::loops(1000), &families::loops(10_000))),
         ("ring 1000 to 10000", &|| compare(&families::ring(1000), &families::ring(10_000))),

@@ -1,4 +1,4 @@
-//! A [`Game`] for an engine in any language: a line of JSON in, and a line of JSON out.
+//! A [`Game`](crate::Game) for an engine in any language: a line of JSON in, and a line of JSON out.
 //!
 //! `novikov play --json` speaks it over pipes, and the C library over strings. Both only drive a [`Session`]. The manual's
 //! page on engines lists the requests.

@@ -61,6 +61,8 @@ export async function gesture(page, ...paths) {
     await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: pointsAt(0).slice(0, down) });
   }
   for (let step = 1; step <= 8; step++) await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: pointsAt(step / 8) });
+  // Fingers that lift while they move begin a fling, and Chromium takes the next tap for the end of that.
+  await page.waitForTimeout(120);
   await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await session.detach();
 }

@@ -119,7 +119,7 @@ onOnePage("fingers on a map", SCREENS.phone, {
     await swipe(page, { x: x + 250, y: y + 150 }, { x: x + 50, y: y + 50 });
     assert.notEqual(await viewOf(user, "#play-board"), before);
     await play("sleep");
-    assert.equal(await viewOf(user, "#play-board"), before);
+    await page.locator(`#play-board svg[viewBox="${before}"]`).waitFor();
   },
 
   async "a pinch paints nothing on a small map either"(user) {

@@ -71,7 +71,7 @@ fn the_audit_starts_from_the_solution_and_takes_a_folder() {
         "unused      floor that no win found uses: (3, 1)\n",
         "cheaper     this wins at cost 3 (no program costs less), and skips signal 0\n",
         "solution    it loses, so the audit does not start from it\n",
-        "c.csv\nimpossible: ",
+        "c.csv\nimpossible: no program wins, even with every mechanism\nthe target at (2, 0) is out of reach",
     ];
     assert!(rows.iter().all(|row| text.contains(row)), "{text}");
     let (code, audit) = run_json(&folder, "shortcuts a.toml");

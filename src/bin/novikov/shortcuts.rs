@@ -1,7 +1,7 @@
 //! `novikov shortcuts`
 
-use novikov::solve::{self, CheaperWin, Need, Outcome, OwnSolution, Shortcuts as Audit};
-use novikov::{Cell, Limits, Verdict};
+use novikov::solve::{self, CheaperWin, Need, Options, Outcome, OwnSolution, Shortcuts as Audit};
+use novikov::{Cell, Limits, Stop, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -41,9 +41,9 @@ impl Shortcuts {
         if self.inputs.level.path.is_dir() {
             return self.run_on_folder(session);
         }
-        let audit = audit(&self.inputs, &session.limits_of_search(), session)?;
-        print(None, &audit, session)?;
-        answer(&[audit])
+        let audited = audit(&self.inputs, &session.limits_of_search(), session)?;
+        print(None, &audited, session)?;
+        answer(&[audited.0])
     }
 
     /// One level at a time, so that each has all the memory, and is printed as soon as it is done.
@@ -70,7 +70,7 @@ impl Shortcuts {
                 Output::new().line("")?;
             }
             match audited {
-                Ok(audit) => audits.push(audit),
+                Ok((audit, _)) => audits.push(audit),
                 Err(failure) => gravest = gravest.into_iter().chain([failure]).max_by_key(Failure::exit_code),
             }
         }
@@ -78,7 +78,10 @@ impl Shortcuts {
     }
 }
 
-fn audit(inputs: &Inputs, limits: &Limits, session: &Session) -> Result<Audit, Failure> {
+/// An audit, and for a level that can't be won, perhaps what stands in the way.
+type Audited = (Audit, Option<String>);
+
+fn audit(inputs: &Inputs, limits: &Limits, session: &Session) -> Result<Audited, Failure> {
     let level = inputs.level.read()?;
     session.warn(level.warnings());
     let is_stored = inputs.program.is_none() && level.solution().is_some();
@@ -95,7 +98,9 @@ fn audit(inputs: &Inputs, limits: &Limits, session: &Session) -> Result<Audit, F
     if audit.whole == Outcome::Undecided && !is_won(&audit) {
         return Err(crate::solve::undecided());
     }
-    Ok(audit)
+    let obstacle = || solve::obstacle(&level, &Options::default(), limits).ok().flatten();
+    let obstacle = (audit.whole == Outcome::Impossible).then(obstacle).flatten();
+    Ok((audit, obstacle))
 }
 
 fn is_won(audit: &Audit) -> bool {
@@ -110,14 +115,15 @@ fn answer(audits: &[Audit]) -> Answer {
     }
 }
 
-fn print(level: Option<&str>, audit: &Audit, session: &Session) -> Result<(), Failure> {
+fn print(level: Option<&str>, (audit, obstacle): &Audited, session: &Session) -> Result<(), Failure> {
     let mut out = Output::new();
     if session.json() {
         return out.json(&ShortcutsJson::Audited { level, audit });
     }
     if audit.whole == Outcome::Impossible {
         let word = out.paint("impossible", Verdict::Lose);
-        return out.line(format_args!("{word}: no program wins, even with every mechanism"));
+        out.line(format_args!("{word}: no program wins, even with every mechanism"))?;
+        return obstacle.iter().try_for_each(|obstacle| out.line(obstacle));
     }
     if audit.needs.is_empty() {
         out.line("The level has no mechanism to do without.")?;
@@ -136,6 +142,7 @@ fn need(need: &Need) -> String {
     let (answer, why) = match (need.is_needed, &need.shortcut, &need.stopped) {
         (_, Some(shortcut), _) => ("not needed", format!("a program of cost {} does without", shortcut.cost)),
         (Some(true), ..) => ("needed", need.obstacle.clone().unwrap_or("every program without it fails".into())),
+        (.., Some(Stop::Timeout { .. })) => ("unknown", "no way round was found in its share of the time".into()),
         (.., Some(stop)) => ("unknown", format!("no way round was found before {}", stop.limit())),
         _ => ("unknown", "no way round was found, but not all can be tried".into()),
     };
