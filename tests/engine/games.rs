@@ -209,8 +209,8 @@ fn a_walkthrough_warns_of_a_forbidden_event_that_no_play_has() {
 #[test]
 fn a_stopped_search_for_the_shortest_keeps_the_win_that_it_has() {
     // The formula of a win grows with the moments, and that of a count of keys with their square.
-    let game = GameOf::new(Hopper(3000), &Limits::default()).unwrap();
-    let found = game.walkthrough(&Route::shortest(), &Limits::default().with_budget(48 << 20)).unwrap();
+    let game = GameOf::new(Hopper(6000), &Limits::default()).unwrap();
+    let found = game.walkthrough(&Route::shortest(), &Limits::default().with_budget(160 << 20)).unwrap();
     assert!(matches!(found.stopped, Some(Stop::Budget { .. })), "{:?}", found.stopped);
-    assert_eq!(found.keys.unwrap().iter().map(|(hop, _)| hop.parse::<u32>().unwrap()).sum::<u32>(), 3000);
+    assert_eq!(found.keys.unwrap().iter().map(|(hop, _)| hop.parse::<u32>().unwrap()).sum::<u32>(), 6000);
 }
