@@ -65,6 +65,8 @@ struct Compilers<'p> {
     sweep: Option<Sweep>,
     search: Option<ComponentSearch<'p>>,
     trace: Option<SearchTrace>,
+    /// How many of the part's inputs tell its models apart.
+    telling_inputs: u32,
 }
 
 /// What one turn came to.
@@ -132,7 +134,8 @@ impl<'r, F: Copy + Eq + std::hash::Hash> Portfolio<'r, F> {
     }
 
     fn compile(&mut self, part: &Part) -> Result<Option<Dnnf>, Error> {
-        let (meter, mut compilers) = (self.meter, Compilers::default());
+        let meter = self.meter;
+        let mut compilers = Compilers { telling_inputs: self.telling_inputs(part), ..Compilers::default() };
         // What each has been charged, unless it has dropped out. The sweep can't project.
         let mut charges = SHARES.handicaps.map(|handicap| Some(handicap * part.circuit.size() as u64));
         charges[SWEEP].take_if(|_| self.instance.is_projected());
@@ -177,19 +180,22 @@ impl<'r, F: Copy + Eq + std::hash::Hash> Portfolio<'r, F> {
         Ok(None)
     }
 
+    /// Without a projection those are the unknowns, since a stand-in follows from them.
+    fn telling_inputs(&self, part: &Part) -> u32 {
+        let tells = |variable: Lit| match self.instance.is_projected() {
+            true => self.instance.is_shown(variable),
+            false => variable.wire() <= self.encoding.unknowns.len(),
+        };
+        (1..=part.inputs()).filter(|&wire| tells(part.variable(Lit::of_wire(wire)))).count() as u32
+    }
+
     fn take_turn<'p>(&mut self, turn: usize, part: &'p Part, compilers: &mut Compilers<'p>) -> Result<Turn, Error> {
         let (meter, is_shown) = (self.meter, |variable| self.instance.is_shown(variable));
         if turn == TRACE {
             let before = compilers.trace.as_ref().map_or(0, SearchTrace::work);
             let trace = begun(&mut compilers.trace, || SearchTrace::new(part, is_shown, meter))?;
             let found = trace.step(meter)?;
-            // A stand-in follows from the unknowns.
-            let tells = |variable: Lit| match self.instance.is_projected() {
-                true => is_shown(variable),
-                false => variable.wire() <= self.encoding.unknowns.len(),
-            };
-            let inputs = (1..=part.inputs()).filter(|&wire| tells(part.variable(Lit::of_wire(wire)))).count();
-            let price = match trace.supply(inputs as u32) {
+            let price = match trace.supply(compilers.telling_inputs) {
                 Supply::Scarce => SHARES.scarce_price,
                 Supply::Plentiful => SHARES.plentiful_price,
                 Supply::Dense => SHARES.dense_price,
